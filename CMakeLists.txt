@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(Cairn VERSION 0.1.0 DESCRIPTION "A workbench for landmark navigation with cheap sensors" LANGUAGES CXX)
+
+option(CAIRN_BUILD_APPS "Build the window, the command line and the file formats, which need Qt" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_BUILD_TESTS "Build the tests and benchmarks" ${CAIRN_BUILD_APPS})
+option(CAIRN_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+if(CAIRN_BUILD_APPS)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
+  add_subdirectory(core/formats)
+  add_subdirectory(widgets)
+  add_subdirectory(app)
+endif()
+if(CAIRN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

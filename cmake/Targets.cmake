@@ -1,0 +1,51 @@
+# What every Cairn target shares.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    unset(CMAKE_CXX_COMPILER_LAUNCHER CACHE)
+  endif()
+  # Each shared library that a program loads adds to its start-up time.
+  add_link_options(LINKER:--as-needed)
+endif()
+
+function(cairn_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_definitions(${target} PRIVATE CAIRN_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wno-missing-field-initializers -fno-math-errno -fno-semantic-interposition
+    $<$<BOOL:${CAIRN_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# A static library of every source file in the given folders, so that a new file needs no entry here.
+function(cairn_library target)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
+  list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
+  file(GLOB files CONFIGURE_DEPENDS ${sources} ${headers})
+  add_library(${target} STATIC ${files})
+  cairn_configure(${target})
+endfunction()
+
+# Compiles text files of resources/ into a target, for core/common/resources.h. The core has no Qt to do that.
+function(cairn_embed target)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/resources/ OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  set(entries "")
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    cmake_path(GET file STEM name)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    string(APPEND entries "{\"${folder}\", \"${name}\", R\"resource(${text})resource\"},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  file(CONFIGURE OUTPUT embedded_resources.inc CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

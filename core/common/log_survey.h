@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/common/range_log.h"
+#include "core/common/table.h"
+
+namespace cairn {
+
+/// What a log holds, and what is suspect in it.
+struct LogSurvey {
+  double none_share = 0;
+  /// The largest reading, if it is so common that it must be how the sensor says "no echo"; else infinite.
+  float no_echo_m = std::numeric_limits<float>::infinity();
+  double reversing_m = 0;
+  std::vector<std::string> suspicions;
+};
+
+LogSurvey survey(const RangeLog& log);
+
+/// Fails, saying what to supply, if the robot never moves.
+[[nodiscard]] Result<void> checkMoves(const RangeLog& log);
+
+/// `property,value` rows. `notes` are listed with what is suspect.
+Table describe(const RangeLog& log, const LogSurvey& found, const std::vector<std::string>& notes);
+
+/// Where a reading ends, for a robot at `pose`.
+inline Point echoOf(const Pose& pose, const Sensor& sensor, double range_m) {
+  return pose.toOuter(sensor.mount.toOuter(Point{range_m, 0}));
+}
+
+}  // namespace cairn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/common/geometry.h"
+
+namespace cairn {
+
+/// How the robot came to a record or a sample. Later values outrank earlier ones.
+enum class Motion : uint8_t { kForward, kTurning, kReversing, kJump };
+
+/// Turns odometry into travel: a path length that never falls, and does not grow while a standing robot jitters.
+/// A leap that no robot drives between two records, as when odometry is reset, adds no travel.
+class Odometer {
+ public:
+  static constexpr double kJitterM = 0.04;
+  static constexpr double kJumpM = 5;
+
+  Motion moveTo(const Pose& pose);
+  /// For a log that has only a distance, which falls while the robot reverses. Travel starts at the first distance.
+  Motion moveTo(double distance_m);
+
+  [[nodiscard]] double travelM() const { return travel_m_; }
+
+ private:
+  /// The last place that was clearly apart from the one before, and the travel up to it.
+  std::optional<Point> anchor_;
+  double anchor_travel_m_ = 0;
+  double travel_m_ = 0;
+  Motion direction_ = Motion::kForward;
+};
+
+}  // namespace cairn

@@ -1,0 +1,38 @@
+#include "core/common/range_log.h"
+
+namespace cairn {
+
+void RangeLog::append(std::span<const float> ranges_m, const Pose& odometry, double time_s) {
+  if (poses_.size() != size()) throw std::logic_error("a log of distances cannot take a pose");
+  appendReadings(ranges_m, odometer_.moveTo(odometry), time_s);
+  poses_.append(odometry);
+}
+
+void RangeLog::append(std::span<const float> ranges_m, double distance_m, double time_s) {
+  if (hasPoses()) throw std::logic_error("a log of poses cannot take a distance");
+  appendReadings(ranges_m, odometer_.moveTo(distance_m), time_s);
+  distances_m_.append(distance_m);
+}
+
+void RangeLog::appendReadings(std::span<const float> ranges_m, Motion motion, double time_s) {
+  if (ranges_m.size() != rig_->sensors.size()) throw std::logic_error("a record needs one reading for each sensor");
+  const auto reach_m = static_cast<float>(rig_->reach_m);
+  std::ranges::transform(ranges_m, ranges_m_.extend(ranges_m.size()).begin(),
+                         [=](float range_m) { return range_m > 0 && range_m < reach_m ? range_m : kNoReading; });
+  if (empty() ? !std::isnan(time_s) : !times_s_.empty()) {
+    times_s_.append(std::isnan(time_s) ? double{times_s_.back()} : time_s);
+  }
+  travel_m_.append(odometer_.travelM());
+  motions_.append(motion);
+}
+
+void RangeLog::reserve(size_t records) {
+  ranges_m_.reserve(records * rig_->sensors.size());
+  travel_m_.reserve(records);
+  motions_.reserve(records);
+  poses_.reserve(records);
+  distances_m_.reserve(records);
+  times_s_.reserve(records);
+}
+
+}  // namespace cairn

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <span>
+
+#include "core/common/column.h"
+#include "core/common/odometer.h"
+#include "core/common/rig.h"
+
+namespace cairn {
+
+/// A reading is a range, or it is none: no echo, too near, or missing. None is never zero.
+inline constexpr float kNoReading = std::numeric_limits<float>::quiet_NaN();
+inline constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
+
+/// The records of one run, from a file, a robot or the simulator. It only grows, and a copy is a cheap snapshot.
+/// All records of a log are appended the same way: with poses, or with distances.
+class RangeLog {
+ public:
+  RangeLog() : RangeLog(Rig()) {}
+  explicit RangeLog(Rig rig) : rig_(std::make_shared<const Rig>(std::move(rig))) {}
+
+  /// `ranges_m` holds one value for each sensor. What is not above zero and within the rig's reach becomes none.
+  void append(std::span<const float> ranges_m, const Pose& odometry, double time_s = kNoTime);
+  void append(std::span<const float> ranges_m, double distance_m, double time_s = kNoTime);
+  void reserve(size_t records);
+
+  [[nodiscard]] const Rig& rig() const { return *rig_; }
+  [[nodiscard]] size_t size() const { return travel_m_.size(); }
+  [[nodiscard]] bool empty() const { return travel_m_.empty(); }
+  [[nodiscard]] bool hasPoses() const { return !poses_.empty(); }
+
+  [[nodiscard]] std::span<const float> rangesM(size_t record) const {
+    return {ranges_m_.data() + record * rig_->sensors.size(), rig_->sensors.size()};
+  }
+  [[nodiscard]] const Column<double>& travelM() const { return travel_m_; }
+  [[nodiscard]] const Column<Motion>& motions() const { return motions_; }
+  /// Empty unless the first record has a time.
+  [[nodiscard]] const Column<double>& timesS() const { return times_s_; }
+  /// A log without poses is taken to run straight along x.
+  [[nodiscard]] Pose pose(size_t record) const { return hasPoses() ? poses_[record] : Pose{{distances_m_[record], 0}, 0}; }
+  [[nodiscard]] double lengthM() const { return empty() ? 0 : travel_m_.back() - travel_m_.front(); }
+
+  /// Whether both are snapshots of the same run, however far each has come.
+  [[nodiscard]] bool isSameRun(const RangeLog& other) const { return rig_ == other.rig_; }
+
+ private:
+  void appendReadings(std::span<const float> ranges_m, Motion motion, double time_s);
+
+  std::shared_ptr<const Rig> rig_;
+  Odometer odometer_;
+  Column<float> ranges_m_;
+  Column<Pose> poses_;
+  Column<double> distances_m_;
+  Column<double> travel_m_;
+  Column<Motion> motions_;
+  Column<double> times_s_;
+};
+
+/// Where records come from, one at a time: a file, the simulator or a robot.
+class RangeSource {
+ public:
+  virtual ~RangeSource() = default;
+
+  /// Appends the next record to the log; false at the end. Throws Error on damaged input.
+  virtual bool readRecord() = 0;
+  [[nodiscard]] const RangeLog& log() const { return log_; }
+
+ protected:
+  RangeLog log_;
+};
+
+}  // namespace cairn

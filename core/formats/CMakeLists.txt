@@ -1,0 +1,9 @@
+find_package(BZip2 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+
+cairn_library(cairn_formats .)
+target_link_libraries(cairn_formats
+  PUBLIC cairn_core Qt6::Gui
+  PRIVATE BZip2::BZip2 FastFloat::fast_float yaml-cpp ZLIB::ZLIB)

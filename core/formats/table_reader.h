@@ -1,0 +1,59 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "core/formats/line_reader.h"
+#include "core/formats/table_dialect.h"
+
+namespace cairn {
+
+struct NumberColumn {
+  size_t index = 0;
+  Scale scale;
+};
+
+/// Reads every table that users give Cairn, row by row, however it was saved. Throws Error.
+class TableReader {
+ public:
+  using Stems = std::initializer_list<std::string_view>;
+
+  /// `lines` must be unread, and outlive this.
+  TableReader(LineReader& lines, const KnownHeading& is_known);
+
+  [[nodiscard]] bool hasHeader() const { return dialect_.has_header; }
+  [[nodiscard]] const std::vector<Heading>& headings() const { return dialect_.headings; }
+  /// Whether the first rows hold a number in this column.
+  [[nodiscard]] bool holdsNumbers(size_t column) const { return holds_numbers_[column]; }
+
+  /// The column with the first of these stems that any has.
+  [[nodiscard]] std::optional<size_t> find(Stems stems) const;
+  [[nodiscard]] std::optional<NumberColumn> find(Stems stems, Quantity quantity) const;
+  /// Lengths and times without a unit are in metres and seconds. An angle must state its unit.
+  [[nodiscard]] NumberColumn asNumbers(size_t column, Quantity quantity) const;
+
+  /// Moves to the next row that is neither empty nor a comment.
+  bool next();
+  [[nodiscard]] std::string text(size_t column) const;
+  /// In metres, radians or seconds; NaN for an empty cell.
+  double number(const NumberColumn& column);
+  /// As number(), for a cell that must not be empty.
+  double required(const NumberColumn& column);
+
+  [[noreturn]] void failInHeader(std::string_view cause) const;
+  [[noreturn]] void fail(size_t column, std::string_view cause) const;
+
+ private:
+  void sampleRows(std::span<const std::string_view> rows);
+  void splitLines();
+  double unusualNumber(size_t column);
+
+  LineReader& lines_;
+  TableDialect dialect_;
+  std::vector<bool> holds_numbers_;
+  /// Zero until some number has shown it.
+  char decimal_mark_ = 0;
+  std::vector<std::string_view> cells_;
+  std::string long_row_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/range/model.h"
+#include "core/range/stages.h"
+
+namespace cairn::range {
+
+/// The paper's first detector: the peaks of the error curve after three filters (eq. 5 and 6).
+Detector peakDetector(const Settings& settings);
+
+/// The paper's second detector: errors beyond the bound of a Kalman filter (eq. 7 to 9).
+Detector kalmanDetector(const Settings& settings, const Model& model);
+
+/// The robust preset's detector: maxima of the error above a bound that is steered to hold their density.
+Detector steeredDetector(const Settings& settings);
+
+/// By how many samples the median filter delays an edge.
+inline size_t medianDelay(int window) { return static_cast<size_t>(window - 1) / 2; }
+
+}  // namespace cairn::range

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/common/range_log.h"
+#include "core/range/stages.h"
+
+namespace cairn::range {
+
+/// Takes a sample of each channel at even steps of travel, however fast the robot drives and however long it stands.
+class Sampler {
+ public:
+  explicit Sampler(const Settings& settings);
+
+  /// Appends the samples that the first `record_count` records of the log settle.
+  void extend(const RangeLog& log, size_t record_count, Samples& samples);
+  [[nodiscard]] size_t recordsRead() const { return next_record_; }
+
+ private:
+  void appendSample(const RangeLog& log, double distance_m, size_t end_record, Samples& samples);
+  [[nodiscard]] Motion motionSince(const RangeLog& log, size_t last_record, size_t record) const;
+
+  double spacing_m_;
+  Pooling pooling_;
+  size_t median_;
+  double turn_rad_per_m_;
+  size_t next_record_ = 0;
+  /// The first record of the coming sample's step.
+  size_t step_start_ = 0;
+  std::vector<float> pool_m_;
+};
+
+}  // namespace cairn::range

@@ -1,0 +1,76 @@
+#include "core/sim/world.h"
+
+#include <algorithm>
+
+#include "core/common/json.h"
+#include "core/common/resources.h"
+#include "core/common/text.h"
+
+namespace cairn::sim {
+namespace {
+
+constexpr FileFormat kFormat{"cairn-world", 1};
+constexpr std::string_view kFolder = "worlds";
+
+World readWorld(const JsonReader& json) {
+  const JsonReader start = json["start"];
+  World world{.title = json["title"].text(),
+              .start = {{start["x_m"].number(), start["y_m"].number()}, radians(start["heading_deg"].number())},
+              .route_m = json["route_m"].number(0.1, 10'000)};
+  for (const JsonReader& line : json["walls"].items()) {
+    std::optional<Point> last;
+    for (const JsonReader& corner : line.items()) {
+      const auto numbers = corner.numbers(2);
+      const Point point{numbers[0], numbers[1]};
+      if (last && *last != point) world.walls.push_back({*last, point});
+      last = point;
+    }
+  }
+  return world;
+}
+
+}  // namespace
+
+Hit World::cast(const Pose& ray) const {
+  const Point direction = unitVector(ray.heading_rad);
+  double range_m = std::numeric_limits<double>::infinity();
+  Point nearest_span = {0, 1};
+  for (const Wall& wall : walls) {
+    const Point span = wall.to - wall.from;
+    const Point offset = wall.from - ray.position;
+    const double slant = cross(direction, span);
+    const double along_ray = cross(offset, span) / slant;
+    const double along_wall = cross(offset, direction) / slant;
+    if (along_wall >= 0 && along_wall <= 1 && along_ray > 0 && along_ray < range_m) {
+      range_m = along_ray;
+      nearest_span = span;
+    }
+  }
+  return {range_m, std::asin(std::min(1.0, std::abs(dot(direction, nearest_span)) / length(nearest_span)))};
+}
+
+double World::clearanceM(Point place) const {
+  double nearest_m = std::numeric_limits<double>::infinity();
+  for (const Wall& wall : walls) {
+    const Point span = wall.to - wall.from;
+    const double along = std::clamp(dot(place - wall.from, span) / dot(span, span), 0.0, 1.0);
+    nearest_m = std::min(nearest_m, length(wall.from + along * span - place));
+  }
+  return nearest_m;
+}
+
+std::vector<std::string> builtInWorlds() { return resourceNames(kFolder); }
+
+Result<World> loadWorld(const std::string& name_or_path) {
+  return guarded([&] {
+    if (const auto text = resourceText(kFolder, lowered(name_or_path)); !text.empty()) {
+      return readWorld(JsonReader::parse(text, name_or_path, kFormat));
+    }
+    if (!isPresent(name_or_path)) {
+      throw Error("the world '{}' is neither a file nor one of {}", name_or_path, joined(builtInWorlds()));
+    }
+    return readWorld(JsonReader::open(name_or_path, kFormat));
+  });
+}
+
+}  // namespace cairn::sim

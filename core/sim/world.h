@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/common/geometry.h"
+#include "core/common/result.h"
+
+namespace cairn::sim {
+
+struct Wall {
+  Point from;
+  Point to;
+};
+
+struct Hit {
+  double range_m;
+  /// Between the ray and the wall's normal.
+  double incidence_rad;
+};
+
+/// A floor to drive on, and a straight route along the wall to the right of its start.
+struct World {
+  std::string title;
+  Pose start;
+  double route_m = 0;
+  std::vector<Wall> walls;
+
+  /// The nearest wall along a ray; at an infinite range if there is none.
+  [[nodiscard]] Hit cast(const Pose& ray) const;
+  /// The distance to the nearest wall.
+  [[nodiscard]] double clearanceM(Point place) const;
+};
+
+std::vector<std::string> builtInWorlds();
+
+/// A built-in world by its name, or a world file.
+[[nodiscard]] Result<World> loadWorld(const std::string& name_or_path);
+
+}  // namespace cairn::sim
