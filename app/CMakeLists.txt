@@ -1,0 +1,3 @@
+add_subdirectory(project)
+add_subdirectory(cli)
+add_subdirectory(workbench)

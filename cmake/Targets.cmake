@@ -3,6 +3,7 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -20,7 +21,9 @@ function(cairn_configure target)
   target_compile_definitions(${target} PRIVATE CAIRN_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
-    -Wno-missing-field-initializers -fno-math-errno -fno-semantic-interposition
+    -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>  # GCC 12 reports it falsely inside std::string.
+    -fno-math-errno -fno-semantic-interposition
     $<$<BOOL:${CAIRN_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
@@ -31,6 +34,30 @@ function(cairn_library target)
   file(GLOB files CONFIGURE_DEPENDS ${sources} ${headers})
   add_library(${target} STATIC ${files})
   cairn_configure(${target})
+endfunction()
+
+# For code that spends its time inside Qt, where more optimisation only slows the build.
+function(cairn_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# This folder's sources as objects that register themselves, with commands or pages, in the program that links them.
+function(cairn_feature target)
+  file(GLOB files CONFIGURE_DEPENDS *.cpp *.h)
+  add_library(${target} OBJECT ${files})
+  cairn_configure(${target})
+  cairn_optimise_lightly(${target})
+endfunction()
+
+# Adds each subfolder that has a CMakeLists.txt, except those named.
+function(cairn_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    if(NOT folder IN_LIST ARGN)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
 endfunction()
 
 # Compiles text files of resources/ into a target, for core/common/resources.h. The core has no Qt to do that.

@@ -2,13 +2,13 @@ find_package(Boost 1.74 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 
 cairn_library(cairn_core common plan range sim)
 cairn_embed(cairn_core layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected
-  PRIVATE Boost::headers Eigen3::Eigen opencv_core opencv_imgproc TBB::tbb)
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected opencv_core
+  PRIVATE Boost::headers Eigen3::Eigen opencv_imgproc TBB::tbb)
 add_library(Cairn::core ALIAS cairn_core)
+cairn_add_subfolders(formats)

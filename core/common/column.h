@@ -97,7 +97,8 @@ class Column {
 /// The index of the value nearest to `wanted` in an ascending column that is not empty.
 template <class T>
 size_t nearestIndex(const Column<T>& ascending, T wanted) {
-  const auto above = static_cast<size_t>(std::lower_bound(ascending.begin(), ascending.end(), wanted) - ascending.begin());
+  const auto above =
+      static_cast<size_t>(std::lower_bound(ascending.begin(), ascending.end(), wanted) - ascending.begin());
   if (above == ascending.size()) return above - 1;
   return above > 0 && wanted - ascending[above - 1] < ascending[above] - wanted ? above - 1 : above;
 }

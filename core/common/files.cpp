@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <fstream>
 
+#include "core/common/text.h"
+
 namespace cairn {
 namespace {
 
@@ -104,6 +106,11 @@ Result<void> makeFolder(const Path& path) {
 bool isPresent(const Path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
+}
+
+std::string endingOf(const Path& path) {
+  const std::string ending = path.extension().string();
+  return ending.empty() ? ending : lowered(ending.substr(1));
 }
 
 }  // namespace cairn

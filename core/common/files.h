@@ -23,4 +23,7 @@ using Path = std::filesystem::path;
 /// Like std::filesystem::exists, but false instead of throwing.
 bool isPresent(const Path& path);
 
+/// In lower case and without the dot: png for Plan.PNG.
+std::string endingOf(const Path& path);
+
 }  // namespace cairn

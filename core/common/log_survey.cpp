@@ -23,10 +23,12 @@ void surveyReadings(const RangeLog& log, LogSurvey& found) {
   }
   const float largest_m = std::ranges::max(most);
   std::ptrdiff_t at_largest = 0;
-  for (size_t record = 0; record < log.size(); ++record) at_largest += std::ranges::count(log.rangesM(record), largest_m);
+  for (size_t record = 0; record < log.size(); ++record)
+    at_largest += std::ranges::count(log.rangesM(record), largest_m);
   const auto readings = static_cast<double>(log.size() * sensors);
   found.none_share = static_cast<double>(nones) / readings;
-  if (at_largest >= 20 && static_cast<double>(at_largest) > kCommonShare * readings && !std::isfinite(log.rig().reach_m)) {
+  if (at_largest >= 20 && static_cast<double>(at_largest) > kCommonShare * readings &&
+      !std::isfinite(log.rig().reach_m)) {
     found.no_echo_m = largest_m;
   }
   std::vector<std::string> dead;
@@ -59,7 +61,8 @@ LogSurvey survey(const RangeLog& log) {
   if (log.empty()) return found;
   surveyReadings(log, found);
   const auto& times_s = log.timesS();
-  if (!times_s.empty()) suspect(log, found, "time runs backwards", [&](size_t i) { return times_s[i] < times_s[i - 1]; });
+  if (!times_s.empty())
+    suspect(log, found, "time runs backwards", [&](size_t i) { return times_s[i] < times_s[i - 1]; });
   suspect(log, found, "odometry jumps", [&](size_t i) { return log.motions()[i] == Motion::kJump; });
   for (size_t i = 1; i < log.size(); ++i) {
     if (log.motions()[i] == Motion::kReversing) found.reversing_m += log.travelM()[i] - log.travelM()[i - 1];
@@ -74,11 +77,14 @@ LogSurvey survey(const RangeLog& log) {
 Result<void> checkMoves(const RangeLog& log) {
   if (log.lengthM() >= Odometer::kJitterM) return {};
   if (std::ranges::count(log.motions(), Motion::kJump) > std::ssize(log.motions()) / 4) {
-    return tl::unexpected(Error("the odometry leaps more than {} m from record to record. If it is not in metres, "
-                                "state its unit in the header, as in x_mm", Odometer::kJumpM));
+    return tl::unexpected(
+        Error("the odometry leaps more than {} m from record to record. If it is not in metres, "
+              "state its unit in the header, as in x_mm",
+              Odometer::kJumpM));
   }
-  return tl::unexpected(Error("by its odometry the robot never moves. If it did, give the metres from one record to "
-                              "the next (--step) or a speed (--speed)"));
+  return tl::unexpected(
+      Error("by its odometry the robot never moves. If it did, give the metres from one record to "
+            "the next (--step) or a speed (--speed)"));
 }
 
 Table describe(const RangeLog& log, const LogSurvey& found, const std::vector<std::string>& notes) {

@@ -39,7 +39,9 @@ class RangeLog {
   /// Empty unless the first record has a time.
   [[nodiscard]] const Column<double>& timesS() const { return times_s_; }
   /// A log without poses is taken to run straight along x.
-  [[nodiscard]] Pose pose(size_t record) const { return hasPoses() ? poses_[record] : Pose{{distances_m_[record], 0}, 0}; }
+  [[nodiscard]] Pose pose(size_t record) const {
+    return hasPoses() ? poses_[record] : Pose{{distances_m_[record], 0}, 0};
+  }
   [[nodiscard]] double lengthM() const { return empty() ? 0 : travel_m_.back() - travel_m_.front(); }
 
   /// Whether both are snapshots of the same run, however far each has come.

@@ -9,7 +9,7 @@ struct Resource {
   std::string_view text;
 };
 
-constexpr std::initializer_list<Resource> kResources = {
+const std::initializer_list<Resource> kResources = {
 #include "embedded_resources.inc"
 };
 

@@ -1,5 +1,7 @@
 #include "core/common/rig.h"
 
+#include <algorithm>
+
 #include "core/common/json.h"
 #include "core/common/resources.h"
 #include "core/common/statistics.h"

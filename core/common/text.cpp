@@ -48,7 +48,8 @@ std::optional<double> toNumber(std::string_view text) {
 std::string excerpt(std::string_view text) {
   constexpr size_t kLongest = 40;
   std::string piece(text.substr(0, kLongest));
-  std::ranges::replace_if(piece, [](unsigned char c) { return c < ' '; }, '?');
+  std::ranges::replace_if(
+      piece, [](unsigned char c) { return c < ' '; }, '?');
   return "'" + piece + (text.size() > kLongest ? "...'" : "'");
 }
 

@@ -3,7 +3,8 @@ find_package(FastFloat REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
-cairn_library(cairn_formats .)
+cairn_library(cairn_formats . plan)
 target_link_libraries(cairn_formats
   PUBLIC cairn_core Qt6::Gui
   PRIVATE BZip2::BZip2 FastFloat::fast_float yaml-cpp ZLIB::ZLIB)
+cairn_add_subfolders()

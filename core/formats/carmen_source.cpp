@@ -126,7 +126,7 @@ bool CarmenSource::readRecord() {
     const std::string_view keyword = words.word();
     if (keyword == keyword_) {
       const bool old_laser = stream_ == Stream::kFlaser || stream_ == Stream::kRlaser;
-      Stamp stamp = old_laser                  ? readOldLaser(words, stream_ == Stream::kRlaser)
+      Stamp stamp = old_laser                   ? readOldLaser(words, stream_ == Stream::kRlaser)
                     : stream_ == Stream::kSonar ? readSonar(words)
                                                 : readLaser(words, stream_ == Stream::kRobotLaser);
       readTime(words, stamp);
@@ -169,7 +169,8 @@ void CarmenSource::readTime(Words& words, Stamp& stamp) {
   for (auto word = words.word(); !word.empty(); word = words.word()) rest.push_back(word);
   if (log_.empty()) closing_words_ = rest.size();
   if (rest.size() != closing_words_) {
-    lines_.fail(fmt::format("has {} words after its pose, where earlier {} lines have {}", rest.size(), keyword_, closing_words_));
+    lines_.fail(fmt::format("has {} words after its pose, where earlier {} lines have {}", rest.size(), keyword_,
+                            closing_words_));
   }
   if (rest.size() >= kClosingWords) stamp.time_s = toNumber(rest[rest.size() - kClosingWords]).value_or(kNoTime);
 }
@@ -189,7 +190,8 @@ CarmenSource::Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
     const double view_rad = view > 2 * kPi + 0.01 ? radians(view) : view;
     const size_t beams = ranges_m_.size();
     const double step_rad = view_rad / static_cast<double>(std::max<size_t>(beams - beams % 2, 1));
-    log_ = RangeLog(laserRig(beams, mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0)));
+    log_ =
+        RangeLog(laserRig(beams, mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0)));
   }
   const Pose laser = words.pose();
   return {.pose = chosenPose(laser, words.pose(), mount)};

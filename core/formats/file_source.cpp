@@ -31,8 +31,9 @@ void FileSource::append(const Stamp& stamp) {
   const double time_s = std::isfinite(stamp.time_s) ? stamp.time_s : kNoTime;
   if (options_.replacesOdometry()) return log_.append(ranges_m_, steadyDistanceM(time_s), time_s);
   if (!stamp.pose && !stamp.distance_m) {
-    lines_.fail("the log does not say how far the robot moves. Give it odometry (in a table: x_m, y_m and "
-                "heading_deg, or distance_m), the metres from one record to the next (--step) or a speed (--speed)");
+    lines_.fail(
+        "the log does not say how far the robot moves. Give it odometry (in a table: x_m, y_m and "
+        "heading_deg, or distance_m), the metres from one record to the next (--step) or a speed (--speed)");
   }
   const Point place = stamp.pose ? stamp.pose->position : Point{stamp.distance_m.value_or(0), 0};
   if (!(length(place) < kFarthestM)) lines_.fail(fmt::format("the position is beyond the limit of {} m", kFarthestM));

@@ -45,7 +45,8 @@ Heading Heading::parse(std::string_view text) {
   for (const std::string_view no_break_space = "\u00a0"; name.find(no_break_space) != std::string::npos;) {
     name.replace(name.find(no_break_space), no_break_space.size(), " ");
   }
-  if (const size_t open = name.find_last_of("[("); open != std::string::npos && (name.ends_with(']') || name.ends_with(')'))) {
+  if (const size_t open = name.find_last_of("[(");
+      open != std::string::npos && (name.ends_with(']') || name.ends_with(')'))) {
     heading.unit = trimmed(std::string_view(name).substr(open + 1, name.size() - open - 2));
     name.resize(open);
   }

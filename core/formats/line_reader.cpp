@@ -77,6 +77,8 @@ double LineReader::shareRead() const {
   return static_cast<double>(bytes_fetched_ - unread_.size()) / std::max(file_.expectedBytes(), 1.0);
 }
 
-void LineReader::fail(std::string_view cause) const { throw DamagedLine("{}: line {}: {}", path_.string(), number_, cause); }
+void LineReader::fail(std::string_view cause) const {
+  throw DamagedLine("{}: line {}: {}", path_.string(), number_, cause);
+}
 
 }  // namespace cairn

@@ -13,7 +13,8 @@ constexpr size_t kRecordsBetweenReports = 512;
 std::unique_ptr<FileSource> sourceFor(LineReader& lines, const LogOptions& options) {
   const auto first_lines = lines.preview();
   if (first_lines.empty()) {
-    throw Error("{}: the file is {}", lines.path().string(), lines.isCutShort() ? "cut short before its first line" : "empty");
+    throw Error("{}: the file is {}", lines.path().string(),
+                lines.isCutShort() ? "cut short before its first line" : "empty");
   }
   if (CarmenSource::recognises(first_lines)) return std::make_unique<CarmenSource>(lines, options);
   return std::make_unique<TableSource>(lines, options);

@@ -14,7 +14,8 @@ struct LoadedLog {
 };
 
 /// Reads a CARMEN log or a table, plain or packed; the content tells which.
-[[nodiscard]] Result<LoadedLog> loadLog(const Path& path, const LogOptions& options = {}, const Progress& progress = {});
+[[nodiscard]] Result<LoadedLog> loadLog(const Path& path, const LogOptions& options = {},
+                                        const Progress& progress = {});
 
 /// The plain table that loadLog() reads, with each sensor's bearing in its name.
 Table toTable(const RangeLog& log);

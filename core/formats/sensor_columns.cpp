@@ -56,7 +56,8 @@ Columns byBearing(const TableReader& table, Columns stated, const Rig& rig) {
   Columns columns;
   for (const Sensor& sensor : rig.sensors) {
     const auto found = std::ranges::find_if(stated, [&](size_t column) {
-      return std::abs(wrapped(bearingIn(table.headings()[column]).value_or(0) - sensor.mount.heading_rad)) < radians(0.5);
+      return std::abs(wrapped(bearingIn(table.headings()[column]).value_or(0) - sensor.mount.heading_rad)) <
+             radians(0.5);
     });
     if (found == stated.end()) {
       table.failInHeader(fmt::format("the layout {} has a sensor at {:g} degrees, and no column is named for it",
@@ -95,8 +96,10 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
 // In the order of their bearings, so that the order of the columns does not matter.
 Rig rigFromNames(const TableReader& table, Columns& stated) {
   if (stated.empty()) {
-    table.failInHeader("the log does not say where its sensors point. Name their columns like range_90deg, or give "
-                       "a layout (--layout): a layout file, or one of " + joined(builtInLayouts()));
+    table.failInHeader(
+        "the log does not say where its sensors point. Name their columns like range_90deg, or give "
+        "a layout (--layout): a layout file, or one of " +
+        joined(builtInLayouts()));
   }
   const auto key = [&](size_t column) {
     return std::pair(bearingIn(table.headings()[column]).value_or(0), table.headings()[column].stem);

@@ -29,7 +29,8 @@ std::vector<std::string_view> cellsOf(std::string_view line, char separator) {
 
 std::vector<Heading> headingsOf(std::string_view line, char separator) {
   // NumPy and ROS write the header as a comment.
-  if (line.starts_with("# ") || line.starts_with('%') || (line.size() > 1 && line[0] == '#' && std::isalpha(static_cast<unsigned char>(line[1])) != 0)) {
+  if (line.starts_with("# ") || line.starts_with('%') ||
+      (line.size() > 1 && line[0] == '#' && std::isalpha(static_cast<unsigned char>(line[1])) != 0)) {
     line.remove_prefix(1);
   }
   std::vector<Heading> headings;

@@ -138,8 +138,9 @@ double TableReader::unusualNumber(size_t column) {
   if (decimal_mark_ == 0) decimal_mark_ = decimalMarkOf(cell, dialect_.separator);
   if (const auto number = parseNumber<double>(cell, decimal_mark_ != 0 ? decimal_mark_ : '.')) return *number;
   if (hasDecimalMark(cell, ',') || hasDecimalMark(cell, '.')) {
-    fail(column, excerpt(cell) + " may have a decimal mark or a thousands separator; save the table with one kind "
-                                 "of decimal mark and no thousands separators");
+    fail(column, excerpt(cell) +
+                     " may have a decimal mark or a thousands separator; save the table with one kind "
+                     "of decimal mark and no thousands separators");
   }
   fail(column, excerpt(cell) + " is not a number");
 }

@@ -6,11 +6,11 @@
 namespace cairn {
 namespace {
 
-constexpr TableReader::Stems kX = {"x"};
-constexpr TableReader::Stems kY = {"y"};
-constexpr TableReader::Stems kHeading = {"heading", "yaw", "theta"};
-constexpr TableReader::Stems kDistance = {"distance", "travel"};
-constexpr TableReader::Stems kTime = {"time", "timestamp", "t"};
+const TableReader::Stems kX = {"x"};
+const TableReader::Stems kY = {"y"};
+const TableReader::Stems kHeading = {"heading", "yaw", "theta"};
+const TableReader::Stems kDistance = {"distance", "travel"};
+const TableReader::Stems kTime = {"time", "timestamp", "t"};
 
 constexpr size_t kReadingsToJudgeUnit = 20'000;
 constexpr double kImplausibleRangeM = 25;
@@ -60,7 +60,8 @@ void TableSource::findMotionColumns() {
   y_ = table_.find(kY, Quantity::kLength);
   if (x_ && y_) heading_ = table_.find(kHeading, Quantity::kAngle);
   if (!heading_) distance_ = table_.find(kDistance, Quantity::kLength);
-  if (x_ && y_ && !heading_) notes_.emplace_back("there is no heading column: the robot is taken to face the way it moves");
+  if (x_ && y_ && !heading_)
+    notes_.emplace_back("there is no heading column: the robot is taken to face the way it moves");
 }
 
 TableSource::Stamp TableSource::readStamp() {
@@ -103,8 +104,10 @@ bool TableSource::readRecord() {
 void TableSource::questionUnit() {
   const double near_m = quantile(first_readings_m_, 0.1);
   if (near_m > std::min(kImplausibleRangeM, 2 * log_.rig().reach_m)) {
-    table_.failInHeader(fmt::format("nine in ten readings are {:g} m or more. If they are in another unit, state it "
-                                    "in the header, as in range_90deg [mm]", near_m));
+    table_.failInHeader(
+        fmt::format("nine in ten readings are {:g} m or more. If they are in another unit, state it "
+                    "in the header, as in range_90deg [mm]",
+                    near_m));
   }
 }
 

@@ -42,8 +42,9 @@ Shift bestShift(const Samples& reference, const Samples& run, const ShiftSearch&
 }
 
 Shift startShift(const Samples& reference, const Samples& run, const Settings& settings) {
-  return bestShift(reference, run,
-                   {.within = static_cast<Shift>(settings.samplesIn(settings.align_m)), .count = settings.samplesIn(kStartLengthM)});
+  return bestShift(
+      reference, run,
+      {.within = static_cast<Shift>(settings.samplesIn(settings.align_m)), .count = settings.samplesIn(kStartLengthM)});
 }
 
 }  // namespace cairn::range

@@ -54,7 +54,8 @@ int Analysis::firstStaleStage(const RangeLog& log, const Method& method) const {
   if (!sampler_ || !log.isSameRun(log_) || log.size() < log_.size()) return kSampling;
   const int stage = Settings::schema().firstChangedStage(method_.settings, method.settings);
   if (method.watched_channel != method_.watched_channel) return std::min<int>(stage, kPrediction);
-  if (method.model != method_.model) return std::min<int>(stage, method.settings.usesPerceptron() ? kPrediction : kDetection);
+  if (method.model != method_.model)
+    return std::min<int>(stage, method.settings.usesPerceptron() ? kPrediction : kDetection);
   return stage;
 }
 
@@ -63,7 +64,8 @@ void Analysis::restartFrom(int stage) {
   const Settings settings = orThrow(Settings::schema().validated(method_.settings));
   const double wanted_samples = log_.lengthM() / settings.spacing_m + 2;
   if (wanted_samples > kMostSamples) {
-    throw Error("{:.0f} m at a spacing of {} m is more than the limit of {:.0f} samples", log_.lengthM(), settings.spacing_m, kMostSamples);
+    throw Error("{:.0f} m at a spacing of {} m is more than the limit of {:.0f} samples", log_.lengthM(),
+                settings.spacing_m, kMostSamples);
   }
   const auto expected = static_cast<size_t>(wanted_samples);
   if (stage <= kSampling) {
@@ -87,7 +89,9 @@ void Analysis::restartFrom(int stage) {
 
 size_t Analysis::recordOf(const Landmark& landmark) const {
   const size_t record = samples_.records[landmark.sample];
-  return landmark.distance_m == samples_.distances_m[landmark.sample] ? record : nearestIndex(log_.travelM(), landmark.distance_m);
+  return landmark.distance_m == samples_.distances_m[landmark.sample]
+             ? record
+             : nearestIndex(log_.travelM(), landmark.distance_m);
 }
 
 double Analysis::density() const {
@@ -118,14 +122,18 @@ Table landmarkTable(const Analysis& analysis) {
             const size_t record = analysis.recordOf(landmark);
             const Pose pose = analysis.log().pose(record);
             const auto if_posed = [&](double value) { return analysis.log().hasPoses() ? Cell(value) : Cell(); };
-            return {record, rounded(landmark.distance_m, 3), if_posed(rounded(pose.position.x_m, 3)),
-                    if_posed(rounded(pose.position.y_m, 3)), rounded(landmark.strength, 2),
+            return {record,
+                    rounded(landmark.distance_m, 3),
+                    if_posed(rounded(pose.position.x_m, 3)),
+                    if_posed(rounded(pose.position.y_m, 3)),
+                    rounded(landmark.strength, 2),
                     if_posed(rounded(degrees(pose.heading_rad), 1))};
           }};
 }
 
 Table curveTable(const Analysis& analysis) {
-  std::vector<std::string> columns = {"record", "distance_m", "forward", "error", "integrated", "median", "smoothed", "estimate", "bound"};
+  std::vector<std::string> columns = {"record", "distance_m", "forward",  "error", "integrated",
+                                      "median", "smoothed",   "estimate", "bound"};
   for (const Channel& channel : analysis.samples().channels) columns.push_back(channel.name + "_m");
   return {columns, analysis.samples().size(), [analysis](size_t sample) {
             const Samples& samples = analysis.samples();

@@ -40,7 +40,8 @@ std::vector<Channel> allChannels(const Rig& rig, const Settings& settings) {
   if (rig.isLaser()) {
     channels = laserAsRing(rig, radians(settings.ring_deg));
   } else {
-    for (size_t i = 0; i < rig.sensors.size(); ++i) channels.push_back({rig.sensors[i].name, rig.sensors[i].mount, {i}});
+    for (size_t i = 0; i < rig.sensors.size(); ++i)
+      channels.push_back({rig.sensors[i].name, rig.sensors[i].mount, {i}});
   }
   std::ranges::stable_sort(channels, {}, bearingOf);
   return channels;
@@ -86,7 +87,8 @@ std::vector<double> bearingsOf(const std::vector<Channel>& channels) {
 }
 
 bool sameBearings(const std::vector<double>& a_rad, const std::vector<double>& b_rad) {
-  return std::ranges::equal(a_rad, b_rad, [](double a, double b) { return std::abs(wrapped(a - b)) <= kSameBearingRad; });
+  return std::ranges::equal(a_rad, b_rad,
+                            [](double a, double b) { return std::abs(wrapped(a - b)) <= kSameBearingRad; });
 }
 
 std::string bearingsText(const std::vector<double>& bearings_rad) {

@@ -32,7 +32,8 @@ Overlap overlapOf(const Analysis& run, Shift first, Shift count) {
   const double start_m = run.samples().distances_m[static_cast<size_t>(first)];
   for (const Landmark& landmark : run.landmarks()) {
     const auto sample = static_cast<Shift>(landmark.sample);
-    if (sample >= first && sample < first + count) overlap.places_m.push_back(std::max(landmark.distance_m - start_m, 0.0));
+    if (sample >= first && sample < first + count)
+      overlap.places_m.push_back(std::max(landmark.distance_m - start_m, 0.0));
   }
   return overlap;
 }
@@ -40,7 +41,8 @@ Overlap overlapOf(const Analysis& run, Shift first, Shift count) {
 PairScore scorePair(const Analysis& a, const Analysis& b, Shift b_after_a) {
   const Shift first_a = std::max<Shift>(b_after_a, 0);
   const Shift first_b = first_a - b_after_a;
-  const Shift count = std::min(std::ssize(a.prediction().errors) - first_a, std::ssize(b.prediction().errors) - first_b);
+  const Shift count =
+      std::min(std::ssize(a.prediction().errors) - first_a, std::ssize(b.prediction().errors) - first_b);
   const double length_m = static_cast<double>(count) * a.method().settings.spacing_m;
   const Overlap in_a = overlapOf(a, first_a, count);
   const Overlap in_b = overlapOf(b, first_b, count);
@@ -51,10 +53,15 @@ PairScore scorePair(const Analysis& a, const Analysis& b, Shift b_after_a) {
           .one_to_one_chance = chanceLevel(oneToOneLmc, in_a.places_m, in_b.places_m, length_m)};
 }
 
-Table::Row summaryRow(const char* name, const std::vector<double>& values, bool higher_is_better, const std::vector<double>* others) {
+Table::Row summaryRow(const char* name, const std::vector<double>& values, bool higher_is_better,
+                      const std::vector<double>* others) {
   const Summary summary = summarise(values);
-  Table::Row row = {name, summary.count, rounded(summary.mean, 4), rounded(higher_is_better ? summary.most : summary.least, 4),
-                    rounded(higher_is_better ? summary.least : summary.most, 4), rounded(summary.deviation, 4)};
+  Table::Row row = {name,
+                    summary.count,
+                    rounded(summary.mean, 4),
+                    rounded(higher_is_better ? summary.most : summary.least, 4),
+                    rounded(higher_is_better ? summary.least : summary.most, 4),
+                    rounded(summary.deviation, 4)};
   if (others != nullptr) {
     const TTest test = pairedTTest(values, *others);
     row.insert(row.end(), {rounded(summarise(*others).mean, 4), rounded(test.t, 3), significant(test.p, 3)});
@@ -78,9 +85,10 @@ bool areComparable(const Analysis& a, const Analysis& b) {
 Result<void> checkComparable(const std::vector<Analysis>& runs) {
   for (size_t i = 1; i < runs.size(); ++i) {
     if (!areComparable(runs.front(), runs[i])) {
-      return tl::unexpected(Error("run {} has sensors at {}, and the first at {}; only runs of one robot can be compared", i + 1,
-                                  bearingsText(bearingsOf(runs[i].samples().channels)),
-                                  bearingsText(bearingsOf(runs.front().samples().channels))));
+      return tl::unexpected(
+          Error("run {} has sensors at {}, and the first at {}; only runs of one robot can be compared", i + 1,
+                bearingsText(bearingsOf(runs[i].samples().channels)),
+                bearingsText(bearingsOf(runs.front().samples().channels))));
     }
   }
   return {};
@@ -118,7 +126,8 @@ Table summaryTable(const Comparison& comparison, const Comparison* other) {
   std::vector<Table::Row> rows;
   for (const Measure& measure : kMeasures) {
     const auto others = tested ? other->each(measure.member) : std::vector<double>();
-    rows.push_back(summaryRow(measure.name, comparison.each(measure.member), measure.higher_is_better, tested ? &others : nullptr));
+    rows.push_back(summaryRow(measure.name, comparison.each(measure.member), measure.higher_is_better,
+                              tested ? &others : nullptr));
   }
   rows.push_back(summaryRow("landmarks", comparison.counts, true, tested ? &other->counts : nullptr));
   rows.push_back(summaryRow("landmarks_per_m", comparison.densities, true, tested ? &other->densities : nullptr));
@@ -130,7 +139,8 @@ Table pairTable(const Comparison& comparison, const std::vector<std::string>& na
   for (const Measure& measure : kMeasures) columns.emplace_back(measure.name);
   std::vector<Table::Row> rows;
   for (const PairScore& pair : comparison.pairs) {
-    rows.push_back({names[pair.a], names[pair.b], rounded(comparison.starts_m[pair.b] - comparison.starts_m[pair.a], 3)});
+    rows.push_back(
+        {names[pair.a], names[pair.b], rounded(comparison.starts_m[pair.b] - comparison.starts_m[pair.a], 3)});
     for (const Measure& measure : kMeasures) rows.back().emplace_back(rounded(pair.*measure.member, 4));
   }
   return Table::of(std::move(columns), std::move(rows));

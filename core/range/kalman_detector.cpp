@@ -8,7 +8,10 @@ namespace {
 class KalmanDetector {
  public:
   KalmanDetector(const Settings& settings, const Model& model)
-      : settings_(settings), noise_(model.noise_variance), estimate_(model.error_mean), variance_(model.error_variance) {}
+      : settings_(settings),
+        noise_(model.noise_variance),
+        estimate_(model.error_mean),
+        variance_(model.error_variance) {}
 
   void operator()(const Samples& samples, const Column<float>& errors, Detection& detection) {
     const size_t first = detection.bounds.size();
@@ -30,7 +33,8 @@ class KalmanDetector {
   void predictVariance() {
     prior_ = variance_ + settings_.process_noise * noise_;
     gain_ = prior_ / (prior_ + noise_);  // Eq. 7
-    margin_ = settings_.sigmas * std::sqrt(prior_ + (settings_.kalman_spread == KalmanSpread::kMeasurement ? noise_ : 0));
+    margin_ =
+        settings_.sigmas * std::sqrt(prior_ + (settings_.kalman_spread == KalmanSpread::kMeasurement ? noise_ : 0));
   }
 
   // The variance does not depend on the errors. With process noise it soon settles, and needs no more work.

@@ -37,7 +37,8 @@ Model readModel(const JsonReader& json) {
   Model model;
   model.settings = orThrow(Settings::schema().changed({}, json["settings"].values()), json["settings"].where());
   for (const JsonReader& bearing : json["bearings_rad"].items()) model.bearings_rad.push_back(bearing.number(-4, 4));
-  if (model.bearings_rad.size() > kMostChannels) json["bearings_rad"].fail(fmt::format("more than {} sensors", kMostChannels));
+  if (model.bearings_rad.size() > kMostChannels)
+    json["bearings_rad"].fail(fmt::format("more than {} sensors", kMostChannels));
   model.weights = json["weights"].numbers(weightCount(model));
   model.error_mean = json["error_mean"].number(0);
   model.error_variance = json["error_variance"].number(0);
@@ -74,6 +75,8 @@ Result<Model> loadModel(const Path& path) {
   return guarded([&] { return readModel(JsonReader::open(path, kFormat)); });
 }
 
-Result<void> saveModel(const Model& model, const Path& path) { return writeModel(model, JsonWriter(kFormat)).save(path); }
+Result<void> saveModel(const Model& model, const Path& path) {
+  return writeModel(model, JsonWriter(kFormat)).save(path);
+}
 
 }  // namespace cairn::range

@@ -21,23 +21,24 @@ class Unchanged {
 
 template <class Network>
 Predictor nextSamplePredictor(const Settings& settings, Network network) {
-  return [network, median = static_cast<size_t>(settings.median)](const Samples& samples, Prediction& prediction) mutable {
-    const auto reach_m = static_cast<float>(samples.reach_m);
-    const size_t first = prediction.errors.size();
-    const auto errors = prediction.errors.extend(samples.size() - first);
-    const auto watched_m = prediction.watched_m.extend(errors.size());
-    for (size_t i = 0; i < errors.size(); ++i) {
-      const auto ranges_m = samples.at(first + i);
-      if (isPredictable(samples, first + i, median)) {
-        errors[i] = predictionError(network.outputs(), ranges_m, reach_m);
-        watched_m[i] = network.outputs()[prediction.watched_channel] * reach_m;
-      } else {
-        errors[i] = watched_m[i] = std::nanf("");
-        network.restart();
-      }
-      network.predict(ranges_m, reach_m);
-    }
-  };
+  return
+      [network, median = static_cast<size_t>(settings.median)](const Samples& samples, Prediction& prediction) mutable {
+        const auto reach_m = static_cast<float>(samples.reach_m);
+        const size_t first = prediction.errors.size();
+        const auto errors = prediction.errors.extend(samples.size() - first);
+        const auto watched_m = prediction.watched_m.extend(errors.size());
+        for (size_t i = 0; i < errors.size(); ++i) {
+          const auto ranges_m = samples.at(first + i);
+          if (isPredictable(samples, first + i, median)) {
+            errors[i] = predictionError(network.outputs(), ranges_m, reach_m);
+            watched_m[i] = network.outputs()[prediction.watched_channel] * reach_m;
+          } else {
+            errors[i] = watched_m[i] = std::nanf("");
+            network.restart();
+          }
+          network.predict(ranges_m, reach_m);
+        }
+      };
 }
 
 }  // namespace

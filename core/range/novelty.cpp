@@ -28,11 +28,13 @@ Gaps gapsTo(const Samples& reference, const Samples& run, const Settings& settin
   Shift shift = startShift(reference, run, settings);
   for (size_t sample = 0; sample < run.size(); ++sample) {
     if (sample % section == 0) {
-      shift = bestShift(reference, run, {shift, static_cast<Shift>(settings.samplesIn(kDriftInSectionM)), sample, section});
+      shift =
+          bestShift(reference, run, {shift, static_cast<Shift>(settings.samplesIn(kDriftInSectionM)), sample, section});
     }
     const Shift place = static_cast<Shift>(sample) + shift;
     if (place < 0 || place >= std::ssize(reference.distances_m) || run.motions[sample] != Motion::kForward) continue;
-    for (Shift near = std::max<Shift>(place - slack, 0); near <= std::min(place + slack, std::ssize(reference.distances_m) - 1); ++near) {
+    for (Shift near = std::max<Shift>(place - slack, 0);
+         near <= std::min(place + slack, std::ssize(reference.distances_m) - 1); ++near) {
       for (size_t i = 0; i < channels; ++i) {
         const float gap = run.at(sample)[i] - reference.at(static_cast<size_t>(near))[i];
         if (float& least = gaps[sample * channels + i]; !(std::abs(least) <= std::abs(gap))) least = gap;
@@ -81,7 +83,8 @@ Result<Novelty> findNovelty(const Analysis& run, const std::vector<Analysis>& re
     std::vector<Change> candidates;
     Novelty novelty;
     for (size_t sample = 0; sample + lasting <= samples.size(); ++sample) {
-      Change most{samples.distances_m[sample], samples.distances_m[sample + lasting - 1], samples.records[sample], 0, std::nanf("")};
+      Change most{samples.distances_m[sample], samples.distances_m[sample + lasting - 1], samples.records[sample], 0,
+                  std::nanf("")};
       for (size_t channel = 0; channel < samples.channels.size(); ++channel) {
         const float gap = lastingGap(gaps, samples.channels.size(), sample, lasting, channel);
         if (std::abs(gap) <= std::abs(most.change_m)) continue;
@@ -115,7 +118,8 @@ Table changeTable(const Analysis& run, const Novelty& novelty) {
   rows.reserve(novelty.changes.size());
   for (const Change& change : novelty.changes) {
     rows.push_back({change.record, rounded(change.from_m, 3), rounded(change.to_m, 3),
-                    run.samples().channels[change.channel].name, rounded(change.change_m, 3), rounded(change.strength, 2)});
+                    run.samples().channels[change.channel].name, rounded(change.change_m, 3),
+                    rounded(change.strength, 2)});
   }
   return Table::of({"record", "from_m", "to_m", "sensor", "change_m", "strength"}, std::move(rows));
 }

@@ -24,7 +24,8 @@ struct Novelty {
 };
 
 /// The places where a run differs from reference runs of the same route.
-[[nodiscard]] Result<Novelty> findNovelty(const Analysis& run, const std::vector<Analysis>& references, const Progress& progress = {});
+[[nodiscard]] Result<Novelty> findNovelty(const Analysis& run, const std::vector<Analysis>& references,
+                                          const Progress& progress = {});
 
 Table changeTable(const Analysis& run, const Novelty& novelty);
 

@@ -29,7 +29,8 @@ Perceptron::Perceptron(const std::vector<Channel>& channels, const Settings& set
   for (size_t input = 0; input < inputs_.size(); ++input) {
     const bool bias = input + 1 == inputs_.size();
     for (size_t output = 0; output < channels_; ++output) {
-      wiring_[input * stride_ + output] = bias || feeds(channels[input % channels_].mount, channels[output].mount) ? 1 : 0;
+      wiring_[input * stride_ + output] =
+          bias || feeds(channels[input % channels_].mount, channels[output].mount) ? 1 : 0;
     }
   }
 }

@@ -5,7 +5,8 @@
 namespace cairn::range {
 
 Detector steeredDetector(const Settings& settings) {
-  return [settings, mean = 0.0F, u = 0.0F](const Samples& samples, const Column<float>& errors, Detection& detection) mutable {
+  return [settings, mean = 0.0F, u = 0.0F](const Samples& samples, const Column<float>& errors,
+                                           Detection& detection) mutable {
     for (size_t at = detection.bounds.size(); at + 1 < errors.size(); ++at) {
       if (!std::isnan(errors[at])) mean += (errors[at] - mean) / static_cast<float>(std::min<size_t>(at + 1, 100));
       const float bound = static_cast<float>(settings.threshold) * 0.92F * std::exp(u) * (mean + 0.2F);

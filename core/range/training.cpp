@@ -87,7 +87,8 @@ void trainPerceptron(const std::vector<Analysis>& runs, const std::vector<Analys
 }
 
 // The noise is half the variance of the steps from one error to the next, which a slow drift does not raise.
-void measureErrors(const std::vector<Run>& runs, const std::vector<Analysis>& sampled, Model& model, const Progress& progress) {
+void measureErrors(const std::vector<Run>& runs, const std::vector<Analysis>& sampled, Model& model,
+                   const Progress& progress) {
   Method method = Method::of(model);
   method.settings.detector = DetectorKind::kSteered;
   std::vector<double> errors;
@@ -130,13 +131,15 @@ Result<Model> train(const TrainingSet& set, const Settings& settings, const Prog
     if (settings.usesPerceptron()) trainPerceptron(sampled, validation, model, progress.step(1, 3));
     measureErrors(set.runs, sampled, model, progress.step(7, 10));
     if (set.density_per_m) {
-      model.settings = orThrow(fitThreshold(set.runs, Method::of(model), *set.density_per_m, progress.step(4, 5))).settings;
+      model.settings =
+          orThrow(fitThreshold(set.runs, Method::of(model), *set.density_per_m, progress.step(4, 5))).settings;
     }
     return model;
   });
 }
 
-Result<ThresholdFit> fitThreshold(const std::vector<Run>& runs, const Method& method, double density_per_m, const Progress& progress) {
+Result<ThresholdFit> fitThreshold(const std::vector<Run>& runs, const Method& method, double density_per_m,
+                                  const Progress& progress) {
   constexpr size_t kHalvings = 12;
   return guarded([&] {
     const Parameter& threshold = method.settings.thresholdParameter();
@@ -150,11 +153,13 @@ Result<ThresholdFit> fitThreshold(const std::vector<Run>& runs, const Method& me
     for (size_t halving = 0; halving < kHalvings; ++halving) {
       const double middle = (low + high) / 2;
       Method tried = method;
-      tried.settings = orThrow(Settings::schema().changed(method.settings, {{threshold.name, threshold.valueAt(middle)}}));
+      tried.settings =
+          orThrow(Settings::schema().changed(method.settings, {{threshold.name, threshold.valueAt(middle)}}));
       analyses = orThrow(analyseAll(runs, tried, progress.step(halving, kHalvings), analyses));
       double density = 0;
       for (const Analysis& analysis : analyses) density += static_cast<double>(analysis.landmarks().size()) / length_m;
-      if (std::abs(density - density_per_m) < std::abs(best.density_per_m - density_per_m)) best = {tried.settings, density};
+      if (std::abs(density - density_per_m) < std::abs(best.density_per_m - density_per_m))
+        best = {tried.settings, density};
       (density > density_per_m ? low : high) = middle;
     }
     return best;

@@ -25,8 +25,8 @@ struct ThresholdFit {
 };
 
 /// The threshold that comes nearest to the wanted number of landmarks a metre, over all runs.
-[[nodiscard]] Result<ThresholdFit> fitThreshold(const std::vector<Run>& runs, const Method& method, double density_per_m,
-                                                const Progress& progress = {});
+[[nodiscard]] Result<ThresholdFit> fitThreshold(const std::vector<Run>& runs, const Method& method,
+                                                double density_per_m, const Progress& progress = {});
 
 Table lossTable(const Model& model);
 

@@ -20,12 +20,14 @@ double firstEchoM(const World& world, const Pose& sensor, double beam_rad, doubl
 
 }  // namespace
 
-std::vector<float> ping(const World& world, const Rig& rig, const Pose& robot, const SonarFaults& faults, Random& random) {
+std::vector<float> ping(const World& world, const Rig& rig, const Pose& robot, const SonarFaults& faults,
+                        Random& random) {
   const size_t count = rig.sensors.size();
   std::vector<double> echoes_m;
   for (const Sensor& sensor : rig.sensors) {
     // Light scatters back from a wall at any angle.
-    const double specular_rad = rig.beam_rad > 0 ? faults.specular_rad + random.normal(faults.specular_spread_rad) : kPi;
+    const double specular_rad =
+        rig.beam_rad > 0 ? faults.specular_rad + random.normal(faults.specular_spread_rad) : kPi;
     const double echo_m = firstEchoM(world, robot.toOuter(sensor.mount), rig.beam_rad, specular_rad);
     echoes_m.push_back(random.chance(faults.miss_chance) ? kSilence : echo_m);
   }

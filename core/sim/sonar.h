@@ -19,6 +19,7 @@ struct SonarFaults {
 };
 
 /// One reading for each sensor of the rig: the nearest echo within its beam, or none.
-std::vector<float> ping(const World& world, const Rig& rig, const Pose& robot, const SonarFaults& faults, Random& random);
+std::vector<float> ping(const World& world, const Rig& rig, const Pose& robot, const SonarFaults& faults,
+                        Random& random);
 
 }  // namespace cairn::sim

@@ -1,0 +1,94 @@
+#include <QCommandLineParser>
+#include <QCoreApplication>
+
+#include "app/cli/help.h"
+#include "core/common/text.h"
+#include "core/formats/qt_text.h"
+
+namespace cairn::cli {
+namespace {
+
+enum ExitCode { kSuccess, kUnusableInput, kWrongUsage };
+
+std::vector<std::string> fromQt(const QStringList& texts) {
+  std::vector<std::string> converted;
+  for (const QString& text : texts) converted.push_back(text.toStdString());
+  return converted;
+}
+
+Call parseCall(const Command& command, const QStringList& words) {
+  QCommandLineParser parser;
+  const std::vector<Option> options = optionsOf(command);
+  for (const Option& option : options) parser.addOption({toQt(option.name), QString(), toQt(option.value_name)});
+  if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
+  Call::Options given;
+  for (const Option& option : options) {
+    if (parser.isSet(toQt(option.name))) {
+      given[option.name] =
+          option.value_name.empty() ? std::vector<std::string>(1) : fromQt(parser.values(toQt(option.name)));
+    } else if (option.required) {
+      throw UsageError(fmt::format("--{} {} is missing", option.name, option.value_name));
+    }
+  }
+  const auto arguments = fromQt(parser.positionalArguments());
+  if (arguments.size() < command.fewest_arguments) throw UsageError("too few arguments");
+  if (arguments.size() > command.most_arguments) {
+    throw UsageError(fmt::format("{} is one argument too many", excerpt(arguments[command.most_arguments])));
+  }
+  return {arguments, given};
+}
+
+bool asksForHelp(const QStringList& words) { return words.contains("--help") || words.contains("-h"); }
+
+/// The first of `words` is the last word of the command's name.
+ExitCode runCommand(const Command& command, const QStringList& words) {
+  try {
+    if (asksForHelp(words)) {
+      print(helpFor(command));
+    } else {
+      command.run(parseCall(command, words));
+    }
+    return kSuccess;
+  } catch (const UsageError& error) {
+    note(fmt::format("{}\nUsage: {} [options]; --help lists the options", error.what(), usageOf(command)));
+    return kWrongUsage;
+  }
+}
+
+ExitCode dispatch(const QStringList& words) {
+  const std::vector<Command> commands = allCommands();
+  for (const Command& command : commands) {
+    const QStringList name = toQt(command.name).split(' ');
+    if (words.mid(0, name.size()) == name) return runCommand(command, words.mid(name.size() - 1));
+  }
+  const std::string first = words.value(0).toStdString();
+  if (first == "--version") {
+    print("cairn-cli " CAIRN_VERSION "\n");
+    return kSuccess;
+  }
+  const bool is_group =
+      std::ranges::any_of(commands, [&](const Command& command) { return command.name.starts_with(first + ' '); });
+  const std::string help = overview(commands, is_group ? first : "");
+  if (asksForHelp(words) || first == "help") {
+    print(help);
+    return kSuccess;
+  }
+  const std::string typed = words.mid(0, is_group ? 2 : 1).join(' ').toStdString();
+  note(fmt::format("{}\n{}", words.empty() ? "a command is missing" : "there is no command " + excerpt(typed), help));
+  return kWrongUsage;
+}
+
+}  // namespace
+}  // namespace cairn::cli
+
+int main(int argc, char** argv) {
+  const QCoreApplication application(argc, argv);
+  try {
+    return cairn::cli::dispatch(QCoreApplication::arguments().mid(1));
+  } catch (const std::bad_alloc&) {
+    cairn::cli::note("there is not enough memory for this input");
+  } catch (const std::exception& error) {
+    cairn::cli::note(error.what());
+  }
+  return cairn::cli::kUnusableInput;
+}
