@@ -1,0 +1,87 @@
+#include "core/formats/ros/transform.h"
+
+#include <Eigen/Geometry>
+#include <set>
+
+namespace cairn::ros {
+namespace {
+
+constexpr size_t kMostFrames = 10'000;
+// Also ends the climb in a tree that has a loop.
+constexpr int kDeepestFrame = 64;
+
+Eigen::Quaterniond unitRotation(const Quaternion& q) {
+  const Eigen::Quaterniond rotation(q.w, q.x, q.y, q.z);
+  return rotation.squaredNorm() == 0 ? Eigen::Quaterniond::Identity() : rotation.normalized();
+}
+
+Quaternion plainRotation(const Eigen::Quaterniond& q) { return {q.x(), q.y(), q.z(), q.w()}; }
+
+std::string withoutSlash(const std::string& frame) { return frame.starts_with('/') ? frame.substr(1) : frame; }
+
+}  // namespace
+
+Transform Transform::of(const Pose& pose) {
+  const Point half = unitVector(pose.heading_rad / 2);
+  return {{pose.position.x_m, pose.position.y_m, 0}, {0, 0, half.y_m, half.x_m}};
+}
+
+Vector3 Transform::toOuter(const Vector3& inner) const {
+  const Eigen::Vector3d turned = unitRotation(rotation) * Eigen::Vector3d(inner.x, inner.y, inner.z);
+  return {translation.x + turned.x(), translation.y + turned.y(), translation.z + turned.z()};
+}
+
+Transform Transform::toOuter(const Transform& inner) const {
+  return {toOuter(inner.translation), plainRotation(unitRotation(rotation) * unitRotation(inner.rotation))};
+}
+
+Transform Transform::inverse() const {
+  const Transform back{{}, plainRotation(unitRotation(rotation).conjugate())};
+  return {back.toOuter(Vector3{-translation.x, -translation.y, -translation.z}), back.rotation};
+}
+
+Pose Transform::flat(double bearing_rad) const {
+  const Vector3 ahead = Transform{{}, rotation}.toOuter(Vector3{std::cos(bearing_rad), std::sin(bearing_rad), 0});
+  return {{translation.x, translation.y}, std::atan2(ahead.y, ahead.x)};
+}
+
+bool Transform::isFinite() const {
+  return std::isfinite(translation.x + translation.y + translation.z + rotation.x + rotation.y + rotation.z +
+                       rotation.w);
+}
+
+void TransformTree::set(const std::string& parent, const std::string& child, const Transform& transform) {
+  const std::string name = withoutSlash(child);
+  if (!transform.isFinite() || (links_.size() >= kMostFrames && !links_.contains(name))) return;
+  links_[name] = {withoutSlash(parent), transform};
+}
+
+TransformTree::Link TransformTree::fromRoot(const std::string& frame) const {
+  Link climbed{withoutSlash(frame), {}};
+  for (int depth = 0; depth < kDeepestFrame; ++depth) {
+    const auto link = links_.find(climbed.parent);
+    if (link == links_.end()) break;
+    climbed = {link->second.parent, link->second.transform.toOuter(climbed.transform)};
+  }
+  return climbed;
+}
+
+std::optional<Transform> TransformTree::find(const std::string& outer, const std::string& inner) const {
+  const Link to_outer = fromRoot(outer);
+  const Link to_inner = fromRoot(inner);
+  if (to_outer.parent != to_inner.parent) return std::nullopt;
+  return to_outer.transform.inverse().toOuter(to_inner.transform);
+}
+
+std::optional<std::string> TransformTree::frameCalled(const std::string& name) const {
+  std::set<std::string> prefixed;
+  for (const auto& [child, link] : links_) {
+    for (const std::string* frame : {&child, &link.parent}) {
+      if (*frame == name) return name;
+      if (frame->ends_with("/" + name)) prefixed.insert(*frame);
+    }
+  }
+  return prefixed.size() == 1 ? std::optional(*prefixed.begin()) : std::nullopt;
+}
+
+}  // namespace cairn::ros

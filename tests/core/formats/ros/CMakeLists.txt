@@ -1,0 +1,1 @@
+cairn_tests(ros_tests cairn_formats)

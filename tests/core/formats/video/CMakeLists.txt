@@ -1,0 +1,1 @@
+cairn_tests(video_tests cairn_formats)
