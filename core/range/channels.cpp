@@ -25,7 +25,7 @@ std::vector<double> ringBearings(double spacing_rad) {
 std::vector<Channel> laserAsRing(const Rig& rig, double spacing_rad) {
   std::vector<Channel> ring;
   for (const double bearing_rad : ringBearings(spacing_rad)) {
-    Channel channel{nameForBearing(bearing_rad), {rig.sensors.front().mount.position, bearing_rad}};
+    Channel channel{nameForBearing(bearing_rad), {rig.sensors.front().mount.position, bearing_rad}, {}, true};
     for (size_t beam = 0; beam < rig.sensors.size(); ++beam) {
       const double off_rad = std::abs(wrapped(rig.sensors[beam].mount.heading_rad - bearing_rad));
       if (off_rad <= spacing_rad / 2 + kRoundingRad) channel.sensors.push_back(beam);
@@ -78,6 +78,12 @@ Result<std::vector<Channel>> chooseChannels(const Rig& rig, const Settings& sett
     });
     return channels;
   });
+}
+
+bool tracesOutlines(const Settings& settings, const std::vector<Channel>& channels) {
+  return settings.laser == LaserUse::kOutline && std::ranges::any_of(channels, [](const Channel& channel) {
+           return channel.of_laser && std::abs(std::sin(bearingOf(channel))) > 0.6;
+         });
 }
 
 std::vector<double> bearingsOf(const std::vector<Channel>& channels) {

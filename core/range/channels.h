@@ -11,10 +11,14 @@ struct Channel {
   Pose mount;
   /// Indices into the rig. The channel reads the nearest of them.
   std::vector<size_t> sensors;
+  bool of_laser = false;
 };
 
 /// The channels that `settings.sensors` asks for, from the right rear round the front to the left rear.
 [[nodiscard]] Result<std::vector<Channel>> chooseChannels(const Rig& rig, const Settings& settings);
+
+/// Whether the settings ask for a laser's outlines, and the channels are those of a laser that looks to the side.
+bool tracesOutlines(const Settings& settings, const std::vector<Channel>& channels);
 
 std::vector<double> bearingsOf(const std::vector<Channel>& channels);
 /// Whether both lists name the same directions, to half a degree.

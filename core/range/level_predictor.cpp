@@ -1,31 +1,42 @@
-#include <cmath>
-
+#include "core/range/outline_edges.h"
 #include "core/range/predictors.h"
+#include "core/range/ring_edges.h"
 
 namespace cairn::range {
+namespace {
 
-Predictor levelPredictor(const Settings& settings, const Samples& /*samples*/) {
-  const size_t back = std::max<size_t>(settings.samplesIn(0.3), 1);
-  const size_t ahead = std::max<size_t>(settings.samplesIn(0.5), 1);
-  return [=](const Samples& samples, Prediction& prediction) {
-    for (size_t at = prediction.errors.size(); at + ahead <= samples.size(); ++at) {
-      float error = 0;
-      float watched_m = std::nanf("");
-      if (at < back || !isPredictable(samples, at + ahead - 1, back + ahead - 1)) error = watched_m;
-      for (size_t channel = 0; channel < samples.channels.size() && !std::isnan(error); ++channel) {
-        const auto level = [&](size_t first, size_t count) {
-          float sum = 0;
-          for (size_t i = first; i < first + count; ++i) sum += std::min(samples.at(i)[channel], 2.0F);
-          return sum / static_cast<float>(count);
-        };
-        const float rise = std::tanh((level(at, ahead) - level(at - back, back)) / 0.5F);
-        error += rise > 0 ? rise : -rise / 2;
-        if (channel == prediction.watched_channel) watched_m = level(at - back, back);
-      }
-      prediction.errors.append(error);
-      prediction.watched_m.append(watched_m);
+template <class Edges>
+class LevelPredictor {
+ public:
+  LevelPredictor(const Scale& scale, const Samples& samples)
+      : scale_(scale), edges_(scale, samples), wait_(scale.predictorWait(std::is_same_v<Edges, OutlineEdges>)) {}
+
+  void operator()(const Samples& samples, Prediction& prediction) {
+    for (; seen_ < samples.size(); ++seen_) {
+      edges_.see(samples, seen_);
+      if (seen_ < wait_) continue;
+      const size_t sample = seen_ - wait_;
+      const Ground ground = samples.courses[sample].ground;
+      prediction.errors.append(ground == Ground::kRetraced ? std::nanf("") : edges_.errorAt(samples, sample));
+      prediction.watched_m.append(ground == Ground::kOnward ? levelOf(samples, prediction.watched_channel,
+                                                                      levelStart(samples, scale_, sample), sample)
+                                                            : std::nanf(""));
     }
-  };
+  }
+
+ private:
+  Scale scale_;
+  Edges edges_;
+  size_t wait_;
+  size_t seen_ = 0;
+};
+
+}  // namespace
+
+Predictor levelPredictor(const Settings& settings, const Samples& samples) {
+  const Scale scale(settings.spacing_m, samples.reach_m);
+  if (tracesOutlines(settings, samples.channels)) return LevelPredictor<OutlineEdges>(scale, samples);
+  return LevelPredictor<RingEdges>(scale, samples);
 }
 
 }  // namespace cairn::range

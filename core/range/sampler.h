@@ -8,7 +8,7 @@ namespace cairn::range {
 /// Takes a sample of each channel at even steps of travel, however fast the robot drives and however long it stands.
 class Sampler {
  public:
-  explicit Sampler(const Settings& settings);
+  explicit Sampler(Settings settings);
 
   /// Appends the samples that the first `record_count` records of the log settle.
   void extend(const RangeLog& log, size_t record_count, Samples& samples);
@@ -16,15 +16,19 @@ class Sampler {
 
  private:
   void appendSample(const RangeLog& log, double distance_m, size_t end_record, Samples& samples);
+  void appendRanges(const RangeLog& log, size_t nearest, size_t end_record, Samples& samples);
   [[nodiscard]] Motion motionSince(const RangeLog& log, size_t last_record, size_t record) const;
+  Course nextCourse(const Samples& samples, Motion motion, double heading_rad);
 
-  double spacing_m_;
-  Pooling pooling_;
-  size_t median_;
-  double turn_rad_per_m_;
+  Settings settings_;
+  std::optional<OutlineTracer> tracer_;
   size_t next_record_ = 0;
   /// The first record of the coming sample's step.
   size_t step_start_ = 0;
+  /// How many samples the robot is behind the place where it began to reverse, and how it faced as it did.
+  size_t owed_samples_ = 0;
+  double reversed_rad_ = 0;
+  std::vector<size_t> pool_records_;
   std::vector<float> pool_m_;
 };
 

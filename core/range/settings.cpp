@@ -58,6 +58,14 @@ void declareSampling(Schema<Settings>& schema) {
                   .stage = kSampling,
                   .help = "Each sample is replaced by the median of this many; 1 is off. The paper also tries 5."});
   schema.declare(
+      &Settings::laser,
+      {.name = "laser",
+       .label = "Laser",
+       .stage = kSampling,
+       .choices = {"outline", "ring"},
+       .help = "The level predictor finds edges in the outline of the walls that each scan traces, or only in the "
+               "ring of sonars that the laser stands in for."});
+  schema.declare(
       &Settings::ring_deg,
       {.name = "ring",
        .label = "Laser as ring",
@@ -74,7 +82,8 @@ void declareSampling(Schema<Settings>& schema) {
        .min = 30,
        .max = 3600,
        .stage = kSampling,
-       .help = "Where the robot turns more sharply than this, it counts as spinning and no landmark is picked."});
+       .help = "Where the robot turns more sharply than this, it counts as spinning, and ranges from before are not "
+               "compared with those after."});
 }
 
 void declarePrediction(Schema<Settings>& schema) {
@@ -148,7 +157,7 @@ void declareDetection(Schema<Settings>& schema) {
                                           .min = 0,
                                           .max = 5,
                                           .stage = kDetection,
-                                          .used_when = {"detector", {"steered", "kalman"}},
+                                          .used_when = kalman,
                                           .help = "No landmark is picked within this much travel after another."});
   schema.declare(&Settings::peak_floor,
                  {.name = "peak-floor",
@@ -234,6 +243,7 @@ Settings paperSettings() {
   return {.spacing_m = 0.2,
           .side_deg = 30,
           .pooling = Pooling::kNearest,
+          .laser = LaserUse::kRing,
           .predictor = PredictorKind::kModified,
           .detector = DetectorKind::kKalman};
 }

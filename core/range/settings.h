@@ -8,6 +8,7 @@ namespace cairn::range {
 enum Stage { kSampling, kPrediction, kDetection, kTraining, kComparison };
 
 enum class Pooling { kMedian, kNearest };
+enum class LaserUse { kOutline, kRing };
 enum class PredictorKind { kLevel, kModified, kLagged, kRecurrent, kCurrent };
 enum class DetectorKind { kSteered, kKalman, kPeaks };
 enum class KalmanSpread { kMeasurement, kState };
@@ -16,10 +17,11 @@ enum class KalmanSpread { kMeasurement, kState };
 struct Settings {
   double spacing_m = 0.1;
   std::string sensors = "sides";
-  double side_deg = 30;
+  double side_deg = 50;
   double reach_m = 5;
   Pooling pooling = Pooling::kMedian;
   int median = 1;
+  LaserUse laser = LaserUse::kOutline;
   double ring_deg = 22.5;
   double turn_deg_per_m = 300;
 

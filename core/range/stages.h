@@ -5,10 +5,25 @@
 #include "core/common/column.h"
 #include "core/common/odometer.h"
 #include "core/range/channels.h"
+#include "core/range/outline.h"
 
 // What the stages of the pipeline hand on. Each stage is called whenever its input has grown, and appends what it
 // can now be sure of. So the size of the blocks never changes a result, and a file is read just as a live robot is.
 namespace cairn::range {
+
+enum class Ground : uint8_t {
+  /// The sensors see what they saw at the sample before, from one step further on.
+  kOnward,
+  /// The first sample of the log, or the first after a sharp turn, a jump or retraced ground.
+  kNewStretch,
+  /// The robot is reversing, or has not yet come back to where it began to.
+  kRetraced,
+};
+
+struct Course {
+  float heading_rad = 0;
+  Ground ground = Ground::kNewStretch;
+};
 
 /// The ranges at even steps of travel.
 struct Samples {
@@ -20,6 +35,9 @@ struct Samples {
   Column<double> distances_m;
   Column<uint32_t> records;
   Column<Motion> motions;
+  Column<Course> courses;
+  /// Empty unless tracesOutlines().
+  Column<Outline> outlines;
 
   [[nodiscard]] size_t size() const { return distances_m.size(); }
   [[nodiscard]] std::span<const float> at(size_t sample) const {
@@ -30,12 +48,13 @@ struct Samples {
     distances_m.reserve(count);
     records.reserve(count);
     motions.reserve(count);
+    courses.reserve(count);
   }
 };
 
 /// A value for each sample; fewer than there are samples if the predictor looks ahead.
 struct Prediction {
-  /// NaN where nothing can be predicted: at the start, and around turning and reversing.
+  /// NaN where nothing can be predicted: while reversing, and from sample to sample also at the start and in turns.
   Column<float> errors;
   /// The predicted ranges are only for looking at, so those of one channel are kept.
   size_t watched_channel = 0;
@@ -43,7 +62,7 @@ struct Prediction {
 };
 
 struct Landmark {
-  /// Where it lies, which is before where it was reported.
+  /// Where it lies, which is before where it was reported. The distance may fall between two samples.
   size_t sample = 0;
   double distance_m = 0;
   /// The curve's height over its bound, as a ratio.
