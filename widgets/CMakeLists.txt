@@ -1,0 +1,5 @@
+cairn_library(cairn_widgets .)
+set_target_properties(cairn_widgets PROPERTIES AUTOMOC ON)
+target_compile_options(cairn_widgets PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(cairn_widgets PUBLIC cairn_formats Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+cairn_add_subfolders()

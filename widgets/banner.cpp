@@ -1,0 +1,46 @@
+#include "widgets/banner.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "widgets/dialogs.h"
+#include "widgets/theme.h"
+
+namespace cairn {
+
+Banner::Banner(QWidget* parent) : QFrame(parent), label_(plainLabel()), buttons_(new QHBoxLayout) {
+  setObjectName("banner");
+  label_->setWordWrap(true);
+  label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(10, 4, 4, 4);
+  row->addWidget(label_, 1);
+  row->addLayout(buttons_);
+  hide();
+}
+
+void Banner::say(const QString& text, Tone tone, const std::vector<Remedy>& remedies) {
+  remedies_ = remedies;
+  if (tone == Tone::kNote) remedies_.push_back({"Dismiss", [this] { hide(); }});
+  if (text == label_->text()) return;
+  label_->setText(text);
+  const Hue hue = tone == Tone::kNote ? Hue::kSky : Hue::kOrange;
+  setStyleSheet("#banner { border-radius: 3px; background: " + Theme().colour(hue, 0.25).name(QColor::HexArgb) + " }");
+  while (const QLayoutItem* item = buttons_->takeAt(0)) {
+    item->widget()->hide();
+    item->widget()->deleteLater();
+    delete item;
+  }
+  for (size_t i = 0; i < remedies_.size(); ++i) {
+    auto* button = new QPushButton(remedies_[i].label);
+    // A copy, because a remedy may well change what the banner says.
+    connect(button, &QPushButton::clicked, this, [this, i] { std::function(remedies_.at(i).apply)(); });
+    buttons_->addWidget(button);
+  }
+  setHidden(text.isEmpty());
+}
+
+QString Banner::text() const { return label_->text(); }
+
+}  // namespace cairn

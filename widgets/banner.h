@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+
+class QHBoxLayout;
+class QLabel;
+
+namespace cairn {
+
+/// A strip above a page that says what is wrong or worth knowing, with buttons for what to do about it.
+class Banner : public QFrame {
+ public:
+  enum class Tone { kNote, kProblem };
+  struct Remedy {
+    QString label;
+    std::function<void()> apply;
+  };
+
+  explicit Banner(QWidget* parent = nullptr);
+
+  /// An empty text hides it. A note can be dismissed, and then stays away until its text changes.
+  void say(const QString& text, Tone tone = Tone::kNote, const std::vector<Remedy>& remedies = {});
+  [[nodiscard]] QString text() const;
+
+ private:
+  QLabel* label_;
+  QHBoxLayout* buttons_;
+  std::vector<Remedy> remedies_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,81 @@
+#include "widgets/dialogs.h"
+
+#include <QFileDialog>
+#include <QLabel>
+#include <QMessageBox>
+#include <QSettings>
+
+#include "core/formats/qt_text.h"
+
+namespace cairn {
+namespace {
+
+constexpr const char* kFolderKey = "folder";
+
+QString lastFolder() { return QSettings().value(kFolderKey, QDir::currentPath()).toString(); }
+
+std::vector<Path> chosenIn(QFileDialog& dialog) {
+  std::vector<Path> paths;
+  if (dialog.exec() != QDialog::Accepted) return paths;
+  for (const QString& file : dialog.selectedFiles()) paths.push_back(toPath(file));
+  QSettings().setValue(kFolderKey, dialog.directory().absolutePath());
+  return paths;
+}
+
+std::optional<Path> oneChosenIn(QFileDialog& dialog) {
+  const auto paths = chosenIn(dialog);
+  return paths.empty() ? std::nullopt : std::optional(paths.front());
+}
+
+}  // namespace
+
+std::optional<Path> askWhereToSave(QWidget* parent, const QString& title, const QString& suggested_name,
+                                   const QString& filters) {
+  QFileDialog dialog(parent, title, lastFolder(), filters);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  const auto use_ending_of = [&dialog](const QString& filter) {
+    dialog.setDefaultSuffix(filter.section("*.", 1).section(')', 0, 0));
+  };
+  QObject::connect(&dialog, &QFileDialog::filterSelected, use_ending_of);
+  use_ending_of(filters);
+  dialog.selectFile(suggested_name);
+  return oneChosenIn(dialog);
+}
+
+std::vector<Path> askWhatToOpen(QWidget* parent, const QString& title, const QString& filters) {
+  QFileDialog dialog(parent, title, lastFolder(), filters);
+  dialog.setFileMode(QFileDialog::ExistingFiles);
+  return chosenIn(dialog);
+}
+
+std::optional<Path> askForFolder(QWidget* parent, const QString& title) {
+  QFileDialog dialog(parent, title, lastFolder());
+  dialog.setFileMode(QFileDialog::Directory);
+  return oneChosenIn(dialog);
+}
+
+void showFailure(QWidget* parent, const Error& error) {
+  QMessageBox box(QMessageBox::Warning, "Cairn", QString::fromUtf8(error.what()), QMessageBox::Ok, parent);
+  box.setTextFormat(Qt::PlainText);
+  box.exec();
+}
+
+QLabel* plainLabel(const QString& text, QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  return label;
+}
+
+QLabel* headingLabel(const QString& text) {
+  QLabel* label = plainLabel(text);
+  QFont bold = label->font();
+  bold.setBold(true);
+  label->setFont(bold);
+  label->setContentsMargins(0, 8, 0, 0);
+  return label;
+}
+
+QString plainTip(const QString& text) { return "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>"; }
+
+}  // namespace cairn

@@ -1,0 +1,83 @@
+#include "widgets/exportable.h"
+
+#include <QAction>
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "core/formats/picture.h"
+#include "core/formats/qt_text.h"
+#include "widgets/dialogs.h"
+
+namespace cairn {
+namespace {
+
+constexpr int kScreenDotsPerInch = 96;
+constexpr int kPrintScale = 2;
+
+void drawOn(QPaintDevice& device, Exportable& view, QSize size) {
+  QPainter painter(&device);
+  view.drawFigure(painter, size);
+}
+
+QImage rasterised(Exportable& view, QSize size) {
+  QImage image(size * kPrintScale, QImage::Format_RGB32);
+  image.setDevicePixelRatio(kPrintScale);
+  image.fill(Qt::white);
+  drawOn(image, view, size);
+  return image;
+}
+
+std::string asSvg(Exportable& view, QSize size) {
+  QBuffer bytes;
+  QSvgGenerator svg;
+  svg.setOutputDevice(&bytes);
+  svg.setResolution(kScreenDotsPerInch);
+  svg.setSize(size);
+  svg.setViewBox(QRect({}, size));
+  svg.setTitle("Cairn");
+  drawOn(svg, view, size);
+  return bytes.data().toStdString();
+}
+
+std::string asPdf(Exportable& view, QSize size) {
+  QBuffer bytes;
+  bytes.open(QIODevice::WriteOnly);
+  QPdfWriter pdf(&bytes);
+  pdf.setResolution(kScreenDotsPerInch);
+  pdf.setPageSize(QPageSize(QSizeF(size) / kScreenDotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+  pdf.setPageMargins({});
+  drawOn(pdf, view, size);
+  return bytes.data().toStdString();
+}
+
+}  // namespace
+
+Result<void> exportView(Exportable& view, const Path& path, std::optional<QSize> size) {
+  const std::string ending = endingOf(path);
+  if (ending == "csv") return writeFile(path, toCsv(view.table()));
+  if (view.figureSize().isEmpty())
+    return tl::unexpected(Error("{}: this view is a table, so the name must end in .csv", path.string()));
+  const QSize figure = size.value_or(view.figureSize());
+  if (ending == "png") return saveImage(rasterised(view, figure), path);
+  if (ending == "svg") return writeFile(path, asSvg(view, figure));
+  if (ending == "pdf") return writeFile(path, asPdf(view, figure));
+  return tl::unexpected(Error("{}: the name must end in .png, .svg, .pdf or .csv", path.string()));
+}
+
+void askAndExport(QWidget& view) {
+  auto& exportable = dynamic_cast<Exportable&>(view);
+  const QString figures =
+      exportable.figureSize().isEmpty() ? "" : "Picture (*.png);;Drawing (*.svg);;Document (*.pdf);;";
+  if (const auto path = askWhereToSave(&view, "Export", view.objectName(), figures + "Numbers (*.csv)")) {
+    reportFailure(&view, exportView(exportable, *path));
+  }
+}
+
+void offerExport(QWidget& view) {
+  view.setContextMenuPolicy(Qt::ActionsContextMenu);
+  QObject::connect(view.addAction("Export…"), &QAction::triggered, &view, [&view] { askAndExport(view); });
+}
+
+}  // namespace cairn

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QGraphicsScene>
+#include <QSet>
+
+#include "widgets/plot_content.h"
+
+class QChart;
+class QLineSeries;
+class QValueAxis;
+
+namespace cairn {
+
+/// A round step that cuts `length` into at most `most` parts.
+double roundStep(double length, double most);
+
+/// The part of a plot that Qt Charts draws: the curves. No other file knows that library.
+class PlotChart {
+ public:
+  /// Where data lands on the screen.
+  struct Frame {
+    QRectF area;
+    Interval x;
+    Interval y;
+    double x_step = 1;
+    double y_step = 1;
+
+    [[nodiscard]] double toPixelX(double value) const {
+      return area.left() + (value - x.from) / x.length() * area.width();
+    }
+    [[nodiscard]] double toPixelY(double value) const {
+      return area.bottom() - (value - y.from) / y.length() * area.height();
+    }
+    [[nodiscard]] double toX(double pixel) const { return x.from + (pixel - area.left()) / area.width() * x.length(); }
+  };
+
+  PlotChart();
+
+  /// Decimates what has changed since the last call, and chooses the y axis.
+  Frame arrange(const PlotContent& content, const QSet<QString>& hidden, Interval view, const QRectF& area);
+  void draw(QPainter& painter, const Frame& frame, const Theme& theme);
+
+ private:
+  struct Trace {
+    Curve curve;
+    QList<QPointF> points;
+    QLineSeries* line = nullptr;
+  };
+
+  [[nodiscard]] Interval visibleY() const;
+  void drawArea(QPainter& painter, const Frame& frame, const Trace& trace, const QColor& colour) const;
+
+  QGraphicsScene scene_;
+  QChart* chart_;
+  QValueAxis* x_axis_;
+  QValueAxis* y_axis_;
+  std::vector<Trace> traces_;
+  Interval view_;
+  QRectF area_;
+};
+
+}  // namespace cairn
