@@ -18,7 +18,7 @@ class LevelPredictor {
       const size_t sample = seen_ - wait_;
       const Ground ground = samples.courses[sample].ground;
       prediction.errors.append(ground == Ground::kRetraced ? std::nanf("") : edges_.errorAt(samples, sample));
-      prediction.watched_m.append(ground == Ground::kOnward ? levelOf(samples, prediction.watched_channel,
+      prediction.watched_m.append(ground == Ground::kOnward ? levelOf(samples, scale_, prediction.watched_channel,
                                                                       levelStart(samples, scale_, sample), sample)
                                                             : std::nanf(""));
     }

@@ -28,8 +28,9 @@ Outline OutlineTracer::trace(std::span<const float> ranges_m, const Pose& robot,
   const Point along = unitVector(walls_rad);
   for (Point& echo : echoes_) echo = {dot(along, echo), cross(along, echo)};
   Outline outline{robot.toOuter(Pose{{}, walls_rad}), robot.toOuter(Point{ahead_m, 0}), {widths(-1), widths(1)}};
-  blankUnseen(outline.widths_m[0], walls_rad - beams_.front().bearing_rad);
-  blankUnseen(outline.widths_m[1], beams_.back().bearing_rad - walls_rad);
+  if (echoes_.empty()) return outline;
+  blankUnseen(outline.widths_m[0], walls_rad - beams_.front().bearing_rad, echoes_.front());
+  blankUnseen(outline.widths_m[1], beams_.back().bearing_rad - walls_rad, echoes_.back());
   return outline;
 }
 
@@ -97,14 +98,16 @@ Outline::Side OutlineTracer::widths(double leftward) const {
   return widths_m;
 }
 
-void OutlineTracer::blankUnseen(Outline::Side& widths_m, double rearmost_rad) const {
+void OutlineTracer::blankUnseen(Outline::Side& widths_m, double rearmost_rad, Point rearmost_echo) const {
   const Point rearmost = unitVector(std::min(rearmost_rad, kPi));
   for (size_t strip = 0; strip < Outline::kStrips; ++strip) {
     const double rear_edge = static_cast<double>(strip) - Outline::kStripsBehind - 0.5;
     // What is seen to be free for two horizons is open, whatever lies beyond.
     const Point corner{scale_.metres(rear_edge * Outline::kStripHorizons),
                        std::min<double>(widths_m[strip], scale_.metres(2))};
-    if (cross(rearmost, corner - Point{beams_.front().origin.x_m, 0}) > 0) widths_m[strip] = std::nanf("");
+    const bool behind_echo = rearmost.x_m < 0 && corner.x_m < rearmost_echo.x_m;
+    if (behind_echo || cross(rearmost, corner - Point{beams_.front().origin.x_m, 0}) > 0)
+      widths_m[strip] = std::nanf("");
   }
 }
 

@@ -42,7 +42,7 @@ class OutlineTracer {
   void placeEchoes(std::span<const float> ranges_m);
   [[nodiscard]] double wallsRad() const;
   [[nodiscard]] Outline::Side widths(double leftward) const;
-  void blankUnseen(Outline::Side& widths_m, double rearmost_rad) const;
+  void blankUnseen(Outline::Side& widths_m, double rearmost_rad, Point rearmost_echo) const;
 
   Scale scale_;
   double reach_m_;

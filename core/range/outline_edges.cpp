@@ -5,19 +5,19 @@
 namespace cairn::range {
 namespace {
 
-constexpr size_t kStripsBefore = 4;
+constexpr size_t kStripsBefore = 5;
 constexpr size_t kStripsAfter = 7;
-constexpr double kBlurStrips = 1.8;
+constexpr double kBlurStrips = 1.7;
 constexpr float kFadeStrips = 14;
 constexpr double kViewHorizons = 2.3;
 constexpr double kOutlineSofteningHorizons = 0.2;
-constexpr float kOutlineHalfStep = 0.35F;
-constexpr double kOutlineHalfDistanceHorizons = 2.5;
-constexpr float kOutlineFallWeight = 0.57F;
+constexpr float kOutlineHalfStep = 0.4F;
+constexpr double kOutlineHalfDistanceHorizons = 6;
+constexpr float kOutlineFallWeight = 0.53F;
 /// Brings the errors to the size of a ring's, so that one bound serves both.
-constexpr float kOutlineGain = 1.7F;
+constexpr float kOutlineGain = 1.25F;
 /// A place that was seen over less travel than this, as just after a corner, is doubted.
-constexpr double kDoubtHorizons = 0.14;
+constexpr double kDoubtHorizons = 0.15;
 
 }  // namespace
 

@@ -5,28 +5,29 @@
 namespace cairn::range {
 namespace {
 
-constexpr double kBeforeHorizons = 0.5;
+constexpr double kBeforeHorizons = 0.4;
 constexpr double kAfterHorizons = 0.5;
-constexpr double kBlurHorizons = 0.22;
-constexpr double kRingSofteningHorizons = 0.33;
-constexpr float kRingHalfStep = 0.9F;
-constexpr double kRingHalfDistanceHorizons = 1.55;
-constexpr float kRingFallWeight = 0.78F;
-constexpr float kRingGain = 2;
-constexpr double kSidewaysPower = 5;
-constexpr double kRearRimRad = 0.11;
-constexpr double kFrontRimRad = 0.17;
+constexpr double kBlurHorizons = 0.24;
+constexpr double kRingSofteningHorizons = 0.4;
+constexpr float kRingHalfStep = 0.42F;
+constexpr double kRingHalfDistanceHorizons = 3;
+constexpr float kRingFallWeight = 0.7F;
+constexpr float kRingGain = 1.85F;
+constexpr double kSidewaysPower = 4;
+constexpr double kRearRimRad = 0.1;
+constexpr double kFrontRimRad = 0.18;
 /// A wide beam meets the far jamb early, and so makes a door look narrower than it is.
-constexpr double kFallDelayHorizons = 0.22;
+constexpr double kFallDelayHorizons = 0.3;
 
-constexpr double kWallChordHorizons = 0.3;
-constexpr double kWallMemoryHorizons = 2.2;
+constexpr double kWallChordHorizons = 0.4;
+constexpr double kWallMemoryHorizons = 2;
 /// Until walls say otherwise, they run the way the robot points.
-constexpr double kHeadingVote = 0.22;
+constexpr double kHeadingVote = 0.25;
+
 constexpr double kLeastAbeam = 0.98;
 /// A range that changes faster than this share of the travel has met an edge.
-constexpr double kSteepestWall = 0.6;
-constexpr double kTurnedAwayRad = radians(60);
+constexpr double kSteepestWall = 0.65;
+constexpr double kTurnedAwayRad = radians(75);
 
 bool turnedAway(float a_rad, float b_rad) { return std::abs(wrapped(a_rad - b_rad)) > kTurnedAwayRad; }
 
@@ -39,18 +40,19 @@ size_t stretchStart(const Samples& samples, size_t sample, size_t most) {
 
 }  // namespace
 
-float levelOf(const Samples& samples, size_t channel, size_t first, size_t end) {
-  float least_m = samples.at(first)[channel];
-  float most_m = least_m;
-  float sum_m = least_m;
-  for (size_t sample = first + 1; sample < end; ++sample) {
-    const float range_m = samples.at(sample)[channel];
-    least_m = std::min(least_m, range_m);
-    most_m = std::max(most_m, range_m);
-    sum_m += range_m;
+float levelOf(const Samples& samples, const Scale& scale, size_t channel, size_t first, size_t end) {
+  const auto softening_m = static_cast<float>(scale.metres(kRingSofteningHorizons));
+  float least = std::numeric_limits<float>::max();
+  float most = 0;
+  float sum = 0;
+  for (size_t sample = first; sample < end; ++sample) {
+    const float nearness = 1 / (samples.at(sample)[channel] + softening_m);
+    least = std::min(least, nearness);
+    most = std::max(most, nearness);
+    sum += nearness;
   }
   const auto count = static_cast<float>(end - first);
-  return count > 2 ? (sum_m - least_m - most_m) / (count - 2) : sum_m / count;
+  return (count > 2 ? (count - 2) / (sum - least - most) : count / sum) - softening_m;
 }
 
 size_t levelStart(const Samples& samples, const Scale& scale, size_t sample) {
@@ -74,8 +76,8 @@ RingEdges::RingEdges(const Scale& scale, const Samples& samples)
     const double rearward = bearing_rad > 0 ? 1 : -1;
     // Never zero, so that a choice of nothing but front sensors still has a voice.
     const auto weight = static_cast<float>(std::pow(std::abs(abeam), kSidewaysPower) + 1e-3);
-    voters_.push_back({weight, channel.mount.position.x_m, std::abs(abeam) > kLeastAbeam ? abeam : 0,
-                       unitVector(bearing_rad + rearward * kRearRimRad),
+    voters_.push_back({weight, static_cast<float>(rearward), channel.mount.position.x_m,
+                       std::abs(abeam) > kLeastAbeam ? abeam : 0, unitVector(bearing_rad + rearward * kRearRimRad),
                        unitVector(bearing_rad - rearward * kFrontRimRad)});
     total += weight;
   }
@@ -124,6 +126,9 @@ void RingEdges::voteOn(const Samples& samples, size_t sample) {
   while (end < sample + ahead_ && samples.courses[end].ground == Ground::kOnward) ++end;
 
   const Point along = unitVector(wallDirection(walls_ * std::polar(1.0, -4.0 * course.heading_rad) + kHeadingVote));
+  // At 45 degrees it is anyone's guess which walls the robot follows.
+  const auto trust = static_cast<float>(1 - 2 * along.y_m * along.y_m);
+  const auto drift_m = static_cast<float>(along.y_m * static_cast<double>(end - first) / 2 * scale_.spacingM());
   const double samples_per_m = 1 / scale_.spacingM();
   // The votes that can still count: not too late, and within the buffer.
   const auto newest = static_cast<double>(sample + ahead_ - 1);
@@ -131,8 +136,8 @@ void RingEdges::voteOn(const Samples& samples, size_t sample) {
   const double latest = newest + static_cast<double>(tallies_.size() - behind_) - 1;
   for (size_t channel = 0; channel < voters_.size(); ++channel) {
     const Voter& voter = voters_[channel];
-    const float before_m = levelOf(samples, channel, first, sample);
-    const float after_m = levelOf(samples, channel, sample, end);
+    const float before_m = levelOf(samples, scale_, channel, first, sample);
+    const float after_m = levelOf(samples, scale_, channel, sample, end);
     const double edge_m = after_m > before_m
                               ? before_m * dot(voter.rear_rim, along)
                               : after_m * dot(voter.front_rim, along) + scale_.metres(kFallDelayHorizons);
@@ -140,7 +145,10 @@ void RingEdges::voteOn(const Samples& samples, size_t sample) {
     if (at < earliest || at >= latest) continue;
     const auto below = static_cast<size_t>(at);
     const auto share = static_cast<float>(at - static_cast<double>(below));
-    const float votes = voter.weight * measure_(before_m, after_m);
+    // A range may have drifted along its wall, or stayed with a corner. Only what neither explains is an error.
+    const float drifted_m = before_m + voter.leftward * drift_m;
+    const float expected_m = std::clamp(after_m, std::min(before_m, drifted_m), std::max(before_m, drifted_m));
+    const float votes = trust * voter.weight * measure_(expected_m, after_m);
     add(below, votes * (1 - share), course.heading_rad);
     add(below + 1, votes * share, course.heading_rad);
   }

@@ -5,8 +5,9 @@
 
 namespace cairn::range {
 
-/// The level of a channel over the samples [first, end): their mean, without the least and the greatest if any remain.
-float levelOf(const Samples& samples, size_t channel, size_t first, size_t end);
+/// The level of a channel over the samples [first, end): from their mean nearness, so that a lost
+/// echo counts for little, and without the least and the greatest if any remain.
+float levelOf(const Samples& samples, const Scale& scale, size_t channel, size_t first, size_t end);
 /// The first of the samples whose level predicts this one. They lie on one stretch with the sample before it.
 size_t levelStart(const Samples& samples, const Scale& scale, size_t sample);
 
@@ -23,6 +24,8 @@ class RingEdges {
  private:
   struct Voter {
     float weight = 0;
+    /// 1 on the left, -1 on the right.
+    float leftward = 0;
     double ahead_m = 0;
     /// The sine of the bearing, for a sensor that looks sideways enough to follow a wall; otherwise zero.
     double abeam = 0;

@@ -5,20 +5,22 @@
 namespace cairn::range {
 namespace {
 
-constexpr double kLandmarksPerHorizon = 0.41;
+constexpr double kLandmarksPerHorizon = 0.42;
 constexpr double kPeakHorizons = 0.5;
-constexpr float kBoundFactor = 0.61F;
-constexpr float kBoundOffset = 0.08F;
+/// A peak must clear the bound by this share of the valley before it. That drops ripples on a plateau of clutter.
+constexpr float kValleyShare = 0.38F;
+constexpr float kBoundFactor = 0.42F;
+constexpr float kBoundOffset = 0.13F;
 /// The noise of a bare wall stays below this, however far the bound has been steered down.
-constexpr float kLeastBound = 0.02F;
-constexpr double kMeanHorizons = 20;
+constexpr float kLeastBound = 0.03F;
+constexpr double kMeanHorizons = 12;
 /// The running mean starts at the error of a usual building, trusted as much as this much travel.
-constexpr float kUsualError = 0.22F;
-constexpr double kUsualHorizons = 0.4;
+constexpr float kUsualError = 0.17F;
+constexpr double kUsualHorizons = 0.5;
 /// The logarithm of the factor by which a landmark raises the bound, for good and for a while.
-constexpr double kSteering = 0.16;
-constexpr double kRecoveryPerHorizon = 0.2;
-constexpr double kRecoveryHorizons = 4;
+constexpr double kSteering = 0.22;
+constexpr double kRecoveryPerHorizon = 0.28;
+constexpr double kRecoveryHorizons = 2.8;
 constexpr float kMostSteering = 4.5F;
 
 class SteeredDetector {
@@ -46,7 +48,8 @@ class SteeredDetector {
       estimates[i] = now.mean;
       bounds[i] = bound;
       if (!known) continue;
-      if (error > bound && isPeak(errors, first + i)) {
+      if (error > bound && isPeak(errors, first + i) &&
+          error - kValleyShare * valleyBefore(errors, first + i) > bound) {
         detection.landmarks.append(placed(samples, errors, first + i, bound));
         now.steering = std::min(now.steering * steering_up_, kMostSteering);
         now.recovery = 1 / recovered_;
@@ -90,6 +93,12 @@ class SteeredDetector {
     for (size_t other = at - std::min(at, back_); other < at; ++other) beaten |= errors[other] >= error;
     for (size_t other = at + 1; other <= at + ahead_; ++other) beaten |= errors[other] > error;
     return !beaten;
+  }
+
+  [[nodiscard]] float valleyBefore(const Column<float>& errors, size_t at) const {
+    float valley = errors[at];
+    for (size_t other = at - std::min(at, 2 * back_); other < at; ++other) valley = std::min(valley, errors[other]);
+    return valley;
   }
 
   // At the top of the parabola through the peak and its neighbours.
