@@ -82,7 +82,7 @@ float OutlineEdges::errorAt(const Samples& samples, size_t sample) const {
     // From before a corner, a view looks along other walls.
     if (dot(view.along, along) < std::numbers::sqrt2 / 2) continue;
     const double at = dot(outline.place - view.origin, view.along) * strips_per_m + Outline::kStripsBehind + 0.5;
-    if (!(at >= 0 && at < Outline::kStrips - 1)) continue;
+    if (std::isnan(at) || at < 0 || at >= Outline::kStrips - 1) continue;
     const auto strip = static_cast<size_t>(at);
     const auto share = static_cast<float>(at - static_cast<double>(strip));
     edges += std::lerp(view.weighted_edges[strip], view.weighted_edges[strip + 1], share);

@@ -12,8 +12,10 @@ constexpr double kRingSofteningHorizons = 0.4;
 constexpr float kRingHalfStep = 0.42F;
 constexpr double kRingHalfDistanceHorizons = 3;
 constexpr float kRingFallWeight = 0.7F;
+/// Brings the errors to the size that the bound expects.
 constexpr float kRingGain = 1.85F;
 constexpr double kSidewaysPower = 4;
+/// How far from its axis a sonar loses an object, and first hears one.
 constexpr double kRearRimRad = 0.1;
 constexpr double kFrontRimRad = 0.18;
 /// A wide beam meets the far jamb early, and so makes a door look narrower than it is.
@@ -24,6 +26,7 @@ constexpr double kWallMemoryHorizons = 2;
 /// Until walls say otherwise, they run the way the robot points.
 constexpr double kHeadingVote = 0.25;
 
+/// The sine of the bearing from which a sensor counts as following a wall.
 constexpr double kLeastAbeam = 0.98;
 /// A range that changes faster than this share of the travel has met an edge.
 constexpr double kSteepestWall = 0.65;

@@ -115,7 +115,7 @@ void bothRigs() {
 
 #define CAIRN_PLACES(actual, expected, within_m)                                                      \
   do {                                                                                                \
-    const std::vector<double> found = (actual);                                                       \
+    const std::vector<double>& found = (actual);                                                      \
     QVERIFY2(agree(found, expected, within_m), fmt::format("{:.2f}", fmt::join(found, " ")).c_str()); \
   } while (false)
 
