@@ -9,7 +9,7 @@
 namespace cairn::range {
 namespace {
 
-constexpr FileFormat kFormat{"cairn-range-settings", 1};
+constexpr FileFormat kSettingsFormat{"cairn-range-settings", 1};
 
 void declareSampling(Schema<Settings>& schema) {
   schema.declare(&Settings::spacing_m, {.name = "spacing",
@@ -291,13 +291,13 @@ Result<Settings> presetNamed(std::string_view name) {
 
 Result<Settings> loadSettings(const Path& path, const Settings& base) {
   return guarded([&] {
-    const JsonReader json = JsonReader::open(path, kFormat)["settings"];
+    const JsonReader json = JsonReader::open(path, kSettingsFormat)["settings"];
     return orThrow(Settings::schema().changed(base, json.values()), json.where());
   });
 }
 
 Result<void> saveSettings(const Settings& settings, const Path& path) {
-  return JsonWriter(kFormat).set("settings", JsonWriter(Settings::schema().valuesOf(settings))).save(path);
+  return JsonWriter(kSettingsFormat).set("settings", JsonWriter(Settings::schema().valuesOf(settings))).save(path);
 }
 
 }  // namespace cairn::range
