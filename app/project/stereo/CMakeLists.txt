@@ -1,0 +1,3 @@
+cairn_library(cairn_stereo_project .)
+cairn_optimise_lightly(cairn_stereo_project)
+target_link_libraries(cairn_stereo_project PUBLIC cairn_stereo_formats PRIVATE opencv_imgproc)

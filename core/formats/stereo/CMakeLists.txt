@@ -1,0 +1,3 @@
+cairn_library(cairn_stereo_formats .)
+cairn_optimise_lightly(cairn_stereo_formats)
+target_link_libraries(cairn_stereo_formats PUBLIC cairn_formats cairn_stereo PRIVATE yaml-cpp)

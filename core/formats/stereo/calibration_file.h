@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/common/schema.h"
+#include "core/stereo/rig.h"
+
+namespace cairn::stereo {
+
+enum class KittiCameras { kColour, kGrey };
+
+/// What the user says about a rig, beside or instead of a calibration file.
+struct RigOptions {
+  double focal_px = 0;
+  std::string baseline;
+  std::string unit;
+  bool rectified = false;
+  KittiCameras kitti_cameras = KittiCameras::kColour;
+
+  static const Schema<RigOptions>& schema();
+};
+
+/// Judged by the content, or for a folder by the names in it.
+bool isCalibration(const Path& path);
+
+/// Reads Cairn's, OpenCV's, ROS's, Kalibr's, KITTI's and Middlebury's files, or a folder that holds one calibration.
+/// Where a calibration is two files (left and right, or intrinsics and extrinsics), either one finds the other.
+[[nodiscard]] Result<Rig> loadCalibration(const Path& path, KittiCameras kitti_cameras = KittiCameras::kColour);
+
+/// The rig of a calibration file (`path` may be empty) and the options. Nothing if neither describes one.
+[[nodiscard]] Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options);
+
+}  // namespace cairn::stereo
