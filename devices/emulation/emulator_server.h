@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QThread>
+
+#include "devices/emulation/emulator.h"
+
+namespace cairn::devices {
+
+/// Sockets listen on loopback only.
+enum class Transport { kPseudoTerminal, kTcp, kWebSocket };
+
+/// Serves an emulator from a thread of its own, until it is destroyed.
+class EmulatorServer {
+ public:
+  /// `emulator` must outlive this. A `network_port` of zero takes any that is free. Throws Error.
+  EmulatorServer(Emulator& emulator, Transport transport, int network_port = 0);
+  EmulatorServer(const EmulatorServer&) = delete;
+  EmulatorServer& operator=(const EmulatorServer&) = delete;
+  ~EmulatorServer();
+
+  /// What to connect to.
+  [[nodiscard]] const std::string& port() const { return port_; }
+
+ private:
+  std::unique_ptr<QThread> thread_;
+  std::string port_;
+};
+
+}  // namespace cairn::devices

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "devices/emulation/emulator_server.h"
+
+namespace cairn::devices {
+
+/// A simulated robot that speaks its real protocol.
+class Twin {
+ public:
+  /// Throws Error.
+  explicit Twin(const TwinOptions& options);
+
+  /// Starts to serve, and returns the port to connect to. Throws Error.
+  std::string serve(int network_port = 0);
+
+  [[nodiscard]] Chassis& chassis() { return *chassis_; }
+  [[nodiscard]] Emulator& emulator() { return *emulator_; }
+  [[nodiscard]] Transport transport() const { return transport_; }
+
+ private:
+  std::unique_ptr<Chassis> chassis_;
+  std::unique_ptr<Emulator> emulator_;
+  Transport transport_ = Transport::kPseudoTerminal;
+  std::optional<EmulatorServer> server_;
+};
+
+/// The size of a twin's world against a real building's: a Khepera gets a doll's house.
+double worldScaleFor(RobotKind robot);
+
+}  // namespace cairn::devices

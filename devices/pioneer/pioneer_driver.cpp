@@ -1,0 +1,197 @@
+#include "devices/pioneer/pioneer_driver.h"
+
+#include "core/common/table.h"
+#include "core/common/text.h"
+#include "devices/pioneer/pioneer_codec.h"
+
+namespace cairn::devices::pioneer {
+namespace {
+
+constexpr double kSettleS = 0.15;
+constexpr double kAnswerS = 1;
+constexpr double kCountSonarsS = 1.5;
+constexpr size_t kSonarsInArray = 8;
+constexpr double kNoEchoM = 4.99;
+// No Pioneer drives this far between two packets: its odometry was reset.
+constexpr double kLongestStepM = 4;
+constexpr Body kAllTerrainBody{0.33, 0.33, 0.26, 0.05};
+
+std::string speedsOf(const Velocity& velocity) {
+  // Cut toward zero, so that rounding never breaks a limit.
+  return command(Op::kSpeed, static_cast<int>(rounded(velocity.forward_m_per_s * 1000, 3))) +
+         command(Op::kTurn, static_cast<int>(std::lround(degrees(velocity.turn_rad_per_s))));
+}
+
+class PioneerDriver final : public Driver {
+ public:
+  PioneerDriver(RobotSettings settings, DriverHost& host) : settings_(std::move(settings)), host_(host) {}
+
+  // The first sync packet is also a pulse, which would restart a robot that its watchdog had stopped.
+  void start() override {
+    stop();
+    enter(Step::kSettling);
+  }
+
+  void receive(std::string_view bytes) override {
+    scanner_.add(bytes);
+    bool heard_status = false;
+    while (const auto frame = scanner_.next()) {
+      const std::string_view payload = payloadOf(*frame);
+      if (step_ < Step::kCounting) {
+        shakeHands(payload);
+      } else if (const auto status = decodeStatus(payload)) {
+        take(*status);
+        heard_status = true;
+      } else if (isStatus(payload)) {
+        host_.countBadPackets(1);
+      }
+    }
+    host_.countBadPackets(scanner_.takeFaults());
+    // Speeds, if only zeros, also feed the watchdog. A bare pulse would keep up the last ones.
+    if (heard_status && host_.isLinkClear()) host_.send(speedsOf(host_.allowedVelocity()));
+  }
+
+  void tick() override {
+    const double spent_s = host_.nowS() - step_since_s_;
+    if (step_ == Step::kSettling && spent_s > kSettleS) {
+      scanner_.clear();
+      host_.send(command(Op::kSync0));
+      enter(Step::kSync0);
+    } else if (step_ < Step::kCounting ? spent_s > kAnswerS : step_ == Step::kCounting && spent_s > 2 * kCountSonarsS) {
+      start();
+    }
+  }
+
+  void prepareToMove() override { host_.send(speedsOf({}) + command(Op::kEnable, 1)); }
+
+  void stop() override {
+    host_.send(lastWords());
+    standing_packets_ = 0;
+  }
+
+  // The first packet may have left before the stop arrived.
+  [[nodiscard]] bool isStopConfirmed() const override { return standing_packets_ >= 2; }
+
+  void leave() override {
+    if (step_ >= Step::kCounting) host_.send(command(Op::kClose, 1));
+  }
+
+  [[nodiscard]] std::string lastWords() const override { return speedsOf({}) + command(Op::kStop); }
+
+ private:
+  enum class Step { kSettling, kSync0, kSync1, kSync2, kCounting, kRunning };
+
+  void enter(Step step) {
+    step_ = step;
+    step_since_s_ = host_.nowS();
+  }
+
+  void shakeHands(std::string_view payload) {
+    if (step_ == Step::kSettling) return;
+    const auto greeting = decodeGreeting(payload);
+    if (isStatus(payload)) {
+      // An earlier connection is still open.
+      host_.send(lastWords() + command(Op::kClose, 1));
+      enter(Step::kSettling);
+    } else if (step_ == Step::kSync0 && frameOf(payload) == command(Op::kSync0)) {
+      host_.send(command(Op::kSync1));
+      enter(Step::kSync1);
+    } else if (step_ == Step::kSync1 && frameOf(payload) == command(Op::kSync1)) {
+      host_.send(command(Op::kSync2));
+      enter(Step::kSync2);
+    } else if (step_ == Step::kSync2 && greeting) {
+      open(*greeting);
+    } else {
+      enter(Step::kSettling);
+    }
+  }
+
+  void open(const Greeting& greeting) {
+    const auto factors = factorsOf(greeting.subclass);
+    if (!factors)
+      throw Error("this Pioneer's subclass, {}, is unknown, and so are its units", excerpt(greeting.subclass));
+    factors_ = *factors;
+    name_ = greeting.name;
+    last_.reset();
+    position_ = {};
+    readings_ = Readings::silent(2 * kSonarsInArray);
+    firings_ = 0;
+    host_.send(command(Op::kOpen, 1) + speedsOf({}) + command(Op::kSonar, 1));
+    enter(Step::kCounting);
+  }
+
+  // No field says on every firmware whether there is a rear array, so the driver listens for two rounds.
+  void countSonars() {
+    const bool has_rear = std::ranges::max(std::span(readings_.times_s).subspan(kSonarsInArray)) > kNever;
+    if (!has_rear && firings_ <= 2 * kSonarsInArray && host_.nowS() - step_since_s_ < kCountSonarsS) return;
+    const size_t count = has_rear ? 2 * kSonarsInArray : kSonarsInArray;
+    readings_.ranges_m.resize(count);
+    readings_.times_s.resize(count);
+    const bool all_terrain = factors_.subclass.find("at") != std::string_view::npos;
+    Rig rig = settings_.rig(count);
+    rig.approximate |= all_terrain && settings_.layout.empty();
+    host_.identified(
+        {.model = fmt::format("Pioneer {}, {} sonars", factors_.subclass, count),
+         .on_lost_link = "If the link is lost, the robot's own watchdog stops it (after 2 s, as delivered).",
+         .has_watchdog = true,
+         .simulated = name_ == kSimulatorName,
+         .body = all_terrain ? kAllTerrainBody : settings_.traits().body,
+         .sensor_delay_s = 0.1});
+    host_.described(rig, true);
+    enter(Step::kRunning);
+  }
+
+  void take(const Status& status) {
+    for (const Status::Sonar& sonar : status.sonars) {
+      const auto number = static_cast<size_t>(sonar.number);
+      if (number >= readings_.ranges_m.size()) continue;
+      const double range_m = std::round(sonar.range * factors_.range_mm) / 1000;
+      readings_.ranges_m[number] = range_m >= kNoEchoM ? kNothingInReach
+                                   : range_m > 0       ? static_cast<float>(range_m)
+                                                       : kNoReading;
+      readings_.times_s[number] = host_.nowS();
+      ++firings_;
+    }
+    const bool standing = status.left_mm_per_s == 0 && status.right_mm_per_s == 0;
+    standing_packets_ = standing ? std::min(standing_packets_ + 1, 2) : 0;
+    if (step_ == Step::kCounting) return countSonars();
+
+    if (last_) {
+      const Point counts{1.0 * countsBetween(last_->x, status.x), 1.0 * countsBetween(last_->y, status.y)};
+      if (const Point step = factors_.distance_mm / 1000 * counts; length(step) < kLongestStepM)
+        position_ = position_ + step;
+    }
+    last_ = status;
+    const Pose pose{position_, wrapped(status.heading * kHeadingStepRad)};
+    host_.report({.odometry = pose,
+                  .velocity = {(status.left_mm_per_s + status.right_mm_per_s) / 2000.0,
+                               (status.right_mm_per_s - status.left_mm_per_s) / 2.0 * factors_.turn},
+                  .contact = {.front_bumper = status.front_bumpers != 0,
+                              .rear_bumper = status.rear_bumpers != 0,
+                              .stall = status.left_stalled || status.right_stalled},
+                  .battery_v = status.battery_dv / 10.0});
+    readings_.forgetBefore(host_.nowS() - Readings::kKeptS);
+    host_.report(readings_, pose);
+  }
+
+  RobotSettings settings_;
+  DriverHost& host_;
+  FrameScanner scanner_{probeFrame};
+  Step step_ = Step::kSettling;
+  double step_since_s_ = 0;
+  Factors factors_{};
+  std::string name_;
+  std::optional<Status> last_;
+  Point position_;
+  Readings readings_;
+  size_t firings_ = 0;
+  int standing_packets_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host) {
+  return std::make_unique<PioneerDriver>(settings, host);
+}
+
+}  // namespace cairn::devices::pioneer

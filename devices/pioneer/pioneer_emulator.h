@@ -1,0 +1,10 @@
+#pragma once
+
+#include "devices/emulation/emulator.h"
+
+namespace cairn::devices::pioneer {
+
+/// `chassis` must outlive it.
+std::unique_ptr<Emulator> makeEmulator(const TwinOptions& options, Chassis& chassis);
+
+}  // namespace cairn::devices::pioneer

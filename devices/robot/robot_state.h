@@ -1,0 +1,42 @@
+#pragma once
+
+#include "devices/robot/driver.h"
+#include "devices/safety/guard.h"
+
+namespace cairn::devices {
+
+enum class Phase { kConnecting, kConnected, kReconnecting, kClosed };
+
+struct LinkHealth {
+  /// Of telemetry, or of range readings where there is none.
+  double rate_hz = 0;
+  double heard_s = kNever;
+  int bad_packets = 0;
+};
+
+/// All that is known of one robot at one moment. Times are on steadyS(), except in the log.
+struct RobotState {
+  Phase phase = Phase::kConnecting;
+  /// Why the link is closed or lost; empty if the user closed it.
+  std::string failure;
+  Identity identity;
+  LinkHealth health;
+  std::vector<TopicState> topics;
+
+  bool armed = false;
+  /// Why the robot was last disarmed; empty if by the user.
+  std::string disarmed_because;
+  Velocity limit;
+  Verdict verdict;
+  /// Motion was sent, and the robot has not confirmed a stop since.
+  bool may_be_moving = false;
+
+  /// Nothing from a robot without odometry.
+  std::optional<Telemetry> telemetry;
+  Readings readings;
+  /// Its times count from `started_s`.
+  RangeLog log;
+  double started_s = 0;
+};
+
+}  // namespace cairn::devices

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "devices/safety/obstacle_watch.h"
+
+namespace cairn::devices {
+
+/// Whether a person is watching the way, or the guard must.
+enum class Source { kHand, kAutomatic };
+
+struct Command {
+  Velocity velocity;
+  Source source = Source::kAutomatic;
+  /// When its source made it, not when it reached the guard.
+  double issued_s = kNever;
+};
+
+/// Why a command that is in force is not obeyed.
+enum class Hold { kNone, kObstacle, kUnseen, kContact };
+std::string_view describe(Hold hold);
+
+struct Verdict {
+  Velocity velocity;
+  Hold hold = Hold::kNone;
+};
+
+/// Stands between every source of motion and the driver. It has no clock and does no input or output.
+class Guard {
+ public:
+  /// With the control loop's period, a command is gone within 0.3 s.
+  static constexpr double kCommandLifeS = 0.25;
+  static constexpr double kSilenceS = 0.5;
+  /// After its source has hung for this long, people no longer expect the robot to move on.
+  static constexpr double kAbandonedS = 2;
+  static constexpr double kStuckS = 2;
+
+  explicit Guard(const Velocity& limit) : limit_(limit) {}
+
+  [[nodiscard]] Result<void> arm(double now_s);
+  void disarm();
+  [[nodiscard]] bool isArmed() const { return armed_; }
+  /// Why the guard has disarmed itself, once.
+  std::optional<std::string> takeTrip();
+
+  void setSpeedLimit(double speed_m_per_s) { limit_.forward_m_per_s = speed_m_per_s; }
+  [[nodiscard]] const Velocity& limit() const { return limit_; }
+
+  /// Until it has a watch, the guard refuses automatic motion.
+  void setWatch(ObstacleWatch watch) { watch_ = std::move(watch); }
+  void hear(const Telemetry& telemetry, double now_s);
+  void hear(const Readings& readings, const Pose& odometry, double now_s);
+
+  /// Replaces the command before it. Ignored while disarmed.
+  void submit(const Command& command, double now_s);
+  /// What the robot may do at this moment.
+  Verdict decide(double now_s);
+
+ private:
+  void trip(std::string cause);
+  void checkVigil(double now_s);
+  void checkProgress(const Velocity& velocity, double now_s);
+  [[nodiscard]] Hold holdFor(const Velocity& velocity, double now_s) const;
+
+  Velocity limit_;
+  ObstacleWatch watch_;
+  bool armed_ = false;
+  double armed_s_ = kNever;
+  std::optional<std::string> trip_;
+  Command command_;
+  Telemetry telemetry_;
+  double odometry_s_ = kNever;
+  double heard_s_ = kNever;
+  /// Where and when the robot last moved, or had no reason to.
+  Pose progress_pose_;
+  double progress_s_ = kNever;
+};
+
+}  // namespace cairn::devices

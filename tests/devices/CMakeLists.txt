@@ -1,0 +1,1 @@
+cairn_tests(devices_tests cairn_devices)

@@ -1,0 +1,132 @@
+#include "devices/robot/robot.h"
+
+#include <future>
+
+#include "core/common/text.h"
+#include "devices/link/serial_port.h"
+#include "tests/devices/wire.h"
+#include "tests/support/testing.h"
+
+namespace cairn::devices {
+
+/// Every robot through a real pseudo-terminal or socket. The robots run side by side, as they mostly wait.
+class RobotTest : public QObject {
+  Q_OBJECT
+
+  struct Plugged {
+    explicit Plugged(const TwinOptions& options) : twin(options) {
+      plug();
+      robot.emplace(RobotSettings{.robot = options.robot}, isSerial() ? alias().string() : server->port());
+    }
+    [[nodiscard]] bool isSerial() const { return twin.transport() == Transport::kPseudoTerminal; }
+    [[nodiscard]] Path alias() const { return scratch.path("ttyRobot"); }
+
+    void plug() {
+      server.emplace(twin, twin.transport(), network_port);
+      if (isSerial()) return std::filesystem::create_symlink(server->port(), alias());
+      network_port = std::stoi(server->port().substr(server->port().rfind(':') + 1));
+    }
+    void unplug() {
+      std::filesystem::remove(alias());
+      server.reset();
+    }
+    bool steerUntil(const std::function<bool()>& condition) {
+      return eventually([&] {
+        robot->drive({0.1, 0}, Source::kHand);
+        return condition();
+      });
+    }
+    // A busy machine may make the guard disarm, so this arms as often as it takes.
+    bool startMoving() {
+      const bool moving = steerUntil([&] { return robot->arm() && twin.isToldToMove(); });
+      twin.forget();
+      return moving;
+    }
+    bool stops() {
+      return eventually([&] { return twin.wasStopped(); });
+    }
+    bool reaches(Phase phase) {
+      return robot->await([=](const RobotState& state) { return state.phase == phase; }, kTestPatienceS);
+    }
+
+    test::Scratch scratch;
+    TappedTwin twin;
+    int network_port = 0;
+    std::optional<EmulatorServer> server;
+    std::optional<Robot> robot;
+  };
+
+  /// The first stop that did not show on the wire; empty if all did.
+  static std::string firstMissingStop(const TwinOptions& options) {
+    Plugged it(options);
+    const auto disarmed = [&] { return !it.robot->state().armed; };
+    if (!it.startMoving()) return "start";
+    it.robot->drive({}, Source::kHand);
+    if (!it.stops()) return "release";
+    if (!it.startMoving() || !it.stops()) return "expiry";
+    if (!it.robot->state().identity.simulated) return "the label";
+
+    if (!it.startMoving()) return "start again";
+    it.robot->stop();
+    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "stop button";
+
+    if (!it.startMoving()) return "start after stop";
+    it.twin.mute = true;
+    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "silence";
+    it.twin.mute = false;
+
+    if (!it.startMoving()) return "start after silence";
+    it.twin.faceWall(0.001);
+    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "bumper or stall";
+    it.twin.faceWall(0.5 * worldScaleFor(options.robot));
+
+    if (!it.startMoving()) return "start after contact";
+    it.unplug();
+    if (!it.reaches(Phase::kReconnecting)) return "lost link";
+    it.twin.forget();
+    it.plug();
+    if (!it.reaches(Phase::kConnected) || !it.stops() || !disarmed()) return "reconnection";
+    if (QString::fromStdString(joined(it.robot->takeNotices())).count("link is lost") != 1) return "one report";
+
+    if (!it.startMoving()) return "start after reconnection";
+    it.robot.reset();
+    return it.stops() ? "" : "disconnection";
+  }
+
+  static QString failureAt(const std::string& port) {
+    const Robot robot({.robot = RobotKind::kKhepera}, port);
+    robot.await([](const RobotState& state) { return state.phase == Phase::kClosed; }, kTestPatienceS);
+    return QString::fromStdString(robot.state().failure);
+  }
+
+ private Q_SLOTS:
+  void everyStopShowsOnTheWire() {
+    std::vector<TwinOptions> all = {{.robot = RobotKind::kPioneer, .tcp = true},
+                                    {.robot = RobotKind::kNomad200, .tcp = true}};
+    for (const RobotTraits& traits : allRobots()) all.push_back({traits.kind});
+    std::vector<std::future<std::string>> runs;
+    runs.reserve(all.size());
+    for (const TwinOptions& options : all) runs.push_back(std::async(std::launch::async, firstMissingStop, options));
+    for (size_t i = 0; i < all.size(); ++i) {
+      const std::string missing = runs[i].get();
+      QVERIFY2(missing.empty(), (traitsOf(all[i].robot).name + ": " + missing).c_str());
+    }
+  }
+
+  void portsThatCannotBeOpenedAreToldApart() {
+    Plugged it({RobotKind::kKhepera});
+    QVERIFY(it.reaches(Phase::kConnected));
+    CAIRN_CONTAINS(failureAt(it.server->port()), "in use");
+    CAIRN_CONTAINS(failureAt(it.scratch.path("missing").string()), "not found");
+    CAIRN_CONTAINS(failureAt(it.scratch.write("notes.txt", "words").string()), "not a working serial port");
+    QCOMPARE(it.scratch.read("notes.txt"), "words");
+    CAIRN_CONTAINS(QString::fromStdString(whyDenied("/dev/ttyUSB0", false, "dialout")),
+                   "not permitted; join the dialout group");
+  }
+};
+
+const test::Registration<RobotTest> kRobotTest;
+
+}  // namespace cairn::devices
+
+#include "robot_test.moc"
