@@ -131,7 +131,7 @@ bool CarmenSource::readRecord() {
                                                 : readLaser(words, stream_ == Stream::kRobotLaser);
       readTime(words, stamp);
       if (options_.poses == LogOptions::Poses::kCorrected && true_pose_) stamp.pose = true_pose_;
-      append(stamp);
+      append(ranges_m_, stamp);
       return true;
     }
     if (keyword == "ODOM") odometry_ = words.pose();
@@ -140,7 +140,7 @@ bool CarmenSource::readRecord() {
     // Other messages are none of our business, but the tail of a broken line is.
     if (parseNumber<double>(keyword)) lines_.fail("begins with a number instead of the name of a message");
   }
-  if (log_.empty()) throw Error("{}: this CARMEN log has no {} lines", lines_.path().string(), keyword_);
+  if (empty()) throw Error("{}: this CARMEN log has no {} lines", lines_.path().string(), keyword_);
   return false;
 }
 
@@ -156,7 +156,7 @@ std::optional<double> CarmenSource::parameter(const std::string& name) const {
 
 void CarmenSource::readRanges(Words& words) {
   const size_t count = words.count(1);
-  if (!log_.empty() && count != ranges_m_.size()) {
+  if (!empty() && count != ranges_m_.size()) {
     lines_.fail(fmt::format("has {} readings, where earlier {} lines have {}", count, keyword_, ranges_m_.size()));
   }
   ranges_m_.resize(count);
@@ -167,7 +167,7 @@ void CarmenSource::readRanges(Words& words) {
 void CarmenSource::readTime(Words& words, Stamp& stamp) {
   std::vector<std::string_view> rest;
   for (auto word = words.word(); !word.empty(); word = words.word()) rest.push_back(word);
-  if (log_.empty()) closing_words_ = rest.size();
+  if (empty()) closing_words_ = rest.size();
   if (rest.size() != closing_words_) {
     lines_.fail(fmt::format("has {} words after its pose, where earlier {} lines have {}", rest.size(), keyword_,
                             closing_words_));
@@ -179,25 +179,24 @@ Pose CarmenSource::chosenPose(const Pose& laser, const Pose& odometry, const Pos
   return options_.poses == LogOptions::Poses::kCorrected ? laser.toOuter(laser_mount.toInner(Pose())) : odometry;
 }
 
-CarmenSource::Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
+Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
   readRanges(words);
   const std::string end = rear ? "rear" : "front";
   const double offset_m = parameter("robot_" + end + "laser_offset").value_or(0);
   const Pose mount = rear ? Pose{{-std::abs(offset_m), 0}, kPi} : Pose{{offset_m, 0}, 0};
-  if (log_.empty()) {
+  if (empty()) {
     // The line has no field of view. As a parameter, some versions give it in degrees and others in radians.
     const double view = parameter("laser_" + end + "_laser_fov").value_or(180);
     const double view_rad = view > 2 * kPi + 0.01 ? radians(view) : view;
     const size_t beams = ranges_m_.size();
     const double step_rad = view_rad / static_cast<double>(std::max<size_t>(beams - beams % 2, 1));
-    log_ =
-        RangeLog(laserRig(beams, mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0)));
+    begin(laserRig(beams, mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0)));
   }
   const Pose laser = words.pose();
   return {.pose = chosenPose(laser, words.pose(), mount)};
 }
 
-CarmenSource::Stamp CarmenSource::readLaser(Words& words, bool with_poses) {
+Stamp CarmenSource::readLaser(Words& words, bool with_poses) {
   words.skip(1);  // The laser's type.
   const double first_rad = words.number();
   words.skip(1);  // The field of view follows from the step.
@@ -208,17 +207,17 @@ CarmenSource::Stamp CarmenSource::readLaser(Words& words, bool with_poses) {
   words.skip(words.count(0));
   const Pose laser = with_poses ? words.pose() : Pose{{parameter("robot_frontlaser_offset").value_or(0), 0}, 0};
   const Pose robot = with_poses ? words.pose() : Pose();
-  if (log_.empty()) log_ = RangeLog(laserRig(ranges_m_.size(), robot.toInner(laser), first_rad, step_rad, reach_m));
+  if (empty()) begin(laserRig(ranges_m_.size(), robot.toInner(laser), first_rad, step_rad, reach_m));
   if (!with_poses) return {.pose = odometry_};
-  const Pose& first_beam = log_.rig().sensors.front().mount;
+  const Pose& first_beam = log().rig().sensors.front().mount;
   return {.pose = chosenPose(laser, robot, {first_beam.position, first_beam.heading_rad - first_rad})};
 }
 
-CarmenSource::Stamp CarmenSource::readSonar(Words& words) {
+Stamp CarmenSource::readSonar(Words& words) {
   Rig rig{.name = "Sonar ring", .beam_rad = words.number()};
   readRanges(words);
   for (size_t i = 0; i < ranges_m_.size(); ++i) rig.sensors.push_back({fmt::format("sonar_{}", i), words.pose()});
-  if (log_.empty()) log_ = RangeLog(rig);
+  if (empty()) begin(rig);
   return {.pose = odometry_};
 }
 

@@ -1,30 +1,34 @@
 #pragma once
 
-#include "core/common/range_log.h"
 #include "core/formats/line_reader.h"
-#include "core/formats/log_options.h"
+#include "core/formats/log_builder.h"
 
 namespace cairn {
 
-/// What the readers of text logs share: the lines, the options, and the one way to append a record.
-class FileSource : public RangeSource {
+/// What the readers of text logs share: the lines, the options and the log so far.
+class FileSource {
  public:
   /// `lines` must outlive this.
   FileSource(LineReader& lines, LogOptions options) : lines_(lines), options_(std::move(options)) {}
+  virtual ~FileSource() = default;
 
+  /// Reads the next record; false at the end. Throws Error.
+  virtual bool readRecord() = 0;
+  /// Ends the reading, at the end of the file or where it is cut short. Throws Error.
+  virtual void finish() {}
+
+  [[nodiscard]] bool empty() const { return !builder_ || log().empty(); }
+  /// Only when not empty.
+  [[nodiscard]] const RangeLog& log() const { return builder_->log(); }
   /// What the user should know about how the file was read.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  protected:
-  /// What a record says about where and when it was taken.
-  struct Stamp {
-    std::optional<Pose> pose;
-    std::optional<double> distance_m;
-    double time_s = kNoTime;
-  };
-
-  /// Appends `ranges_m_`, at the place that the options or else the stamp give.
-  void append(const Stamp& stamp);
+  void begin(Rig rig) { builder_.emplace(std::move(rig), options_); }
+  void append(std::span<const float> ranges_m, const Stamp& stamp) {
+    if (const auto done = builder_->append(ranges_m, stamp, lines_.shareRead()); !done)
+      lines_.fail(done.error().what());
+  }
 
   LineReader& lines_;
   LogOptions options_;
@@ -32,9 +36,7 @@ class FileSource : public RangeSource {
   std::vector<std::string> notes_;
 
  private:
-  double steadyDistanceM(double time_s);
-
-  double latest_time_s_ = kNoTime;
+  std::optional<LogBuilder> builder_;
 };
 
 }  // namespace cairn

@@ -6,6 +6,7 @@
 namespace cairn {
 namespace {
 
+constexpr size_t kMostTextBytes = size_t{8} << 30;
 constexpr size_t kLongestLineBytes = size_t{1} << 20;
 constexpr auto kNowhere = std::string_view::npos;
 
@@ -29,7 +30,7 @@ std::string_view takeLine(std::string_view& text, size_t end) {
 
 }  // namespace
 
-LineReader::LineReader(const Path& path) : path_(path), file_(path), buffer_(kLongestLineBytes) {
+LineReader::LineReader(const Path& path) : path_(path), file_(path, kMostTextBytes), buffer_(kLongestLineBytes) {
   refill();
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   if (unread_.substr(0, 256).find('\0') != kNowhere) {

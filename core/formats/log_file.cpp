@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "core/formats/bag/bag.h"
+#include "core/formats/bag/bag_log.h"
 #include "core/formats/carmen_source.h"
 #include "core/formats/table_source.h"
 
@@ -29,29 +31,39 @@ Rig namedByBearing(Rig rig) {
   return rig;
 }
 
+LoadedLog readText(const Path& path, const LogOptions& options, const Progress& progress) {
+  LineReader lines(path);
+  const auto source = sourceFor(lines, options);
+  std::optional<size_t> cut_at_line;
+  try {
+    for (size_t count = 1; source->readRecord(); ++count) {
+      if (count % kRecordsBetweenReports == 0) progress.report(lines.shareRead());
+    }
+    if (lines.isCutShort()) cut_at_line = lines.number() + 1;
+  } catch (const DamagedLine&) {
+    if (!lines.isUnfinished() || source->empty()) throw;
+    cut_at_line = lines.number();
+  }
+  source->finish();
+  if (source->empty()) throw Error("{}: there is a header, but no records follow", path.string());
+  LoadedLog loaded{source->log(), source->notes()};
+  if (cut_at_line) {
+    loaded.notes.push_back(fmt::format("the file is cut short in line {}; the {} records before it are loaded",
+                                       *cut_at_line, loaded.log.size()));
+  }
+  return loaded;
+}
+
 }  // namespace
 
 Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Progress& progress) {
   return guarded([&] {
-    LineReader lines(path);
-    const auto source = sourceFor(lines, orThrow(LogOptions::schema().validated(options)));
-    std::optional<size_t> cut_at_line;
-    try {
-      while (source->readRecord()) {
-        if (source->log().size() % kRecordsBetweenReports == 0) progress.report(lines.shareRead());
-      }
-      if (lines.isCutShort()) cut_at_line = lines.number() + 1;
-    } catch (const DamagedLine&) {
-      if (!lines.isUnfinished() || source->log().empty()) throw;
-      cut_at_line = lines.number();
-    }
-    LoadedLog loaded{source->log(), source->notes()};
-    if (loaded.log.empty()) throw Error("{}: there is a header, but no records follow", path.string());
-    if (cut_at_line) {
-      loaded.notes.push_back(fmt::format("the file is cut short in line {}; the {} records before it are loaded",
-                                         *cut_at_line, loaded.log.size()));
-    }
-    return loaded;
+    const LogOptions valid = orThrow(LogOptions::schema().validated(options));
+    if (const Path recorded = path / "ranges.csv"; isPresent(recorded)) return readText(recorded, valid, progress);
+    if (!isBag(path)) return readText(path, valid, progress);
+    return orThrow(guarded([&] { return bag::readRun(path, valid, progress); }).map_error([&](const Error& error) {
+      return bag::naming(path, error);
+    }));
   });
 }
 

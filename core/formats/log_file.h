@@ -7,13 +7,21 @@
 
 namespace cairn {
 
+/// Where the robot was on its ROS map.
+struct MapPose {
+  size_t record = 0;
+  Pose pose;
+};
+
 struct LoadedLog {
   RangeLog log;
   /// What the user should know about how the file was read, such as where it was cut short.
   std::vector<std::string> notes;
+  /// About every half metre; empty unless a bag has a `map` frame.
+  std::vector<MapPose> map_poses;
 };
 
-/// Reads a CARMEN log or a table, plain or packed; the content tells which.
+/// Reads a ROS bag, a CARMEN log or a table, plain or packed; the content tells which. A recording's folder will do.
 [[nodiscard]] Result<LoadedLog> loadLog(const Path& path, const LogOptions& options = {},
                                         const Progress& progress = {});
 

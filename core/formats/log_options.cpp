@@ -13,6 +13,10 @@ const Schema<LogOptions>& LogOptions::schema() {
                                          .label = "Sensor layout",
                                          .help = "Where the sensors of a table point: a layout file, or one of " +
                                                  joined(builtInLayouts()) + "."});
+    schema.declare(&LogOptions::topics, {.name = "topics",
+                                         .label = "Topics",
+                                         .help = "The topics of a bag to read, with commas between them; needed only "
+                                                 "where it offers several of a kind."});
     schema.declare(&LogOptions::step_m,
                    {.name = "step",
                     .label = "Step",

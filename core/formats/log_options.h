@@ -10,6 +10,7 @@ struct LogOptions {
   enum class Poses { kOdometry, kCorrected };
 
   std::string layout;
+  std::string topics;
   double step_m = 0;
   double speed_m_per_s = 0;
   Stream stream = Stream::kAuto;

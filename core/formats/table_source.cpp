@@ -41,7 +41,7 @@ TableSource::TableSource(LineReader& lines, const LogOptions& options)
   SensorColumns found = findSensorColumns(table_, free, layout());
   sensors_ = std::move(found.columns);
   ranges_m_.resize(sensors_.size());
-  log_ = RangeLog(std::move(found.rig));
+  begin(std::move(found.rig));
 }
 
 std::optional<Rig> TableSource::layout() const {
@@ -64,7 +64,7 @@ void TableSource::findMotionColumns() {
     notes_.emplace_back("there is no heading column: the robot is taken to face the way it moves");
 }
 
-TableSource::Stamp TableSource::readStamp() {
+Stamp TableSource::readStamp() {
   Stamp stamp;
   if (time_) stamp.time_s = table_.number(*time_);
   if (x_ && y_) {
@@ -96,14 +96,14 @@ bool TableSource::readRecord() {
                          [](float range_m) { return range_m > 0 && std::isfinite(range_m); });
     if (first_readings_m_.size() >= kReadingsToJudgeUnit) questionUnit();
   }
-  append(readStamp());
+  append(ranges_m_, readStamp());
   return true;
 }
 
 // Millimetres read as metres would all lie past the reach, and give a flat curve instead of an error.
 void TableSource::questionUnit() {
   const double near_m = quantile(first_readings_m_, 0.1);
-  if (near_m > std::min(kImplausibleRangeM, 2 * log_.rig().reach_m)) {
+  if (near_m > std::min(kImplausibleRangeM, 2 * log().rig().reach_m)) {
     table_.failInHeader(
         fmt::format("nine in ten readings are {:g} m or more. If they are in another unit, state it "
                     "in the header, as in range_90deg [mm]",

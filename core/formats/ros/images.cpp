@@ -1,6 +1,7 @@
 #include "core/formats/ros/images.h"
 
-#include <QImage>
+#include <QBuffer>
+#include <QImageReader>
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -13,12 +14,14 @@ namespace cairn::ros {
 namespace {
 
 constexpr int kAlreadyRgb = -1;
+constexpr int64_t kMostMessagePixels = 100'000'000;
 constexpr uint32_t kLongestImageSidePx = 32'768;
 
 struct PixelEncoding {
   std::string_view name;
   int channels;
   int conversion;
+  size_t sample_bytes = 1;
 };
 
 // OpenCV names a Bayer pattern by its second row, ROS by its first.
@@ -28,6 +31,11 @@ constexpr auto kPixelEncodings = std::to_array<PixelEncoding>({{"bgr8", 3, cv::C
                                                                {"bgra8", 4, cv::COLOR_BGRA2RGB},
                                                                {"rgba8", 4, cv::COLOR_RGBA2RGB},
                                                                {"mono8", 1, cv::COLOR_GRAY2RGB},
+                                                               {"mono16", 1, cv::COLOR_GRAY2RGB, 2},
+                                                               {"rgb16", 3, kAlreadyRgb, 2},
+                                                               {"bgr16", 3, cv::COLOR_BGR2RGB, 2},
+                                                               {"uyvy", 2, cv::COLOR_YUV2RGB_UYVY},
+                                                               {"yuyv", 2, cv::COLOR_YUV2RGB_YUY2},
                                                                {"8uc1", 1, cv::COLOR_GRAY2RGB},
                                                                {"yuv422", 2, cv::COLOR_YUV2RGB_UYVY},
                                                                {"yuv422_yuy2", 2, cv::COLOR_YUV2RGB_YUY2},
@@ -42,7 +50,8 @@ Result<cv::Mat> toPicture(const Image& image) {
   return guarded([&] {
     const auto* encoding = std::ranges::find(kPixelEncodings, lowered(image.encoding), &PixelEncoding::name);
     if (encoding == kPixelEncodings.end()) throw Error("images encoded as '{}' are not read", excerpt(image.encoding));
-    const size_t used_bytes = size_t{image.width_px} * static_cast<size_t>(encoding->channels);
+    const size_t samples = size_t{image.width_px} * static_cast<size_t>(encoding->channels);
+    const size_t used_bytes = samples * encoding->sample_bytes;
     if (std::min(image.width_px, image.height_px) == 0 ||
         std::max(image.width_px, image.height_px) > kLongestImageSidePx || image.row_bytes < used_bytes ||
         image.data.size() < size_t{image.row_bytes} * image.height_px ||
@@ -52,7 +61,13 @@ Result<cv::Mat> toPicture(const Image& image) {
     }
     cv::Mat pixels(static_cast<int>(image.height_px), static_cast<int>(image.width_px), CV_8UC(encoding->channels));
     for (int row = 0; row < pixels.rows; ++row) {
-      std::memcpy(pixels.ptr(row), image.data.data() + static_cast<size_t>(row) * image.row_bytes, used_bytes);
+      const char* from = image.data.data() + static_cast<size_t>(row) * image.row_bytes;
+      if (encoding->sample_bytes == 1) {
+        std::memcpy(pixels.ptr(row), from, used_bytes);
+        continue;
+      }
+      const char* high_bytes = image.big_endian ? from : from + 1;
+      for (size_t i = 0; i < samples; ++i) pixels.ptr(row)[i] = static_cast<uchar>(high_bytes[2 * i]);
     }
     if (encoding->conversion == kAlreadyRgb) return pixels;
     cv::Mat picture;
@@ -64,9 +79,16 @@ Result<cv::Mat> toPicture(const Image& image) {
 Result<cv::Mat> toPicture(const CompressedImage& image) {
   return guarded([&] {
     if (image.format.find("compressedDepth") != std::string::npos) throw Error("depth images are not read");
-    const QImage decoded = QImage::fromData(QByteArrayView(image.data));
+    QBuffer bytes;
+    bytes.setData(QByteArray::fromRawData(image.data.data(), std::ssize(image.data)));
+    QImageReader reader(&bytes);
+    if (const QSize size = reader.size(); int64_t{size.width()} * size.height() > kMostMessagePixels) {
+      throw Error("{} x {} pixels is more than the limit of {} million", size.width(), size.height(),
+                  kMostMessagePixels / 1'000'000);
+    }
+    const QImage decoded = reader.read();
     if (decoded.isNull()) throw Error("a compressed image ('{}') is damaged", excerpt(image.format));
-    return toMat(decoded.convertToFormat(QImage::Format_RGB888));
+    return toMat(decoded);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <variant>
 #include <vector>
@@ -69,6 +70,18 @@ struct CompressedImage {
   Header header;
   std::string format;
   std::string data;
+};
+
+/// The matrices are stored row by row, as in ROS: the camera, the rectifying rotation and the projection.
+struct CameraInfo {
+  Header header;
+  uint32_t width_px = 0;
+  uint32_t height_px = 0;
+  std::string distortion_model;
+  std::vector<double> distortion;
+  std::array<double, 9> k{};
+  std::array<double, 9> r{};
+  std::array<double, 12> p{};
 };
 
 using Message = std::variant<Range, LaserScan, PointCloud, Odometry, Transforms, Image, CompressedImage>;

@@ -6,11 +6,10 @@ namespace cairn::ros {
 namespace {
 
 constexpr size_t kMostHeldMessages = 5000;
-constexpr size_t kMostKeptPoses = 1000;
+constexpr size_t kMostKeptPoses = 2000;
+constexpr size_t kMostPosesAtStart = 100'000;
 // A ring's sensor that has been silent for longer has no reading.
 constexpr double kRingMemoryS = 1.5;
-// A reading stamped this long before every kept pose is on another clock.
-constexpr double kOtherClockS = 2 * RunAssembler::kPatienceS;
 
 Header headerOf(const Message& message) {
   return std::visit(
@@ -33,78 +32,49 @@ bool holdsRanges(const Message& message, Kind kind) {
 
 }  // namespace
 
-RunAssembler::RunAssembler(RunTopics topics, std::optional<Rig> layout, Sink sink)
-    : topics_(std::move(topics)), layout_(std::move(layout)), sink_(std::move(sink)) {}
+RunAssembler::RunAssembler(RunTopics topics, std::optional<Rig> layout, Sink sink, Patience patience)
+    : topics_(std::move(topics)),
+      layout_(std::move(layout)),
+      sink_(std::move(sink)),
+      patience_(patience),
+      whereabouts_(topics_.odometry.empty()) {}
 
 void RunAssembler::take(std::string_view topic, Message message, double arrival_s) {
   const auto is_it = [&](const Topic& candidate) { return isSameTopic(candidate.name, topic); };
-  if (const auto* transforms = std::get_if<Transforms>(&message)) {
-    takeTransforms(*transforms);
-  } else if (const auto* odometry = std::get_if<Odometry>(&message)) {
-    if (std::ranges::none_of(topics_.odometry, is_it)) return;
-    if (!odometry->child_frame.empty()) base_frame_ = odometry->child_frame;
-    odometry_frame_ = odometry->header.frame;
-    takePose(odometry->header.stamp_s, odometry->pose);
+  if (std::holds_alternative<Transforms>(message) || std::ranges::any_of(topics_.odometry, is_it)) {
+    whereabouts_.take(message);
   } else {
     const auto found = std::ranges::find_if(topics_.ranges, is_it);
     if (found == topics_.ranges.end() || !holdsRanges(message, found->kind())) return;
-    Reading reading{static_cast<size_t>(found - topics_.ranges.begin()), std::move(message), arrival_s};
-    if (rig_) return read(*rig_, reading);
-    held_.push_back(std::move(reading));
+    held_.push_back({static_cast<size_t>(found - topics_.ranges.begin()), std::move(message), arrival_s, latestPose()});
   }
-  if (held_.empty()) return;
-  if (knowsEnough() || arrival_s - held_.front().arrival_s > kPatienceS || held_.size() > kMostHeldMessages) settle();
+  if (!rig_ && !held_.empty()) {
+    const bool waited = arrival_s - held_.front().arrival_s > patience_.for_start_s || held_.size() > kMostHeldMessages;
+    if (waited || knowsEnough()) settle();
+  }
+  if (rig_) release(arrival_s);
+  whereabouts_.keepOnly(rig_ ? kMostKeptPoses : kMostPosesAtStart);
+}
+
+void RunAssembler::release(double now_s) {
+  for (; !held_.empty(); held_.pop_front()) {
+    const Reading& first = held_.front();
+    const bool may_wait = with_poses_ && std::abs(now_s - first.arrival_s) < patience_.for_pose_s;
+    if (may_wait && held_.size() < kMostHeldMessages && !whereabouts_.hasReached(headerOf(first.message).stamp_s))
+      return;
+    read(*rig_, first);
+  }
 }
 
 void RunAssembler::finish() {
-  if (!held_.empty()) settle();
-  if (rig_ && std::ranges::count(in_round_, true) > 0) deliver(*rig_);
-}
-
-void RunAssembler::takeTransforms(const Transforms& message) {
-  for (const StampedTransform& link : message.transforms)
-    tree_.set(link.header.frame, link.child_frame, link.transform);
-  if (base_frame_.empty()) {
-    base_frame_ = tree_.frameCalled("base_link").value_or(tree_.frameCalled("base_footprint").value_or(""));
-  }
-  if (!topics_.odometry.empty() || base_frame_.empty()) return;
-  if (odometry_frame_.empty()) odometry_frame_ = tree_.frameCalled("odom").value_or("");
-  for (const StampedTransform& link : message.transforms) {
-    if (odometry_frame_.empty() || !isSameTopic(link.header.frame, odometry_frame_)) continue;
-    if (const auto pose = tree_.find(odometry_frame_, base_frame_)) takePose(link.header.stamp_s, *pose);
-  }
-}
-
-void RunAssembler::takePose(double time_s, const Transform& pose) {
-  if (!pose.isFinite()) return;
-  if (!poses_.empty() && !(time_s > poses_.back().time_s)) poses_.clear();
-  if (poses_.size() == kMostKeptPoses) poses_.pop_front();
-  poses_.push_back({time_s, pose.flat()});
-  ++pose_count_;
-}
-
-std::optional<Pose> RunAssembler::latestPose() const {
-  return poses_.empty() ? std::nullopt : std::optional(poses_.back().pose);
-}
-
-std::optional<Pose> RunAssembler::poseAt(double time_s) const {
-  const auto after = std::ranges::lower_bound(poses_, time_s, {}, &TimedPose::time_s);
-  if (after == poses_.end() || after->time_s - time_s > kOtherClockS) return latestPose();
-  if (after == poses_.begin() || after->time_s == time_s) return after->pose;
-  const TimedPose& before = *std::prev(after);
-  const double share = (time_s - before.time_s) / (after->time_s - before.time_s);
-  return Pose{before.pose.position + share * (after->pose.position - before.pose.position),
-              wrapped(before.pose.heading_rad + share * wrapped(after->pose.heading_rad - before.pose.heading_rad))};
-}
-
-std::optional<Pose> RunAssembler::odometryOnMap() const {
-  const auto map = tree_.frameCalled("map");
-  const auto found = map ? tree_.find(*map, odometry_frame_) : std::nullopt;
-  return found ? std::optional(found->flat()) : std::nullopt;
+  if (!rig_ && !held_.empty()) settle();
+  if (!rig_) return;
+  release(std::numeric_limits<double>::infinity());
+  if (std::ranges::count(in_round_, true) > 0) deliver(*rig_);
 }
 
 std::optional<Transform> RunAssembler::mountOf(const Message& message) const {
-  return tree_.find(base_frame_.empty() ? "base_link" : base_frame_, headerOf(message).frame);
+  return whereabouts_.mountOf(headerOf(message).frame);
 }
 
 const Message* RunAssembler::firstHeld(size_t topic) const {
@@ -113,7 +83,7 @@ const Message* RunAssembler::firstHeld(size_t topic) const {
 }
 
 bool RunAssembler::knowsEnough() const {
-  if (poses_.empty()) return false;
+  if (!latestPose()) return false;
   for (size_t topic = 0; topic < topics_.ranges.size() && !layout_; ++topic) {
     const Message* first = firstHeld(topic);
     if (first == nullptr || !mountOf(*first)) return false;
@@ -124,11 +94,10 @@ bool RunAssembler::knowsEnough() const {
 void RunAssembler::settle() {
   const bool ring = topics_.ranges.front().kind() == Kind::kRange;
   const Rig& rig = rig_.emplace(ring ? ringRig() : singleTopicRig(held_.front().message));
-  with_poses_ = !poses_.empty();
+  with_poses_ = latestPose().has_value();
   record_.ranges_m.assign(rig.sensors.size(), kNoReading);
   record_.arrivals_s.assign(rig.sensors.size(), -std::numeric_limits<double>::infinity());
   in_round_.assign(ring ? rig.sensors.size() : 0, false);
-  for (const Reading& reading : std::exchange(held_, {})) read(rig, reading);
 }
 
 Rig RunAssembler::ringRig() {
@@ -190,6 +159,7 @@ void RunAssembler::read(const Rig& rig, const Reading& reading) {
   if (range != nullptr && in_round_[reading.topic]) deliver(rig);
   const double stamp_s = headerOf(reading.message).stamp_s;
   record_.time_s = stamp_s > 0 ? stamp_s : reading.arrival_s;
+  pose_on_arrival_ = reading.pose_on_arrival;
   if (range != nullptr) {
     for (size_t i = 0; i < in_round_.size(); ++i) {
       if (reading.arrival_s - record_.arrivals_s[i] > kRingMemoryS) record_.ranges_m[i] = kNoReading;
@@ -208,7 +178,7 @@ void RunAssembler::read(const Rig& rig, const Reading& reading) {
 
 void RunAssembler::deliver(const Rig& rig) {
   in_round_.assign(in_round_.size(), false);
-  if (with_poses_) record_.pose = poseAt(record_.time_s);
+  if (with_poses_) record_.pose = whereabouts_.poseAt(record_.time_s, pose_on_arrival_);
   sink_(rig, record_);
 }
 

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "core/common/range_log.h"
-#include "core/formats/ros/messages.h"
 #include "core/formats/ros/topics.h"
+#include "core/formats/ros/whereabouts.h"
 
 namespace cairn::ros {
 
@@ -21,15 +21,22 @@ struct Record {
   std::vector<double> arrivals_s;
 };
 
+/// How long messages are held back. The defaults suit a live robot.
+struct Patience {
+  /// At the start, for the sensors' mountings and a first pose.
+  double for_start_s = 3;
+  /// Always, for a pose later than the reading, so that the reading's own can be interpolated.
+  double for_pose_s = 0;
+};
+
 /// The one set of rules that turns ROS messages, from a bag or a live robot, into a rig and its records.
-/// The first messages are held back until the sensors' mountings and a pose are known, for at most kPatienceS.
 class RunAssembler {
  public:
-  static constexpr double kPatienceS = 3;
+  static constexpr double kPatienceS = Patience().for_start_s;
   using Sink = std::function<void(const Rig&, const Record&)>;
 
   /// A `layout` outranks the transforms. With Range topics, it lists their sensors in the same order.
-  RunAssembler(RunTopics topics, std::optional<Rig> layout, Sink sink);
+  RunAssembler(RunTopics topics, std::optional<Rig> layout, Sink sink, Patience patience = {});
 
   /// Takes messages in the order of their arrival, and ignores topics that are not the run's. Throws Error.
   void take(std::string_view topic, Message message, double arrival_s);
@@ -40,11 +47,11 @@ class RunAssembler {
   [[nodiscard]] const std::optional<Rig>& rig() const { return rig_; }
   /// False if the sensor was only assumed to face forward.
   [[nodiscard]] bool isMountingKnown() const { return mounting_known_; }
-  [[nodiscard]] std::optional<Pose> latestPose() const;
+  [[nodiscard]] std::optional<Pose> latestPose() const { return whereabouts_.latestPose(); }
   /// Counts the messages that gave a pose.
-  [[nodiscard]] size_t poseCount() const { return pose_count_; }
+  [[nodiscard]] size_t poseCount() const { return whereabouts_.poseCount(); }
   /// Where the odometry's frame lies on the map, by the latest transforms.
-  [[nodiscard]] std::optional<Pose> odometryOnMap() const;
+  [[nodiscard]] std::optional<Pose> odometryOnMap() const { return whereabouts_.odometryOnMap(); }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
@@ -52,19 +59,14 @@ class RunAssembler {
     size_t topic;
     Message message;
     double arrival_s;
-  };
-  struct TimedPose {
-    double time_s;
-    Pose pose;
+    std::optional<Pose> pose_on_arrival;
   };
 
-  void takeTransforms(const Transforms& message);
-  void takePose(double time_s, const Transform& pose);
-  [[nodiscard]] std::optional<Pose> poseAt(double time_s) const;
   [[nodiscard]] std::optional<Transform> mountOf(const Message& message) const;
   [[nodiscard]] const Message* firstHeld(size_t topic) const;
   [[nodiscard]] bool knowsEnough() const;
   void settle();
+  void release(double now_s);
   Rig ringRig();
   Rig singleTopicRig(const Message& first);
   void read(const Rig& rig, const Reading& reading);
@@ -73,20 +75,17 @@ class RunAssembler {
   RunTopics topics_;
   std::optional<Rig> layout_;
   Sink sink_;
+  Patience patience_;
+  Whereabouts whereabouts_;
 
-  TransformTree tree_;
-  std::string base_frame_;
-  std::string odometry_frame_;
-  std::deque<TimedPose> poses_;
-  size_t pose_count_ = 0;
-
-  std::vector<Reading> held_;
+  std::deque<Reading> held_;
   std::optional<Rig> rig_;
   bool mounting_known_ = true;
   bool with_poses_ = false;
   Transform mount_;
   LaserScan first_scan_;
   Record record_;
+  std::optional<Pose> pose_on_arrival_;
   std::vector<bool> in_round_;
   std::vector<std::string> notes_;
 };

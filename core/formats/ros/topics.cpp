@@ -17,12 +17,6 @@ Topics ofKinds(const Topics& topics, std::initializer_list<Kind> kinds) {
   return found;
 }
 
-std::string listed(const Topics& topics) {
-  std::vector<std::string> names;
-  for (const Topic& topic : topics) names.push_back(topic.name);
-  return joined(names);
-}
-
 // Pads each number, so that sonar2 comes before sonar10.
 std::string naturalKey(const Topic& topic) {
   std::string key;
@@ -55,10 +49,10 @@ Topics sensibleRanges(const Topics& offered) {
     std::ranges::sort(ring, {}, naturalKey);
     return ring;
   }
-  // Other clouds come from depth cameras and 3D lasers. Sonar drivers send the same cloud in both types.
+  // Sonar drivers send the same cloud in both types.
   for (const Kind kind : {Kind::kPointCloud, Kind::kPointCloud2}) {
     Topics clouds = ofKinds(offered, {kind});
-    std::erase_if(clouds, [](const Topic& topic) { return lowered(topic.name).find("sonar") == std::string::npos; });
+    std::erase_if(clouds, [](const Topic& topic) { return !topic.holdsRanges(); });
     if (!clouds.empty()) return theOnlyOne(clouds, "sonar", "sonar clouds");
   }
   return {};
@@ -82,10 +76,25 @@ Kind Topic::kind() const {
                                                      {"tf2_msgs/TFMessage", Kind::kTransforms},
                                                      {"sensor_msgs/Image", Kind::kImage},
                                                      {"sensor_msgs/CompressedImage", Kind::kCompressedImage},
+                                                     {"sensor_msgs/CameraInfo", Kind::kCameraInfo},
                                                      {"geometry_msgs/Twist", Kind::kTwist},
                                                      {"geometry_msgs/TwistStamped", Kind::kTwistStamped}};
   const auto found = kKinds.find(shortType(type));
   return found != kKinds.end() ? found->second : Kind::kOther;
+}
+
+bool Topic::holdsRanges() const {
+  const bool cloud = kind() == Kind::kPointCloud || kind() == Kind::kPointCloud2;
+  return kind() == Kind::kRange || kind() == Kind::kLaserScan ||
+         (cloud && lowered(name).find("sonar") != std::string::npos);
+}
+
+std::string listed(const std::vector<Topic>& topics) {
+  constexpr size_t kMostListed = 60;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < std::min(topics.size(), kMostListed); ++i) names.push_back(topics[i].name);
+  if (topics.size() > kMostListed) names.emplace_back("...");
+  return topics.empty() ? "none" : joined(names);
 }
 
 bool isSameTopic(std::string_view a, std::string_view b) {
@@ -99,24 +108,35 @@ std::vector<Topic> RunTopics::all() const {
   return topics;
 }
 
+std::vector<Topic> topicsNamed(const std::vector<Topic>& offered, const std::vector<std::string>& named) {
+  Topics wanted;
+  for (const std::string& name : named) {
+    const auto found = std::ranges::find_if(offered, [&](const Topic& topic) { return isSameTopic(topic.name, name); });
+    if (found == offered.end()) throw Error("there is no topic {}; there are {}", name, listed(offered));
+    if (found->kind() == Kind::kOther) throw Error("the topic {} holds {}, which is not read", name, found->type);
+    if (std::ranges::count(wanted, *found) == 0) wanted.push_back(*found);
+  }
+  return wanted;
+}
+
+Result<RunTopics> chooseMotionTopics(const std::vector<Topic>& offered, const std::vector<std::string>& named) {
+  return guarded([&] {
+    Topics odometry = ofKinds(topicsNamed(offered, named), {Kind::kOdometry});
+    if (odometry.empty()) odometry = ofKinds(offered, {Kind::kOdometry});
+    return RunTopics{{}, theOnlyOne(odometry, "odom", "odometry"), ofKinds(offered, {Kind::kTransforms})};
+  });
+}
+
 Result<RunTopics> chooseTopics(const std::vector<Topic>& offered, const std::vector<std::string>& named) {
   return guarded([&] {
-    Topics wanted;
-    for (const std::string& name : named) {
-      const auto found =
-          std::ranges::find_if(offered, [&](const Topic& topic) { return isSameTopic(topic.name, name); });
-      if (found == offered.end()) throw Error("there is no topic {}; there are {}", name, listed(offered));
-      if (found->kind() == Kind::kOther) throw Error("the topic {} holds {}, which is not read", name, found->type);
-      if (std::ranges::count(wanted, *found) == 0) wanted.push_back(*found);
+    Topics ranges =
+        ofKinds(topicsNamed(offered, named), {Kind::kRange, Kind::kLaserScan, Kind::kPointCloud, Kind::kPointCloud2});
+    if (ranges.size() > 1 && ofKinds(ranges, {Kind::kRange}).size() != ranges.size()) {
+      throw Error("a run takes one laser, one cloud, or any number of Range topics, not {}", listed(ranges));
     }
-    RunTopics run{ofKinds(wanted, {Kind::kRange, Kind::kLaserScan, Kind::kPointCloud, Kind::kPointCloud2}),
-                  ofKinds(wanted, {Kind::kOdometry}), ofKinds(offered, {Kind::kTransforms})};
-    if (run.ranges.size() > 1 && ofKinds(run.ranges, {Kind::kRange}).size() != run.ranges.size()) {
-      throw Error("a run takes one laser, one cloud, or any number of Range topics, not {}", listed(run.ranges));
-    }
-    if (run.ranges.empty()) run.ranges = sensibleRanges(offered);
-    run.odometry =
-        theOnlyOne(run.odometry.empty() ? ofKinds(offered, {Kind::kOdometry}) : run.odometry, "odom", "odometry");
+    if (ranges.empty()) ranges = sensibleRanges(offered);
+    RunTopics run = orThrow(chooseMotionTopics(offered, named));
+    run.ranges = std::move(ranges);
     return run;
   });
 }

@@ -17,6 +17,7 @@ enum class Kind {
   kTransforms,
   kImage,
   kCompressedImage,
+  kCameraInfo,
   kTwist,
   kTwistStamped
 };
@@ -29,6 +30,9 @@ struct Topic {
   std::string type;
 
   [[nodiscard]] Kind kind() const;
+  /// A laser, a Range, or a cloud that is named as a sonar's. Other clouds come from depth cameras and 3D lasers.
+  [[nodiscard]] bool holdsRanges() const;
+  [[nodiscard]] bool holdsPictures() const { return kind() == Kind::kImage || kind() == Kind::kCompressedImage; }
   bool operator==(const Topic&) const = default;
 };
 
@@ -46,6 +50,16 @@ struct RunTopics {
 /// Takes the topics that the user has `named`, and for the rest the one sensible choice. Where there are several,
 /// it fails with a list of them.
 [[nodiscard]] Result<RunTopics> chooseTopics(const std::vector<Topic>& offered, const std::vector<std::string>& named);
+
+/// As chooseTopics(), without ranges.
+[[nodiscard]] Result<RunTopics> chooseMotionTopics(const std::vector<Topic>& offered,
+                                                   const std::vector<std::string>& named);
+
+/// In the order of their naming. Throws Error for one that is not offered, or is of a type that is not read.
+std::vector<Topic> topicsNamed(const std::vector<Topic>& offered, const std::vector<std::string>& named);
+
+/// Their names, for a message.
+std::string listed(const std::vector<Topic>& topics);
 
 /// Whether two names are the same but for a leading slash.
 bool isSameTopic(std::string_view a, std::string_view b);

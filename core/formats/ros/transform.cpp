@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <set>
+#include <utility>
 
 namespace cairn::ros {
 namespace {
@@ -50,10 +51,13 @@ bool Transform::isFinite() const {
                        rotation.w);
 }
 
-void TransformTree::set(const std::string& parent, const std::string& child, const Transform& transform) {
+bool TransformTree::set(const std::string& parent, const std::string& child, const Transform& transform) {
   const std::string name = withoutSlash(child);
-  if (!transform.isFinite() || (links_.size() >= kMostFrames && !links_.contains(name))) return;
-  links_[name] = {withoutSlash(parent), transform};
+  if (!transform.isFinite() || (links_.size() >= kMostFrames && !links_.contains(name))) return false;
+  Link& link = links_[name];
+  const std::string old_parent = std::exchange(link.parent, withoutSlash(parent));
+  link.transform = transform;
+  return link.parent != old_parent;
 }
 
 TransformTree::Link TransformTree::fromRoot(const std::string& frame) const {

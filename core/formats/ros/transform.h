@@ -40,7 +40,8 @@ struct Transform {
 /// The latest transform from each frame to its parent. A leading slash in a frame's name is ignored.
 class TransformTree {
  public:
-  void set(const std::string& parent, const std::string& child, const Transform& transform);
+  /// Returns whether the child is new, or has a new parent.
+  bool set(const std::string& parent, const std::string& child, const Transform& transform);
   /// Where `inner` lies in `outer`, if the two are connected.
   [[nodiscard]] std::optional<Transform> find(const std::string& outer, const std::string& inner) const;
   /// The frame called `name`, or else the only one called `prefix/name`.
