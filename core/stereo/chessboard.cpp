@@ -28,8 +28,9 @@ std::vector<cv::Point2f> findCorners(const cv::Mat& picture, const Chessboard& b
   cv::Mat small;
   cv::resize(grey, small, {}, 1 / scale, 1 / scale, cv::INTER_AREA);
   std::vector<cv::Point2f> corners;
-  if (!cv::findChessboardCorners(small, {board.columns, board.rows}, corners,
-                                 cv::CALIB_CB_ADAPTIVE_THRESH | cv::CALIB_CB_FAST_CHECK)) {
+  if (!cv::findChessboardCorners(
+          small, {board.columns, board.rows}, corners,
+          cv::CALIB_CB_ADAPTIVE_THRESH | cv::CALIB_CB_NORMALIZE_IMAGE | cv::CALIB_CB_FAST_CHECK)) {
     return {};
   }
   for (cv::Point2f& corner : corners) corner = scale * corner + cv::Point2f(1, 1) * ((scale - 1) / 2);
@@ -67,13 +68,19 @@ std::vector<cv::Point3f> Chessboard::corners() const {
   return points;
 }
 
+void BoardView::orientLike(const std::vector<cv::Point2f>& model) {
+  const cv::Point2f diagonal = model.back() - model.front();
+  for (std::vector<cv::Point2f>* corners : {&left, &right}) {
+    if (diagonal.dot(corners->back() - corners->front()) < 0) std::ranges::reverse(*corners);
+  }
+}
+
 std::optional<BoardView> findBoard(const PicturePair& pictures, const Chessboard& board) {
   BoardView view{findCorners(pictures.left, board)};
   if (view.left.empty()) return std::nullopt;
   view.right = findCorners(pictures.right, board);
   if (view.right.empty()) return std::nullopt;
-  if ((view.left.back() - view.left.front()).dot(view.right.back() - view.right.front()) < 0)
-    std::ranges::reverse(view.right);
+  view.orientLike(view.left);
   return view;
 }
 

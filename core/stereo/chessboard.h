@@ -23,6 +23,9 @@ struct Chessboard {
 struct BoardView {
   std::vector<cv::Point2f> left;
   std::vector<cv::Point2f> right;
+
+  /// Makes both begin at the corner where `model` begins; a finder may start from either end.
+  void orientLike(const std::vector<cv::Point2f>& model);
 };
 
 /// Nothing unless both pictures show the whole board.

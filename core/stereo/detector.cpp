@@ -5,8 +5,6 @@
 namespace cairn::stereo {
 namespace {
 
-/// Pairing whole cells leaves each eye up to half a cell off.
-constexpr double kCellSigmaPx = 1.6;
 /// While the fields run on for a viewer, only this many of their latest fixations are kept.
 constexpr size_t kMostFixationsKept = 2000;
 
@@ -47,10 +45,8 @@ Landmark Detector::pairUp(const Fixation& fixation) {
     if (match.accepted()) match.verdict = matcher_.verify(pair, target.pixel, match);
   } else if (settings_.attention) {
     match = attend(eyes_.maps(kLeft), fixation.left, eyes_.maps(kRight), {pair.range}, settings_);
-  } else if (fixation.right) {
-    match = {Verdict::kAccepted, target.pixel.x - fixation.right->pixel().x, kCellSigmaPx};
   } else {
-    match.verdict = Verdict::kUnpaired;
+    match = fixation.match();
   }
   if (match.accepted() && !hasParallax(match, pair.range)) match.verdict = Verdict::kTooFar;
   return target;

@@ -9,7 +9,15 @@ constexpr int kBorderCells = kBorderPx / kCellPx;
 /// Inhibition that has faded to this is forgotten.
 constexpr double kFaded = 0.02;
 
+/// Pairing whole cells leaves each eye up to half a cell off.
+constexpr double kCellSigmaPx = 1.6;
+
 }  // namespace
+
+Match Fixation::match() const {
+  if (!right) return {Verdict::kUnpaired};
+  return {Verdict::kAccepted, left.pixel().x - right->pixel().x, kCellSigmaPx, right->pixel().y - left.pixel().y};
+}
 
 void FieldSearch::start(const Plane& left, const Plane& right, DisparityRange range, const Settings& settings) {
   settings_ = settings;

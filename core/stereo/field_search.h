@@ -15,6 +15,9 @@ struct Fixation {
   std::optional<MapCell> right;
   /// False if the time ran out before the left field had a winner.
   bool won = true;
+
+  /// The two winners as a match.
+  [[nodiscard]] Match match() const;
 };
 
 /// A disc of inhibition of return, in pixels of each picture.

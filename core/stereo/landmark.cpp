@@ -20,6 +20,8 @@ std::string_view describe(Verdict verdict) {
       return "matches above or below its row";
     case Verdict::kTooFar:
       return "has too little disparity to give a distance";
+    case Verdict::kTooNear:
+      return "matches as well beyond the largest disparity, so it may be nearer than the search reaches";
     case Verdict::kCrowded:
       return "is too near a better landmark";
     case Verdict::kOutranked:

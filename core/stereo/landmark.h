@@ -17,6 +17,7 @@ enum class Verdict {
   kDepthEdge,
   kOffRow,
   kTooFar,
+  kTooNear,
   kCrowded,
   kOutranked,
   kUnpaired,

@@ -94,7 +94,13 @@ Verdict Matcher::verify(const GreyPair& pair, Spot pixel, const Match& match) {
   right_.cut(*pair.right, y, right_x - kStripRadius, right_x + kStripRadius);
   if (!quartersAgree(x, right_x)) return Verdict::kDepthEdge;
   const RivalPeaks returned = bestPeaks(right_.at(right_x, 0), left_.at(back.first, 0), back.count());
-  return std::abs(back.first + returned.place - x) > 1.5 ? Verdict::kOneSided : Verdict::kAccepted;
+  if (std::abs(back.first + returned.place - x) > 1.5) return Verdict::kOneSided;
+
+  const Columns nearer(x, {pair.range.most_px, 2 * pair.range.most_px - pair.range.least_px}, pair.left->width());
+  if (nearer.count() < 3 || nearer.last >= right_x) return Verdict::kAccepted;
+  right_.cut(*pair.right, y, nearer.first, nearer.last);
+  const bool rivalled = bestPeaks(left_.at(x, 0), right_.at(nearer.first, 0), nearer.count()).best > match.correlation;
+  return rivalled ? Verdict::kTooNear : Verdict::kAccepted;
 }
 
 }  // namespace cairn::stereo

@@ -32,7 +32,8 @@ class Matcher {
   Match search(const GreyPair& pair, Spot pixel, const Settings& settings, int rows_down = 0);
   /// Searches, polishes, and checks that the result lies in its row and has parallax.
   Match measure(const GreyPair& pair, Spot pixel, const Settings& settings);
-  /// The last checks on an accepted match: is it on a depth edge, and does it hold from the right?
+  /// The last checks on an accepted match: is it on a depth edge, does it hold from the right, and is it only the
+  /// repeat of a pattern that lies nearer than the range?
   Verdict verify(const GreyPair& pair, Spot pixel, const Match& match);
 
  private:

@@ -9,9 +9,12 @@ namespace {
 constexpr size_t kGlancedAt = 24;
 constexpr ptrdiff_t kPlainlySound = 10;
 constexpr size_t kStudied = 300;
-constexpr size_t kSearchedInAllRows = 60;
+constexpr size_t kSearchedInAllRows = 100;
 /// Chance gives fewer matches than this that agree with a neighbour.
 constexpr ptrdiff_t kBeyondChance = 5;
+constexpr Settings kBeyondDoubt{.correlation = 0.8, .uniqueness = 0.6};
+constexpr int kMostRowsPx = 64;
+constexpr double kPeakRowsPx = 4;
 constexpr double kAlignedPx = 0.7;
 constexpr double kMisalignedPx = 1.25;
 
@@ -32,17 +35,27 @@ ptrdiff_t coherent(const std::vector<Landmark>& found, const GreyPair& pair, con
 
 }  // namespace
 
+Match PairCheck::searchRows(const GreyPair& pair, Spot pixel, int rows_px) {
+  std::array<Match, 2 * kMostRowsPx + 1> room;
+  const auto matches = std::span(room).first(2 * static_cast<size_t>(rows_px) + 1);
+  for (int rows = -rows_px; rows <= rows_px; ++rows)
+    matches[static_cast<size_t>(rows + rows_px)] = matcher_.search(pair, pixel, kBeyondDoubt, rows);
+  Match best =
+      *std::ranges::max_element(matches, {}, [](const Match& match) { return std::fmax(match.correlation, -1); });
+  // A pattern that repeats from row to row says nothing about which rows correspond.
+  for (const Match& other : matches) {
+    if (std::abs(other.row_offset_px - best.row_offset_px) > kPeakRowsPx)
+      best.rival = std::fmax(best.rival, other.correlation);
+  }
+  if (best.accepted() && best.ambiguity() > kBeyondDoubt.uniqueness) best.verdict = Verdict::kAmbiguous;
+  return best;
+}
+
 void PairCheck::survey(std::span<const Maximum> maxima, const GreyPair& pair, int rows_px) {
-  const Settings strict{.correlation = 0.8, .uniqueness = 0.6};
   found_.clear();
   for (const Maximum& maximum : maxima) {
     const Spot pixel = anchorNear(*pair.left, maximum.pixel);
-    Match best = matcher_.search(pair, pixel, strict);
-    for (int rows = -rows_px; rows <= rows_px; ++rows) {
-      if (rows == 0) continue;
-      const Match other = matcher_.search(pair, pixel, strict, rows);
-      if (other.correlation > best.correlation) best = other;
-    }
+    Match best = rows_px == 0 ? matcher_.search(pair, pixel, kBeyondDoubt) : searchRows(pair, pixel, rows_px);
     if (!best.accepted()) continue;
     polish(pair, pixel, best);
     if (best.mismatch < 0.3) found_.push_back({pixel, best});
@@ -68,7 +81,8 @@ void PairCheck::diagnose(std::span<const Maximum> maxima, const GreyPair& pair) 
   const auto off_row = [](const Match& match) { return std::abs(match.row_offset_px) > kMisalignedPx; };
 
   const GreyPair both_ways{pair.left, pair.right, {far_px - span_px, far_px + span_px}, pair.level};
-  survey(maxima.first(std::min(maxima.size(), kSearchedInAllRows)), both_ways, std::min(pair.left->height() / 12, 64));
+  survey(maxima.first(std::min(maxima.size(), kSearchedInAllRows)), both_ways,
+         std::min(pair.left->height() / 12, kMostRowsPx));
   const ptrdiff_t misaligned = coherent(found_, pair, off_row);
   if (misaligned >= kBeyondChance && 2 * misaligned > coherent(found_, pair, std::not_fn(off_row))) {
     std::vector<double> offsets_px;

@@ -1,0 +1,69 @@
+#include "app/project/stereo/simulation.h"
+
+#include "core/common/parallel.h"
+#include "core/formats/picture.h"
+#include "core/sim/office.h"
+
+namespace cairn::stereo {
+
+ActiveCameras camerasOf(sim::StereoHead& head) {
+  return {&head, [&head](const Progress&) {
+            const sim::EyePictures pictures = head.takePictures();
+            return PicturePair{pictures[kLeft], pictures[kRight]};
+          }};
+}
+
+Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placements, const Progress& progress) {
+  return guarded([&] {
+    const std::vector<Bearing> places = plannedPlacements(head.limits(), placements);
+    std::vector<Placement> captured;
+    Random random(1);
+    for (size_t i = 0; i < places.size(); ++i) {
+      const cv::Vec3d centre = random.uniform(0.95, 1.05) * places[i].point();
+      head.hold(sim::HeldBoard{{centre[0], centre[1], centre[2]},
+                               random.uniform(-0.5, 0.5),
+                               kSimulatedBoard.columns,
+                               kSimulatedBoard.rows,
+                               kSimulatedBoard.square_m});
+      const auto placement =
+          capturePlacement(camerasOf(head), places[i], kSimulatedBoard, i, progress.step(i, places.size() + 1));
+      if (placement) captured.push_back(*placement);
+    }
+    return orThrow(calibrateHead(captured, kSimulatedBoard, progress.step(places.size(), places.size() + 1)));
+  });
+}
+
+Rig fixedRigOf(const sim::StereoHeadSpec& spec) {
+  return {.size = spec.size,
+          .focal_px = spec.focal_px,
+          .focal_y_px = spec.focal_px,
+          .baseline = spec.baseline_m,
+          .unit_m = 1};
+}
+
+Result<void> writeOfficePair(const Path& folder, const sim::StereoHeadSpec& spec, uint64_t seed) {
+  return guarded([&] {
+    const sim::FixedPair pair = sim::renderFixedPair(sim::office(seed), sim::kOfficeStand, spec, seed);
+    cv::Mat levels;
+    pair.disparities.convertTo(levels, CV_16U, 256);
+    orThrow(makeFolder(folder));
+    parallelFor(2, {}, [&](size_t eye, const Progress&) {
+      orThrow(savePicture(pair.pictures[eye], folder / (eye == kLeft ? "left.png" : "right.png")));
+    });
+    orThrow(saveImage(
+        QImage(levels.data, levels.cols, levels.rows, static_cast<qsizetype>(levels.step), QImage::Format_Grayscale16),
+        folder / "disp.png"));
+    orThrow(saveRig(fixedRigOf(spec), folder / "rig.json"));
+  });
+}
+
+Result<void> saveHeadCalibration(const HeadCalibration& calibration, const DistanceNet& net, const Path& folder) {
+  return guarded([&] {
+    orThrow(makeFolder(folder));
+    orThrow(saveHeadModel(calibration.model, folder / "head.json"));
+    orThrow(net.save(folder / "net.json"));
+    orThrow(writeFile(folder / "samples.csv", toCsv(sampleTable(calibration.samples))));
+  });
+}
+
+}  // namespace cairn::stereo

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/sim/stereo_head.h"
+#include "core/stereo/rig.h"
+#include "core/stereo/scan.h"
+
+namespace cairn::stereo {
+
+/// `head` must outlive the result.
+ActiveCameras camerasOf(sim::StereoHead& head);
+
+/// Large enough to be found from 6 m.
+inline constexpr Chessboard kSimulatedBoard{7, 4, 0.09};
+
+/// The guided capture, with the simulator putting the board where it is asked to, roughly.
+[[nodiscard]] Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placements,
+                                                             const Progress& progress = {});
+
+/// The rig of sim::renderFixedPair.
+Rig fixedRigOf(const sim::StereoHeadSpec& spec);
+
+/// Writes left.png, right.png, disp.png and rig.json of the simulated office.
+[[nodiscard]] Result<void> writeOfficePair(const Path& folder, const sim::StereoHeadSpec& spec = {}, uint64_t seed = 1);
+
+/// Writes head.json, net.json and samples.csv.
+[[nodiscard]] Result<void> saveHeadCalibration(const HeadCalibration& calibration, const DistanceNet& net,
+                                               const Path& folder);
+
+}  // namespace cairn::stereo

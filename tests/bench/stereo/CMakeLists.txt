@@ -1,0 +1,1 @@
+cairn_benchmarks(cairn_stereo_bench cairn_stereo opencv_imgproc opencv_video)
