@@ -6,7 +6,7 @@ find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 
 cairn_library(cairn_core common plan range sim)
-cairn_embed(cairn_core layouts/*.json worlds/*.json)
+cairn_embed(cairn_core icons/*.svg layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected opencv_core
   PRIVATE Boost::headers Eigen3::Eigen opencv_imgproc TBB::tbb)

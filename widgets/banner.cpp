@@ -21,6 +21,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(plainLabel()), buttons_
 }
 
 void Banner::say(const QString& text, Tone tone, const std::vector<Remedy>& remedies) {
+  tone_ = tone;
   remedies_ = remedies;
   if (tone == Tone::kNote) remedies_.push_back({"Dismiss", [this] { hide(); }});
   if (text == label_->text()) return;

@@ -22,8 +22,10 @@ class Banner : public QFrame {
   /// An empty text hides it. A note can be dismissed, and then stays away until its text changes.
   void say(const QString& text, Tone tone = Tone::kNote, const std::vector<Remedy>& remedies = {});
   [[nodiscard]] QString text() const;
+  [[nodiscard]] bool showsProblem() const { return tone_ == Tone::kProblem && !text().isEmpty(); }
 
  private:
+  Tone tone_ = Tone::kNote;
   QLabel* label_;
   QHBoxLayout* buttons_;
   std::vector<Remedy> remedies_;

@@ -101,6 +101,10 @@ void Canvas::centreOn(QPointF scene) {
   update();
 }
 
+void Canvas::keepInView(QPointF scene) {
+  if (drag_ == Drag::kNone && !extent_.isEmpty() && !viewport().rect().contains(viewport().toView(scene))) centreOn(scene);
+}
+
 void Canvas::zoomBy(double factor, QPointF about_view) {
   const QPointF fixed = viewport().toScene(about_view);
   const Look before = lookFor(size());

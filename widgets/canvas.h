@@ -70,6 +70,8 @@ class Canvas : public QWidget, public Exportable {
 
   void showAll();
   void centreOn(QPointF scene);
+  /// Pans only if the point is out of sight, and the user is not dragging.
+  void keepInView(QPointF scene);
   void zoomBy(double factor, QPointF about_view);
   [[nodiscard]] Viewport viewport() const { return viewportFor(size()); }
 

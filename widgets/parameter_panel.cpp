@@ -19,7 +19,7 @@ ParameterPanel::ParameterPanel(const Declarations& declarations, QWidget* parent
       if (parameter.stage != std::ssize(headings_)) continue;
       auto* editor = editors_.emplace_back(new ParameterEditor(parameter));
       QLabel* label = plainLabel(
-          toQt(parameter.unit.empty() ? parameter.label : fmt::format("{} ({})", parameter.label, parameter.unit)));
+          toQt(parameter.caption()));
       label->setToolTip(editor->toolTip());
       label->setWordWrap(true);
       label->setFixedWidth(fontMetrics().averageCharWidth() * 20);

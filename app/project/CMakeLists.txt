@@ -1,1 +1,5 @@
+cairn_library(cairn_project .)
+cairn_optimise_lightly(cairn_project)
+set_target_properties(cairn_project PROPERTIES AUTOMOC ON)
+target_link_libraries(cairn_project PUBLIC cairn_formats)
 cairn_add_subfolders()

@@ -108,6 +108,16 @@ bool isPresent(const Path& path) {
   return fs::exists(path, ignored);
 }
 
+Path absolutePath(const Path& path) {
+  const Path whole = (std::filesystem::current_path() / path).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+bool liesWithin(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 std::string endingOf(const Path& path) {
   const std::string ending = path.extension().string();
   return ending.empty() ? ending : lowered(ending.substr(1));

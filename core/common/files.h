@@ -23,6 +23,11 @@ using Path = std::filesystem::path;
 /// Like std::filesystem::exists, but false instead of throwing.
 bool isPresent(const Path& path);
 
+/// From the root, with no dots and no closing slash. Links are left as they are.
+Path absolutePath(const Path& path);
+/// Whether `path` lies in `folder` or below it. Both must be absolute.
+bool liesWithin(const Path& path, const Path& folder);
+
 /// In lower case and without the dot: png for Plan.PNG.
 std::string endingOf(const Path& path);
 

@@ -109,6 +109,8 @@ Values JsonReader::values() const {
     const JsonReader child = (*this)[item.key()];
     if (item.value().is_boolean()) {
       values[item.key()] = child.flag();
+    } else if (item.value().is_number_integer()) {
+      values[item.key()] = child.integer(-1'000'000'000);
     } else if (item.value().is_number()) {
       values[item.key()] = child.number();
     } else {

@@ -33,6 +33,8 @@ struct Parameter {
   [[nodiscard]] Result<Value> accept(const Value& value) const;
   [[nodiscard]] bool isNumber() const;
   [[nodiscard]] bool isUsed(const Values& values) const;
+  /// The label with the unit.
+  [[nodiscard]] std::string caption() const { return unit.empty() ? label : label + " (" + unit + ")"; }
   /// What accept() allows, in words.
   [[nodiscard]] std::string domain() const;
   /// The value at `share` of the way from min to max, by ratio where the range spans several orders.

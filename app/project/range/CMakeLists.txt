@@ -1,4 +1,4 @@
 cairn_library(cairn_range_project .)
 cairn_optimise_lightly(cairn_range_project)
 set_target_properties(cairn_range_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_range_project PUBLIC cairn_formats)
+target_link_libraries(cairn_range_project PUBLIC cairn_project)

@@ -6,16 +6,6 @@
 namespace cairn::range {
 namespace {
 
-bool changesTheModel(const Settings& before, const Settings& after) {
-  // Detection and comparison come after the model, so only the other stages count.
-  const Values values = Settings::schema().valuesOf(after);
-  const Values old = Settings::schema().valuesOf(before);
-  return std::ranges::any_of(Settings::schema().parameters, [&](const Parameter& parameter) {
-    return parameter.stage != kDetection && parameter.stage != kComparison &&
-           old.at(parameter.name) != values.at(parameter.name);
-  });
-}
-
 void measurePoint(const std::vector<Run>& runs, const Method& method, const std::vector<Analysis>& earlier,
                   const Progress& progress, SweepPoint& point) {
   const auto analyses = orThrow(analyseAll(runs, method, progress, earlier));
@@ -42,6 +32,16 @@ std::vector<Value> sweepValues(const Parameter& parameter, size_t count, std::op
     if (values.empty() || values.back() != value) values.push_back(value);
   }
   return values;
+}
+
+bool changesTheModel(const Settings& before, const Settings& after) {
+  // Detection and comparison come after the model, so only the other stages count.
+  const Values values = Settings::schema().valuesOf(after);
+  const Values old = Settings::schema().valuesOf(before);
+  return std::ranges::any_of(Settings::schema().parameters, [&](const Parameter& parameter) {
+    return parameter.stage != kDetection && parameter.stage != kComparison &&
+           old.at(parameter.name) != values.at(parameter.name);
+  });
 }
 
 Result<Method> retuned(const std::vector<Run>& runs, const Method& method, const Settings& settings,

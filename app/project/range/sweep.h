@@ -24,6 +24,9 @@ struct Sweep {
 std::vector<Value> sweepValues(const Parameter& parameter, size_t count, std::optional<double> from = {},
                                std::optional<double> to = {});
 
+/// Whether a model that was trained under the first settings would come out differently under the second.
+bool changesTheModel(const Settings& before, const Settings& after);
+
 /// The method with other settings, and with a model trained on the runs if its own does not serve them.
 [[nodiscard]] Result<Method> retuned(const std::vector<Run>& runs, const Method& method, const Settings& settings,
                                      const Progress& progress = {});

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/common/tuning.h"
+#include "core/plan/anchors.h"
+#include "core/plan/mark.h"
+#include "core/range/model.h"
+
+namespace cairn {
+
+/// Stays with an item through undo, saving and relinking. Live runs, which are not saved, have ids below zero.
+enum class ItemId : int { kNone = 0 };
+
+/// One entry of the project tree: a run, a plan, an image set, a model.
+struct Item {
+  ItemId id = ItemId::kNone;
+  std::string kind;
+  std::string name;
+  /// Absolute paths, by the part that each file plays. One file alone is called "file".
+  std::map<std::string, Path> files;
+  Values options;
+  /// Its tick in the tree.
+  bool shown = true;
+
+  /// Named after the file.
+  static Item ofFile(std::string kind, const Path& file, Values options = {});
+
+  /// Empty if it has none.
+  [[nodiscard]] Path file(const std::string& role = "file") const;
+  /// Whether both load as the same data.
+  [[nodiscard]] bool hasSameSource(const Item& other) const { return files == other.files && options == other.options; }
+
+  bool operator==(const Item&) const = default;
+};
+
+/// All that a person has done on one plan.
+struct PlanWork {
+  /// As measured; otherwise the plan's own.
+  std::optional<double> m_per_px;
+  std::vector<plan::Mark> marks;
+  std::map<ItemId, plan::Anchors> runs;
+
+  bool operator==(const PlanWork&) const = default;
+};
+
+/// A trained range model, which is small enough to live in the project's own file.
+struct StoredModel {
+  range::ModelPointer model;
+
+  bool operator==(const StoredModel& other) const { return model == other.model || *model == *other.model; }
+};
+
+/// Everything that is saved and undone. It is a plain value: an edit makes a new one.
+struct Project {
+  std::vector<Item> items;
+  /// By the name of the method's Tuning.
+  std::map<std::string, Values> settings;
+  std::map<ItemId, PlanWork> plans;
+  std::map<ItemId, StoredModel> range_models;
+
+  /// Gives the item an id, and a name that no other of its kind has.
+  ItemId add(Item item);
+  /// With all that hangs on it. The marks that a run led to stay.
+  void remove(ItemId id);
+
+  /// Also finds the other missing files that have moved the same way.
+  void relink(const Path& old_file, const Path& new_file);
+
+  /// Null if there is none.
+  [[nodiscard]] const Item* find(ItemId id) const;
+  [[nodiscard]] Item* find(ItemId id);
+  [[nodiscard]] std::vector<Item> itemsOf(std::string_view kind) const;
+
+  /// A value for each parameter.
+  [[nodiscard]] Values valuesOf(const Tuning& tuning) const;
+  /// Stores all values, so that a later release with other defaults gives the same results.
+  void tune(const Tuning& tuning, const Values& changes) {
+    settings[tuning.name] = overlaid(valuesOf(tuning), changes);
+  }
+  template <class Settings>
+  [[nodiscard]] Settings settingsOf(const Tuning& tuning) const {
+    return orThrow(Settings::schema().changed({}, valuesOf(tuning)));
+  }
+
+  bool operator==(const Project&) const = default;
+};
+
+}  // namespace cairn

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/project/project.h"
+#include "core/range/analysis.h"
+
+namespace cairn::range {
+
+inline constexpr const char* kModelKind = "range-model";
+
+/// The project's settings, with the last of its ticked models that serves them on this rig, if any does.
+Method methodOf(const Project& project, const Rig& rig);
+
+/// Adds the model, takes over its settings and unticks the other models for the same predictor and sensors.
+void adoptModel(Project& project, const Model& model, const std::string& name);
+
+}  // namespace cairn::range

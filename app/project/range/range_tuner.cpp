@@ -1,0 +1,101 @@
+#include "app/project/range/range_tuner.h"
+
+#include "app/project/range/project_method.h"
+#include "core/formats/qt_text.h"
+#include "core/range/training.h"
+#include "core/range/tuning.h"
+
+namespace cairn::range {
+
+RangeTuner::RangeTuner(Workspace& workspace)
+    : workspace_(workspace), tuning_lane_(workspace.jobs(), "Training and fitting"), sweep_lane_(workspace.jobs(), "Sweeping") {
+  connect(&workspace.document(), &Document::changed, this, &RangeTuner::dropWhatIsStale);
+  connect(&workspace.runs(), &Runs::changed, this, &RangeTuner::dropWhatIsStale);
+}
+
+std::vector<const RunEntry*> RangeTuner::chosenRuns() const {
+  std::vector<const RunEntry*> chosen;
+  const RunEntry* current = workspace_.runs().current();
+  for (const RunEntry& run : workspace_.runs().all()) {
+    if (!run.log.empty() && (&run == current || (run.shown && run.log.rig().sensors == current->log.rig().sensors))) chosen.push_back(&run);
+  }
+  return chosen;
+}
+
+std::vector<Run> RangeTuner::runs() const {
+  std::vector<Run> runs;
+  for (const RunEntry* run : chosenRuns()) runs.push_back({run->name, run->log});
+  return runs;
+}
+
+RangeTuner::Basis RangeTuner::basisFor(const Parameter& parameter) const {
+  Basis basis{{}, workspace_.project().valuesOf(tuning())};
+  basis.others.erase(parameter.name);
+  for (const RunEntry* run : chosenRuns()) basis.runs.push_back(run->id);
+  return basis;
+}
+
+void RangeTuner::dropWhatIsStale() {
+  if (tuning_lane_.isBusy() && basisFor({}) != tuning_basis_) tuning_lane_.cancel();
+  if (swept_ == nullptr || basisFor(*swept_) == sweep_basis_) return;
+  sweep_lane_.cancel();
+  swept_ = nullptr;
+  sweep_.reset();
+  Q_EMIT sweepChanged();
+}
+
+void RangeTuner::report(const Error& error) { Q_EMIT workspace_.failed(QString::fromUtf8(error.what())); }
+
+void RangeTuner::train(double density_per_m) {
+  const auto settings = workspace_.project().settingsOf<Settings>(tuning());
+  trainFor(settings, settings.detector == DetectorKind::kKalman ? std::optional(density_per_m) : std::nullopt);
+}
+
+void RangeTuner::trainFor(const Settings& settings, std::optional<double> density_per_m) {
+  tuning_basis_ = basisFor({});
+  const TrainingSet set{.runs = runs(), .density_per_m = density_per_m};
+  tuning_lane_.run([set, settings](const Progress& progress) { return range::train(set, settings, progress); },
+                   [this](const Result<Model>& model) {
+                     if (!model) return report(model.error());
+                     const std::string name = toText(Settings::schema().valuesOf(model->settings).at("predictor")) + (model->simulated ? ", simulated" : "");
+                     workspace_.document().edit("Train a model", [&](Project& project) { adoptModel(project, *model, name); });
+                   });
+}
+
+void RangeTuner::fitDensity(double density_per_m) {
+  const auto chosen = runs();
+  if (chosen.empty()) return;
+  tuning_basis_ = basisFor({});
+  const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
+  tuning_lane_.run([=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
+                   [this](const Result<ThresholdFit>& fit) {
+                     if (!fit) return report(fit.error());
+                     const std::string& name = fit->settings.thresholdParameter().name;
+                     workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
+                     Q_EMIT workspace_.announced(toQt(fmt::format("The nearest that a threshold comes is {:.2f} landmarks a metre.", fit->density_per_m)));
+                   });
+}
+
+void RangeTuner::startSweep(const Parameter& parameter) {
+  constexpr size_t kSteps = 21;
+  const auto chosen = runs();
+  if (chosen.empty()) return;
+  swept_ = &parameter;
+  sweep_basis_ = basisFor(parameter);
+  const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
+  sweep_lane_.run([=, &parameter](const Progress& progress) { return range::sweep(chosen, method, parameter, sweepValues(parameter, kSteps), progress); },
+                  [this](Result<Sweep> result) {
+                    if (!result) return report(result.error());
+                    sweep_ = std::move(*result);
+                    Q_EMIT sweepChanged();
+                  });
+}
+
+void RangeTuner::adopt(size_t point) {
+  const Values change = {{sweep_->parameter->name, sweep_->points.at(point).value}};
+  const auto before = workspace_.project().settingsOf<Settings>(tuning());
+  const Settings after = orThrow(Settings::schema().changed(before, change));
+  after.needsModel() && changesTheModel(before, after) ? trainFor(after, {}) : workspace_.document().tune(tuning(), change);
+}
+
+}  // namespace cairn::range

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/project/cursor.h"
+#include "app/project/item_loader.h"
+#include "core/formats/log_file.h"
+
+namespace cairn {
+
+class FrameFeed;
+class PanTiltHead;
+
+inline constexpr const char* kRunKind = "run";
+
+/// Reads the log of a run item. Its options are those of LogOptions; a file with the role "layout" is its layout.
+[[nodiscard]] Result<LoadedLog> loadRun(const Item& item, const Progress& progress = {});
+/// The item for a log that is to be read with these options.
+Item runItem(const Path& file, Values options = {});
+/// The options that runItem() was given.
+Values logValuesOf(const Item& item);
+
+/// A range log as the pages see it, whether from a file or from a robot.
+struct RunEntry {
+  ItemId id = ItemId::kNone;
+  std::string name;
+  bool shown = true;
+  /// Empty while it loads, and after a failure.
+  RangeLog log;
+  std::string failure;
+  /// How it was read, and what is suspect in it.
+  std::vector<std::string> notes;
+  /// A live robot's, if it has them.
+  std::shared_ptr<FrameFeed> frames;
+  std::shared_ptr<PanTiltHead> head;
+
+  [[nodiscard]] bool isLive() const { return id < ItemId::kNone; }
+};
+
+/// The project's runs and the live ones, the one that is being looked at, and the cursor in it.
+class Runs : public QObject {
+  Q_OBJECT
+
+ public:
+  Runs(Document& document, Jobs& jobs);
+
+  [[nodiscard]] const std::vector<RunEntry>& all() const { return entries_; }
+  /// Null if there is none.
+  [[nodiscard]] const RunEntry* find(ItemId id) const;
+  [[nodiscard]] const RunEntry* current() const { return find(current_); }
+  void setCurrent(ItemId id);
+  /// Counts the current run's records.
+  [[nodiscard]] Cursor& cursor() { return cursor_; }
+  void reload(ItemId id) { loader_.reload(id); }
+
+  /// Becomes the current run. It is not saved: a recording is.
+  ItemId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
+  /// Hands over the newest snapshot, as often as the window should redraw.
+  void publish(ItemId id, const RangeLog& log);
+  void removeLive(ItemId id);
+
+ Q_SIGNALS:
+  /// Anything but growth: which runs there are, their state, or which is current.
+  void changed();
+  void grew();
+
+ private:
+  void gather();
+  void updateCursor();
+
+  std::vector<RunEntry> live_;
+  std::vector<RunEntry> entries_;
+  ItemId current_ = ItemId::kNone;
+  int live_count_ = 0;
+  Cursor cursor_;
+  ItemLoader<LoadedLog> loader_;
+};
+
+}  // namespace cairn

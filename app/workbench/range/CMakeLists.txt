@@ -1,0 +1,1 @@
+cairn_page(cairn_range_page cairn_range_project)

@@ -1,0 +1,74 @@
+#include <QMenu>
+
+#include "app/project/range/demo_drive.h"
+#include "app/project/range/project_method.h"
+#include "app/workbench/log_options_dialog.h"
+#include "app/workbench/range/range_page.h"
+#include "core/formats/picture.h"
+#include "core/formats/qt_text.h"
+#include "core/range/tuning.h"
+#include "widgets/dialogs.h"
+
+namespace cairn::range {
+namespace {
+
+bool isRangeJson(const Path& path) { return formatNameOf(path).starts_with("cairn-range-"); }
+
+Claim claimRangeFiles(const std::vector<Path>& paths) {
+  if (std::ranges::all_of(paths, isRangeJson)) return Claim::kSure;
+  return std::ranges::any_of(paths, isPictureName) ? Claim::kNo : Claim::kPossible;
+}
+
+void openRangeFiles(Workspace& workspace, const std::vector<Path>& paths) {
+  ItemId first = ItemId::kNone;
+  for (const Path& path : paths) {
+    const std::string format = formatNameOf(path);
+    if (format == "cairn-range-settings") {
+      workspace.document().tune(tuning(), orThrow(tuning().load(path)));
+    } else if (format == "cairn-range-model") {
+      const Model model = orThrow(loadModel(path));
+      workspace.document().edit("Add " + toQt(path.filename()), [&](Project& project) { adoptModel(project, model, path.stem().string()); });
+    } else if (format != "cairn-rig" || paths.size() == 1) {
+      const ItemId id = workspace.addAndChoose(runItem(isPresent(path / "ranges.csv") ? path / "ranges.csv" : path));
+      if (first == ItemId::kNone) first = id;
+    }
+  }
+  if (first != ItemId::kNone) workspace.choose(first);
+}
+
+void addRangeActions(Workspace& workspace, const Item& item, QMenu& menu) {
+  QWidget* parent = menu.parentWidget();
+  if (item.kind == kRunKind) {
+    menu.addAction("How to read it…", [&workspace, parent, id = item.id] { askForLogOptions(parent, workspace, id); });
+    menu.addAction("Read again", [&workspace, id = item.id] { workspace.runs().reload(id); });
+    return;
+  }
+  const auto stored = workspace.project().range_models.find(item.id);
+  if (stored == workspace.project().range_models.end()) return;
+  const ModelPointer model = stored->second.model;
+  menu.addAction("Use its settings", [&workspace, model] { workspace.document().tune(tuning(), Settings::schema().valuesOf(model->settings)); });
+  menu.addAction("Save as a model file…", [parent, model, name = toQt(item.name)] {
+    if (const auto path = askWhereToSave(parent, "Save the model", name, "Range model (*.json)")) reportFailure(parent, saveModel(*model, *path));
+  });
+}
+
+PageKind rangePageKind() {
+  return {.order = 1,
+          .title = "Range",
+          .invitation = "Open or drop a sonar or laser log: a CARMEN log, a ROS bag, a recording, or a table with a column for "
+                        "each sensor. Open several runs of one route to compare them.",
+          .file_filter = "Range logs and models (*.csv *.tsv *.txt *.log *.clf *.gz *.bz2 *.bag *.db3 *.mcap *.json)",
+          .items = {{kRunKind, "Runs", "Ticked runs are compared, trained on and drawn on the plan."},
+                    {kModelKind, "Range models", "Of the ticked models that suit the settings, the last is used."}},
+          .tuning = &tuning(),
+          .make = [](Workspace& workspace) { return new RangePage(workspace); },
+          .claim = claimRangeFiles,
+          .open = openRangeFiles,
+          .demo = [](Workspace& workspace) { workspace.session<DemoDrive>().start(); },
+          .item_menu = addRangeActions};
+}
+
+const WindowPart kRangePage(rangePageKind);
+
+}  // namespace
+}  // namespace cairn::range

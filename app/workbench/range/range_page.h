@@ -1,0 +1,61 @@
+#pragma once
+
+#include "app/project/range/run_comparer.h"
+#include "app/workbench/page.h"
+#include "widgets/plot_content.h"
+
+class QComboBox;
+
+namespace cairn {
+class Banner;
+class Plot;
+class SensorRing;
+}  // namespace cairn
+
+namespace cairn::range {
+
+class PathView;
+class ResultTabs;
+class ThresholdBar;
+
+class RangePage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit RangePage(Workspace& workspace);
+
+  [[nodiscard]] bool isEmpty() const override { return workspace_.runs().all().empty(); }
+  [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }
+  [[nodiscard]] QWidget* makeSidePanel() override;
+
+ private:
+  void arrange();
+  void connectViews();
+  void showResult();
+  void showChannels(const Analysis* analysis);
+  void showStatus();
+  void showCursor();
+  void showSelection();
+  void moveView(std::optional<Interval> view);
+  void followCursor(double distance_m, const Analysis& analysis, bool anew);
+  void train();
+
+  Workspace& workspace_;
+  RangeSession& session_;
+  RunComparer& comparer_;
+  Banner* banner_;
+  ThresholdBar* threshold_;
+  QComboBox* channels_;
+  Plot* ranges_;
+  Plot* errors_;
+  PathView* path_;
+  SensorRing* ring_;
+  ResultTabs* results_;
+  /// The run that the plots' view was chosen for.
+  RangeLog viewed_;
+  /// Of the view; infinite for all of the run.
+  double view_length_m_ = 0;
+  size_t followed_record_ = 0;
+};
+
+}  // namespace cairn::range

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QTabWidget>
+
+#include "app/project/range/range_tuner.h"
+#include "app/project/range/run_comparer.h"
+
+class QComboBox;
+class QPushButton;
+
+namespace cairn {
+class Plot;
+class TableView;
+}  // namespace cairn
+
+namespace cairn::range {
+
+/// The landmarks, the consistency figures, the changed places, the sweep and the training.
+class ResultTabs : public QTabWidget {
+  Q_OBJECT
+
+ public:
+  explicit ResultTabs(Workspace& workspace);
+
+  void showTraining();
+
+ Q_SIGNALS:
+  void trainingRequested();
+
+ private:
+  QWidget* makeSweepTab();
+  QWidget* makeTrainingTab();
+  void showLandmarks();
+  void showSelection();
+  void showComparison();
+  void showSettings();
+  void showSweep();
+  void adoptNearest(double x);
+
+  Workspace& workspace_;
+  RangeSession& session_;
+  RunComparer& comparer_;
+  RangeTuner& tuner_;
+  TableView* landmarks_;
+  TableView* consistency_;
+  TableView* pairs_;
+  TableView* changes_;
+  QComboBox* swept_;
+  Plot* sweep_;
+  QPushButton* train_;
+  Plot* loss_;
+};
+
+}  // namespace cairn::range

@@ -1,0 +1,64 @@
+#include "app/workbench/range/threshold_bar.h"
+
+#include <QDoubleSpinBox>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/project/range/range_tuner.h"
+#include "app/workbench/tuning_panel.h"
+#include "core/range/training.h"
+#include "core/range/tuning.h"
+#include "widgets/dialogs.h"
+#include "widgets/parameter_editor.h"
+
+namespace cairn::range {
+
+ThresholdBar::ThresholdBar(Workspace& workspace)
+    : workspace_(workspace), session_(workspace.session<RangeSession>()), row_(new QHBoxLayout(this)), count_(plainLabel()),
+      density_(new QDoubleSpinBox), fit_(new QPushButton("Fit to")), pin_(new QPushButton("Pin")) {
+  setObjectName("threshold-bar");
+  count_->setObjectName("count");
+  // A width that followed the text would move the slider under the pointer.
+  count_->setFixedWidth(fontMetrics().horizontalAdvance("00000 landmarks, 0.00 /m"));
+  density_->setLocale(QLocale::c());
+  density_->setRange(0.01, 50);
+  density_->setSingleStep(0.05);
+  density_->setValue(kUsualDensityPerM);
+  density_->setSuffix(" /m");
+  density_->setToolTip("The wanted number of landmarks a metre");
+  fit_->setObjectName("fit");
+  fit_->setToolTip("Set the threshold for this many landmarks a metre");
+  pin_->setObjectName("pin");
+  pin_->setCheckable(true);
+  pin_->setToolTip("Keep this result in the plot, to compare the next with");
+  row_->setContentsMargins(6, 0, 4, 0);
+  for (QWidget* widget : std::initializer_list<QWidget*>{plainLabel("Threshold"), count_, fit_, density_, pin_}) row_->addWidget(widget);
+
+  connect(fit_, &QPushButton::clicked, this, [this] { workspace_.session<RangeTuner>().fitDensity(wantedDensity()); });
+  connect(pin_, &QPushButton::clicked, &session_, &RangeSession::setPinned);
+  connect(&workspace.document(), &Document::changed, this, &ThresholdBar::showSettings);
+  connect(&session_, &RangeSession::changed, this, &ThresholdBar::showResult);
+  showSettings();
+  showResult();
+}
+
+double ThresholdBar::wantedDensity() const { return density_->value(); }
+
+void ThresholdBar::showSettings() {
+  const Parameter& threshold = workspace_.project().settingsOf<Settings>(tuning()).thresholdParameter();
+  if (slider_ != nullptr && &slider_->parameter() == &threshold) return;
+  delete slider_;
+  slider_ = boundEditor(workspace_.document(), tuning(), threshold);
+  row_->insertWidget(1, slider_, 1);
+}
+
+void ThresholdBar::showResult() {
+  const Analysis* analysis = session_.current();
+  count_->setText(analysis == nullptr ? QString() : QString("%1 landmarks, %2 /m").arg(analysis->landmarks().size()).arg(analysis->density(), 0, 'f', 2));
+  fit_->setEnabled(analysis != nullptr);
+  pin_->setEnabled(analysis != nullptr);
+  pin_->setChecked(session_.pinned() != nullptr);
+}
+
+}  // namespace cairn::range
