@@ -102,7 +102,8 @@ void Canvas::centreOn(QPointF scene) {
 }
 
 void Canvas::keepInView(QPointF scene) {
-  if (drag_ == Drag::kNone && !extent_.isEmpty() && !viewport().rect().contains(viewport().toView(scene))) centreOn(scene);
+  if (drag_ == Drag::kNone && !extent_.isEmpty() && !viewport().rect().contains(viewport().toView(scene)))
+    centreOn(scene);
 }
 
 void Canvas::zoomBy(double factor, QPointF about_view) {

@@ -18,8 +18,7 @@ ParameterPanel::ParameterPanel(const Declarations& declarations, QWidget* parent
     for (const Parameter& parameter : declarations.parameters) {
       if (parameter.stage != std::ssize(headings_)) continue;
       auto* editor = editors_.emplace_back(new ParameterEditor(parameter));
-      QLabel* label = plainLabel(
-          toQt(parameter.caption()));
+      QLabel* label = plainLabel(toQt(parameter.caption()));
       label->setToolTip(editor->toolTip());
       label->setWordWrap(true);
       label->setFixedWidth(fontMetrics().averageCharWidth() * 20);

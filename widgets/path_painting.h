@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "widgets/canvas.h"
 
 namespace cairn {

@@ -135,6 +135,7 @@ void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) 
   }
   // Where a curve fills its pixel columns, smoothing costs much and shows nothing.
   painter.setRenderHint(QPainter::Antialiasing, static_cast<double>(most_points) < 1.5 * area_.width());
+  painter.setBrush(Qt::NoBrush);
   scene_.render(&painter, area_, area_);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);

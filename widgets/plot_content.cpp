@@ -58,6 +58,7 @@ Shading Shading::of(QString name, std::vector<Interval> stretches, Hue hue) {
 }
 
 Interval PlotContent::extent() const {
+  if (x_range && x_range->length() > 0) return *x_range;
   if (!categories.empty()) return {-0.5, static_cast<double>(categories.size()) - 0.5};
   Interval all{kFar, -kFar};
   bool has_dots = false;

@@ -78,6 +78,8 @@ struct PlotContent {
   std::vector<Curve> curves;
   std::vector<Markers> markers;
   std::vector<Shading> shadings;
+  /// By default it is what the curves span.
+  std::optional<Interval> x_range;
   /// By default it holds zero and all that is in view.
   std::optional<Interval> y_range;
   /// If given, x counts these from zero.
@@ -86,7 +88,6 @@ struct PlotContent {
   /// Shown while there is no curve.
   QString hint;
 
-  /// The x that the curves span.
   [[nodiscard]] Interval extent() const;
   /// A row for each point and marker.
   [[nodiscard]] Table table() const;

@@ -15,7 +15,8 @@ QWidget* splitter(const QString& name, Qt::Orientation orientation, std::initial
   }
   made->setSizes(sizes);
   made->restoreState(QSettings().value("splitters/" + name).toByteArray());
-  QObject::connect(made, &QSplitter::splitterMoved, made, [made, name] { QSettings().setValue("splitters/" + name, made->saveState()); });
+  QObject::connect(made, &QSplitter::splitterMoved, made,
+                   [made, name] { QSettings().setValue("splitters/" + name, made->saveState()); });
   return made;
 }
 

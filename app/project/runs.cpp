@@ -43,10 +43,10 @@ Item runItem(const Path& file, Values options) {
 }
 
 Values logValuesOf(const Item& item) {
-    Values values = item.options;
-    for (const auto& [role, file] : item.files) {
-      if (role != "file") values[role] = file.string();
-    }
+  Values values = item.options;
+  for (const auto& [role, file] : item.files) {
+    if (role != "file") values[role] = file.string();
+  }
   return values;
 }
 

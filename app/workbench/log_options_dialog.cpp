@@ -21,7 +21,8 @@ void askForLogOptions(QWidget* parent, Workspace& workspace, ItemId run) {
   column->addWidget(panel);
   column->addWidget(buttons);
   panel->setValues(values);
-  QObject::connect(panel, &ParameterPanel::edited, [&](const std::string& name, const Value& value) { values[name] = value; });
+  QObject::connect(panel, &ParameterPanel::edited,
+                   [&](const std::string& name, const Value& value) { values[name] = value; });
   QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
   QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   if (dialog.exec() != QDialog::Accepted) return;

@@ -69,6 +69,8 @@ int run(int argc, char** argv) {
   if (parser.isSet("export") != parser.isSet("out")) return complain(kWrongUsage, "--export and --out go together");
   if (parser.isSet("export") || parser.isSet("help") || parser.isSet("version")) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // That platform warns of each thing that a real window system would do.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
   } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
              qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     return complain(kUnusableInput, "there is no display; cairn-cli and cairn --export need none");

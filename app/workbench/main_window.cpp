@@ -2,9 +2,11 @@
 
 #include <QCloseEvent>
 #include <QDockWidget>
+#include <QLayout>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPointer>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -77,11 +79,9 @@ MainWindow::~MainWindow() {
   workspace_.disconnect(this);
   pages_->disconnect();
   hide();
-  while (!children().empty()) {
-    const auto widget = std::ranges::find_if(children(), [this](const QObject* child) { return child != layout(); });
-    if (widget == children().end()) break;
-    delete *widget;
-  }
+  QList<QPointer<QObject>> owned(children().begin(), children().end());
+  owned.removeOne(layout());
+  for (const QPointer<QObject>& child : owned) delete child.data();
 }
 
 void MainWindow::addDock(const QString& title, Qt::DockWidgetArea side, QWidget* content, int width) {

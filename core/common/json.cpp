@@ -17,6 +17,13 @@ std::string_view withoutCode(const Json::exception& error) {
 
 }  // namespace
 
+std::string formatNameOf(const Path& path) {
+  if (endingOf(path) != "json") return {};
+  const Json json = Json::parse(readFile(path, kLargestFileBytes).value_or(""), nullptr, false, true);
+  return json.is_object() && json.contains("format") && json["format"].is_string() ? json["format"].get<std::string>()
+                                                                                   : "";
+}
+
 JsonReader JsonReader::open(const Path& path, FileFormat format) {
   return parse(orThrow(readFile(path, kLargestFileBytes)), path.string(), format);
 }

@@ -19,6 +19,9 @@ struct FileFormat {
   int version;
 };
 
+/// What a .json file says it is; empty for any other file.
+std::string formatNameOf(const Path& path);
+
 /// A place in a JSON document. Each accessor throws an Error that names the file and the place.
 class JsonReader {
  public:

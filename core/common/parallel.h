@@ -16,10 +16,10 @@ void parallelFor(size_t count, const Progress& progress, const Task& task);
 
 template <class Make>
 auto parallelMap(size_t count, const Progress& progress, const Make& make) {
-  using Item = decltype(make(size_t{}, progress));
-  std::vector<std::optional<Item>> made(count);
+  using Made = decltype(make(size_t{}, progress));
+  std::vector<std::optional<Made>> made(count);
   parallelFor(count, progress, [&](size_t index, const Progress& own) { made[index] = make(index, own); });
-  std::vector<Item> items;
+  std::vector<Made> items;
   items.reserve(count);
   for (auto& item : made) items.push_back(std::move(item).value());
   return items;

@@ -24,6 +24,12 @@ Detector makeDetector(const Method& method) {
   return steeredDetector(method.settings);
 }
 
+size_t watchedChannel(size_t wanted, const std::vector<Channel>& channels) {
+  if (wanted < channels.size()) return wanted;
+  const auto leftward = [](const Channel& channel) { return std::sin(channel.mount.heading_rad); };
+  return static_cast<size_t>(std::ranges::max_element(channels, {}, leftward) - channels.begin());
+}
+
 Cell cellAt(const Column<float>& curve, size_t sample) { return sample < curve.size() ? Cell(curve[sample]) : Cell(); }
 
 }  // namespace
@@ -79,7 +85,7 @@ void Analysis::restartFrom(int stage) {
   }
   if (stage <= kPrediction) {
     predictor_ = makePredictor(method_, samples_);
-    prediction_ = {.watched_channel = std::min(method_.watched_channel, samples_.channels.size() - 1)};
+    prediction_ = {.watched_channel = watchedChannel(method_.watched_channel, samples_.channels)};
     for (auto* curve : {&prediction_.errors, &prediction_.watched_m}) curve->reserve(expected);
   }
   detector_ = makeDetector(method_);

@@ -12,7 +12,7 @@ struct Method {
   Settings settings;
   /// Needed if settings.needsModel().
   ModelPointer model;
-  /// Whose predicted ranges to keep; past the end means the last channel.
+  /// Whose predicted ranges to keep; past the end means the one that looks most to the left.
   size_t watched_channel = 0;
 
   /// With the settings that the model remembers.

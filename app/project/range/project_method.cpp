@@ -16,7 +16,8 @@ Method methodOf(const Project& project, const Rig& rig) {
 
 void adoptModel(Project& project, const Model& model, const std::string& name) {
   for (const auto& [id, stored] : project.range_models) {
-    const bool rival = stored.model->settings.predictor == model.settings.predictor && sameBearings(stored.model->bearings_rad, model.bearings_rad);
+    const bool rival = stored.model->settings.predictor == model.settings.predictor &&
+                       sameBearings(stored.model->bearings_rad, model.bearings_rad);
     if (rival) project.find(id)->shown = false;
   }
   project.range_models[project.add({.kind = kModelKind, .name = name})] = {std::make_shared<const Model>(model)};

@@ -37,7 +37,8 @@ void RangeSession::watchChannel(size_t channel) {
 void RangeSession::followRuns() {
   std::erase_if(outcomes_, [this](const RunOutcome& outcome) {
     const RunEntry* run = workspace_.runs().find(outcome.id);
-    return run == nullptr || run->log.empty() || (outcome.failure.empty() && !run->log.isSameRun(outcome.analysis.log()));
+    return run == nullptr || run->log.empty() ||
+           (outcome.failure.empty() && !run->log.isSameRun(outcome.analysis.log()));
   });
   request(true);
   Q_EMIT changed();
@@ -61,14 +62,16 @@ void RangeSession::request(bool urgently) {
       RunOutcome outcome{id, name, earlier[i]};
       if (const auto updated = outcome.analysis.update(log, method, own); !updated) {
         outcome.failure = updated.error().what();
-        outcome.wants_model = method.settings.needsModel() && !method.model && chooseChannels(log.rig(), method.settings);
+        outcome.wants_model =
+            method.settings.needsModel() && !method.model && chooseChannels(log.rig(), method.settings);
       }
       return outcome;
     });
   };
   lane_.runNext(work, [this, inputs](Result<std::vector<RunOutcome>> outcomes) {
     outcomes_ = outcomes.value_or(std::vector<RunOutcome>());
-    for (size_t i = 0; !outcomes && i < inputs.size(); ++i) outcomes_.push_back({inputs[i].id, inputs[i].name, {}, outcomes.error().what()});
+    for (size_t i = 0; !outcomes && i < inputs.size(); ++i)
+      outcomes_.push_back({inputs[i].id, inputs[i].name, {}, outcomes.error().what()});
     Q_EMIT changed();
   });
 }
@@ -79,7 +82,8 @@ std::optional<size_t> RangeSession::selected() const {
   const auto& landmarks = analysis->landmarks();
   const double slack_m = analysis->method().settings.spacing_m;
   const auto* found = std::ranges::lower_bound(landmarks, selection_->distance_m - slack_m, {}, &Landmark::distance_m);
-  if (found != landmarks.end() && found + 1 != landmarks.end() && found[1].distance_m == selection_->distance_m) ++found;
+  if (found != landmarks.end() && found + 1 != landmarks.end() && found[1].distance_m == selection_->distance_m)
+    ++found;
   if (found == landmarks.end() || found->distance_m > selection_->distance_m + slack_m) return std::nullopt;
   return found - landmarks.begin();
 }

@@ -8,7 +8,9 @@
 namespace cairn::range {
 
 RangeTuner::RangeTuner(Workspace& workspace)
-    : workspace_(workspace), tuning_lane_(workspace.jobs(), "Training and fitting"), sweep_lane_(workspace.jobs(), "Sweeping") {
+    : workspace_(workspace),
+      tuning_lane_(workspace.jobs(), "Training and fitting"),
+      sweep_lane_(workspace.jobs(), "Sweeping") {
   connect(&workspace.document(), &Document::changed, this, &RangeTuner::dropWhatIsStale);
   connect(&workspace.runs(), &Runs::changed, this, &RangeTuner::dropWhatIsStale);
 }
@@ -17,7 +19,8 @@ std::vector<const RunEntry*> RangeTuner::chosenRuns() const {
   std::vector<const RunEntry*> chosen;
   const RunEntry* current = workspace_.runs().current();
   for (const RunEntry& run : workspace_.runs().all()) {
-    if (!run.log.empty() && (&run == current || (run.shown && run.log.rig().sensors == current->log.rig().sensors))) chosen.push_back(&run);
+    if (!run.log.empty() && (&run == current || (run.shown && run.log.rig().sensors == current->log.rig().sensors)))
+      chosen.push_back(&run);
   }
   return chosen;
 }
@@ -57,8 +60,10 @@ void RangeTuner::trainFor(const Settings& settings, std::optional<double> densit
   tuning_lane_.run([set, settings](const Progress& progress) { return range::train(set, settings, progress); },
                    [this](const Result<Model>& model) {
                      if (!model) return report(model.error());
-                     const std::string name = toText(Settings::schema().valuesOf(model->settings).at("predictor")) + (model->simulated ? ", simulated" : "");
-                     workspace_.document().edit("Train a model", [&](Project& project) { adoptModel(project, *model, name); });
+                     const std::string name = toText(Settings::schema().valuesOf(model->settings).at("predictor")) +
+                                              (model->simulated ? ", simulated" : "");
+                     workspace_.document().edit("Train a model",
+                                                [&](Project& project) { adoptModel(project, *model, name); });
                    });
 }
 
@@ -67,13 +72,15 @@ void RangeTuner::fitDensity(double density_per_m) {
   if (chosen.empty()) return;
   tuning_basis_ = basisFor({});
   const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
-  tuning_lane_.run([=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
-                   [this](const Result<ThresholdFit>& fit) {
-                     if (!fit) return report(fit.error());
-                     const std::string& name = fit->settings.thresholdParameter().name;
-                     workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
-                     Q_EMIT workspace_.announced(toQt(fmt::format("The nearest that a threshold comes is {:.2f} landmarks a metre.", fit->density_per_m)));
-                   });
+  tuning_lane_.run(
+      [=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
+      [this](const Result<ThresholdFit>& fit) {
+        if (!fit) return report(fit.error());
+        const std::string& name = fit->settings.thresholdParameter().name;
+        workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
+        Q_EMIT workspace_.announced(
+            toQt(fmt::format("The nearest that a threshold comes is {:.2f} landmarks a metre.", fit->density_per_m)));
+      });
 }
 
 void RangeTuner::startSweep(const Parameter& parameter) {
@@ -83,19 +90,23 @@ void RangeTuner::startSweep(const Parameter& parameter) {
   swept_ = &parameter;
   sweep_basis_ = basisFor(parameter);
   const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
-  sweep_lane_.run([=, &parameter](const Progress& progress) { return range::sweep(chosen, method, parameter, sweepValues(parameter, kSteps), progress); },
-                  [this](Result<Sweep> result) {
-                    if (!result) return report(result.error());
-                    sweep_ = std::move(*result);
-                    Q_EMIT sweepChanged();
-                  });
+  sweep_lane_.run(
+      [=, &parameter](const Progress& progress) {
+        return range::sweep(chosen, method, parameter, sweepValues(parameter, kSteps), progress);
+      },
+      [this](Result<Sweep> result) {
+        if (!result) return report(result.error());
+        sweep_ = std::move(*result);
+        Q_EMIT sweepChanged();
+      });
 }
 
 void RangeTuner::adopt(size_t point) {
   const Values change = {{sweep_->parameter->name, sweep_->points.at(point).value}};
   const auto before = workspace_.project().settingsOf<Settings>(tuning());
   const Settings after = orThrow(Settings::schema().changed(before, change));
-  after.needsModel() && changesTheModel(before, after) ? trainFor(after, {}) : workspace_.document().tune(tuning(), change);
+  after.needsModel() && changesTheModel(before, after) ? trainFor(after, {})
+                                                       : workspace_.document().tune(tuning(), change);
 }
 
 }  // namespace cairn::range

@@ -3,7 +3,8 @@
 namespace cairn::range {
 namespace {
 
-ComparedRuns compareOutcomes(const std::vector<RunOutcome>& outcomes, const std::optional<Method>& pinned, const Progress& progress) {
+ComparedRuns compareOutcomes(const std::vector<RunOutcome>& outcomes, const std::optional<Method>& pinned,
+                             const Progress& progress) {
   ComparedRuns compared;
   std::vector<Analysis> analyses;
   std::vector<Run> runs;
@@ -15,7 +16,8 @@ ComparedRuns compareOutcomes(const std::vector<RunOutcome>& outcomes, const std:
   }
   compared.comparison = orThrow(compare(analyses, progress.step(0, 3)));
   if (pinned) compared.pinned = orThrow(compare(orThrow(analyseAll(runs, *pinned, progress.step(1, 3), analyses))));
-  compared.novelty = findNovelty(analyses.front(), {analyses.begin() + 1, analyses.end()}, progress.step(2, 3)).value_or(Novelty());
+  compared.novelty =
+      findNovelty(analyses.front(), {analyses.begin() + 1, analyses.end()}, progress.step(2, 3)).value_or(Novelty());
   compared.changes = changeTable(analyses.front(), compared.novelty);
   return compared;
 }
@@ -44,11 +46,14 @@ void RunComparer::request() {
   }
   if (outcomes.size() < 2) return;
   const auto pinned = session_.pinned() != nullptr ? std::optional(session_.pinned()->method()) : std::nullopt;
-  lane_.runNext([outcomes, pinned](const Progress& progress) { return guarded([&] { return compareOutcomes(outcomes, pinned, progress); }); },
-                [this](Result<ComparedRuns> compared) {
-                  result_ = compared ? std::optional(std::move(*compared)) : std::nullopt;
-                  Q_EMIT changed();
-                });
+  lane_.runNext(
+      [outcomes, pinned](const Progress& progress) {
+        return guarded([&] { return compareOutcomes(outcomes, pinned, progress); });
+      },
+      [this](Result<ComparedRuns> compared) {
+        result_ = compared ? std::optional(std::move(*compared)) : std::nullopt;
+        Q_EMIT changed();
+      });
 }
 
 }  // namespace cairn::range

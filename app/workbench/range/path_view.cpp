@@ -3,7 +3,6 @@
 #include <QPainter>
 #include <bit>
 
-
 #include "widgets/path_painting.h"
 
 namespace cairn::range {
@@ -28,7 +27,8 @@ PathView::PathView() : Canvas("path", Up::kWorld) {
 void PathView::setAnalysis(const Analysis* analysis) {
   analysis_ = analysis != nullptr ? *analysis : Analysis();
   const RangeLog& log = analysis_.log();
-  setLegend({{"Path", Symbol::kLine}, {"Echoes", Symbol::kDot, Hue::kGrey}, {"Landmarks", Symbol::kDot, Hue::kRed}}, log.rig().simulated);
+  setLegend({{"Path", Symbol::kLine}, {"Echoes", Symbol::kDot, Hue::kGrey}, {"Landmarks", Symbol::kDot, Hue::kRed}},
+            log.rig().simulated);
   setTable({{"record", "x_m", "y_m", "heading_deg"}, log.size(), [log](size_t record) -> Table::Row {
               const Pose pose = log.pose(record);
               return {record, pose.position.x_m, pose.position.y_m, rounded(degrees(pose.heading_rad), 3)};
@@ -62,7 +62,8 @@ std::pair<size_t, size_t> PathView::recordsWithin(double travel_m) const {
 std::pair<size_t, size_t> PathView::landmarksNearby() const {
   const auto index_at = [this](double offset_m) {
     const double distance_m = analysis_.log().travelM()[record_] + offset_m;
-    return static_cast<size_t>(std::ranges::lower_bound(analysis_.landmarks(), distance_m, {}, &Landmark::distance_m) - analysis_.landmarks().begin());
+    return static_cast<size_t>(std::ranges::lower_bound(analysis_.landmarks(), distance_m, {}, &Landmark::distance_m) -
+                               analysis_.landmarks().begin());
   };
   const double within_m = kReadingReaches * analysis_.samples().reach_m;
   return {index_at(-within_m), index_at(within_m)};
@@ -80,7 +81,9 @@ void PathView::paintReadings(QPainter& painter, const Viewport& viewport) const 
   QPolygonF echoes;
   for (size_t record = (first + step - 1) / step * step; record < end; record += step) {
     const Pose pose = log.pose(record);
-    const QTransform to_view = QTransform(viewport.scene_to_view).translate(pose.position.x_m, pose.position.y_m).rotateRadians(pose.heading_rad);
+    const QTransform to_view = QTransform(viewport.scene_to_view)
+                                   .translate(pose.position.x_m, pose.position.y_m)
+                                   .rotateRadians(pose.heading_rad);
     for (size_t i = 0; i < sensors.size(); ++i) {
       const double range_m = log.rangesM(record)[i];
       const Point echo = sensors[i].mount.position + range_m * directions[i];
@@ -97,7 +100,8 @@ void PathView::paintRun(QPainter& painter, const Viewport& viewport) const {
   for (const auto& [reaches, opacity] : {std::pair(kPathReaches, 0.25), std::pair(kReadingReaches, 1.0)}) {
     const auto [first, end] = recordsWithin(reaches * analysis_.samples().reach_m);
     painter.setPen(QPen(theme.colour(Hue::kBlue, opacity), 1));
-    drawPath(painter, viewport, std::span(analysis_.log().travelM()).subspan(first, end - first), 1, [&, from = first](size_t i) { return placeOf(from + i); });
+    drawPath(painter, viewport, std::span(analysis_.log().travelM()).subspan(first, end - first), 1,
+             [&, from = first](size_t i) { return placeOf(from + i); });
   }
   for (auto [landmark, end] = landmarksNearby(); landmark < end; ++landmark) {
     const QPointF place = viewport.toView(placeOf(analysis_.recordOf(analysis_.landmarks()[landmark])));
@@ -109,7 +113,9 @@ void PathView::paintRun(QPainter& painter, const Viewport& viewport) const {
 }
 
 void PathView::click(QPointF scene) {
-  const auto pixels_to = [&, zoom = viewport().zoom()](size_t record) { return QLineF(placeOf(record), scene).length() * zoom; };
+  const auto pixels_to = [&, zoom = viewport().zoom()](size_t record) {
+    return QLineF(placeOf(record), scene).length() * zoom;
+  };
   for (auto [landmark, end] = landmarksNearby(); landmark < end; ++landmark) {
     if (pixels_to(analysis_.recordOf(analysis_.landmarks()[landmark])) > 6) continue;
     Q_EMIT landmarkClicked(landmark);

@@ -27,7 +27,8 @@ void openRangeFiles(Workspace& workspace, const std::vector<Path>& paths) {
       workspace.document().tune(tuning(), orThrow(tuning().load(path)));
     } else if (format == "cairn-range-model") {
       const Model model = orThrow(loadModel(path));
-      workspace.document().edit("Add " + toQt(path.filename()), [&](Project& project) { adoptModel(project, model, path.stem().string()); });
+      workspace.document().edit("Add " + toQt(path.filename()),
+                                [&](Project& project) { adoptModel(project, model, path.stem().string()); });
     } else if (format != "cairn-rig" || paths.size() == 1) {
       const ItemId id = workspace.addAndChoose(runItem(isPresent(path / "ranges.csv") ? path / "ranges.csv" : path));
       if (first == ItemId::kNone) first = id;
@@ -46,17 +47,21 @@ void addRangeActions(Workspace& workspace, const Item& item, QMenu& menu) {
   const auto stored = workspace.project().range_models.find(item.id);
   if (stored == workspace.project().range_models.end()) return;
   const ModelPointer model = stored->second.model;
-  menu.addAction("Use its settings", [&workspace, model] { workspace.document().tune(tuning(), Settings::schema().valuesOf(model->settings)); });
+  menu.addAction("Use its settings", [&workspace, model] {
+    workspace.document().tune(tuning(), Settings::schema().valuesOf(model->settings));
+  });
   menu.addAction("Save as a model file…", [parent, model, name = toQt(item.name)] {
-    if (const auto path = askWhereToSave(parent, "Save the model", name, "Range model (*.json)")) reportFailure(parent, saveModel(*model, *path));
+    if (const auto path = askWhereToSave(parent, "Save the model", name, "Range model (*.json)"))
+      reportFailure(parent, saveModel(*model, *path));
   });
 }
 
 PageKind rangePageKind() {
   return {.order = 1,
           .title = "Range",
-          .invitation = "Open or drop a sonar or laser log: a CARMEN log, a ROS bag, a recording, or a table with a column for "
-                        "each sensor. Open several runs of one route to compare them.",
+          .invitation =
+              "Open or drop a sonar or laser log: a CARMEN log, a ROS bag, a recording, or a table with a column for "
+              "each sensor. Open several runs of one route to compare them.",
           .file_filter = "Range logs and models (*.csv *.tsv *.txt *.log *.clf *.gz *.bz2 *.bag *.db3 *.mcap *.json)",
           .items = {{kRunKind, "Runs", "Ticked runs are compared, trained on and drawn on the plan."},
                     {kModelKind, "Range models", "Of the ticked models that suit the settings, the last is used."}},

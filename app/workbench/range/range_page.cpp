@@ -19,9 +19,17 @@
 namespace cairn::range {
 
 RangePage::RangePage(Workspace& workspace)
-    : workspace_(workspace), session_(workspace.session<RangeSession>()), comparer_(workspace.session<RunComparer>()),
-      banner_(new Banner), threshold_(new ThresholdBar(workspace)), channels_(new QComboBox(this)), ranges_(new Plot("ranges")),
-      errors_(new Plot("error")), path_(new PathView), ring_(new SensorRing("ring")), results_(new ResultTabs(workspace)) {
+    : workspace_(workspace),
+      session_(workspace.session<RangeSession>()),
+      comparer_(workspace.session<RunComparer>()),
+      banner_(new Banner),
+      threshold_(new ThresholdBar(workspace)),
+      channels_(new QComboBox(this)),
+      ranges_(new Plot("ranges")),
+      errors_(new Plot("error")),
+      path_(new PathView),
+      ring_(new SensorRing("ring")),
+      results_(new ResultTabs(workspace)) {
   arrange();
   connectViews();
   connect(&session_, &RangeSession::changed, this, &RangePage::showResult);
@@ -62,7 +70,8 @@ void RangePage::connectViews() {
   }
   connect(path_, &PathView::landmarkClicked, this, select);
   connect(path_, &PathView::recordClicked, &workspace_.runs().cursor(), &Cursor::moveTo);
-  connect(channels_, &QComboBox::activated, this, [this](int index) { session_.watchChannel(static_cast<size_t>(index)); });
+  connect(channels_, &QComboBox::activated, this,
+          [this](int index) { session_.watchChannel(static_cast<size_t>(index)); });
   connect(results_, &ResultTabs::trainingRequested, this, &RangePage::train);
 }
 
@@ -76,7 +85,8 @@ void RangePage::showResult() {
   const ComparedRuns* compared = comparer_.result();
   const auto overlays = overlaysOf(session_, compared);
   const PlotContent none{.hint = "No result yet"};
-  ranges_->setContent(analysis != nullptr ? rangesPlot(*analysis, overlays, compared != nullptr ? &compared->novelty : nullptr) : none);
+  ranges_->setContent(
+      analysis != nullptr ? rangesPlot(*analysis, overlays, compared != nullptr ? &compared->novelty : nullptr) : none);
   errors_->setContent(analysis != nullptr ? errorPlot(*analysis, overlays, session_.pinned()) : none);
   path_->setAnalysis(analysis);
   showChannels(analysis);
@@ -90,7 +100,8 @@ void RangePage::showChannels(const Analysis* analysis) {
   const std::vector<Channel>& channels = analysis->samples().channels;
   while (channels_->count() > std::ssize(channels)) channels_->removeItem(0);
   while (channels_->count() < std::ssize(channels)) channels_->addItem({});
-  for (int i = 0; const Channel& channel : channels) channels_->setItemText(i++, QString("at %1°").arg(rounded(degrees(channel.mount.heading_rad), 1)));
+  for (int i = 0; const Channel& channel : channels)
+    channels_->setItemText(i++, QString("at %1°").arg(rounded(degrees(channel.mount.heading_rad), 1)));
   channels_->setCurrentIndex(static_cast<int>(analysis->prediction().watched_channel));
 }
 
@@ -107,12 +118,15 @@ void RangePage::showStatus() {
     const Banner::Remedy relink{"Relink…", [this, id] { askAndRelink(this, workspace_, id); }};
     const Banner::Remedy again{"Try again", [this, id] { workspace_.runs().reload(id); }};
     const Item* item = workspace_.project().find(id);
-    banner_->say(toQt(run->failure), Tone::kProblem, {item != nullptr && isPresent(item->file()) ? options : relink, again});
+    banner_->say(toQt(run->failure), Tone::kProblem,
+                 {item != nullptr && isPresent(item->file()) ? options : relink, again});
   } else if (outcome != nullptr && outcome->wants_model) {
-    banner_->say("These settings need a trained model, and the project has none for this predictor and these sensors.", Tone::kProblem, {train});
+    banner_->say("These settings need a trained model, and the project has none for this predictor and these sensors.",
+                 Tone::kProblem, {train});
   } else if (outcome != nullptr && !outcome->failure.empty()) {
     banner_->say(toQt(run->name + ": " + outcome->failure), Tone::kProblem);
-  } else if (analysis != nullptr && analysis->method().model && changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
+  } else if (analysis != nullptr && analysis->method().model &&
+             changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
     banner_->say("The model in use was trained under other settings.", Tone::kNote, {train});
   } else {
     banner_->say(run->notes.empty() ? QString() : toQt(run->name + ": " + joined(run->notes, "; ")));
@@ -126,7 +140,8 @@ void RangePage::showCursor() {
   const RangeLog& log = run->isLive() ? analysis->log() : run->log;
   const size_t record = std::min(workspace_.runs().cursor().position(), log.size() - 1);
   std::vector<size_t> used;
-  for (const Channel& channel : analysis->samples().channels) used.insert(used.end(), channel.sensors.begin(), channel.sensors.end());
+  for (const Channel& channel : analysis->samples().channels)
+    used.insert(used.end(), channel.sensors.begin(), channel.sensors.end());
   ring_->setReadings(log.rig(), log.rangesM(record), analysis->samples().reach_m, used);
   for (Plot* plot : {ranges_, errors_}) plot->setCursorAt(log.travelM()[record]);
   const bool other_run = !std::exchange(viewed_, log).isSameRun(log);
@@ -144,7 +159,8 @@ void RangePage::followCursor(double distance_m, const Analysis& analysis, bool a
   const Column<double>& travel_m = analysis.log().travelM();
   std::optional<Interval> view;
   if (view_length_m_ < analysis.log().lengthM()) {
-    const double from_m = std::clamp(distance_m - 0.2 * view_length_m_, travel_m.front(), travel_m.back() - view_length_m_);
+    const double from_m =
+        std::clamp(distance_m - 0.2 * view_length_m_, travel_m.front(), travel_m.back() - view_length_m_);
     view = Interval{from_m, from_m + view_length_m_};
   }
   for (Plot* plot : {ranges_, errors_}) plot->setView(view);

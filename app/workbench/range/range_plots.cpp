@@ -14,25 +14,30 @@ Series along(const Analysis& analysis, const Column<float>& values, double shift
 }
 
 Series channelOf(const Analysis& analysis, const Column<float>& values, double shift_m = 0) {
-  return {analysis.samples().distances_m, values, analysis.samples().channels.size(), analysis.prediction().watched_channel, shift_m};
+  return {analysis.samples().distances_m, values, analysis.samples().channels.size(),
+          analysis.prediction().watched_channel, shift_m};
 }
 
 Markers markersOf(const QString& name, const Column<Landmark>& landmarks, Hue hue, double shift_m = 0) {
-  return {name, landmarks.size(), [landmarks, shift_m](size_t i) { return landmarks[i].distance_m + shift_m; }, hue, hue == Hue::kRed};
+  return {name, landmarks.size(), [landmarks, shift_m](size_t i) { return landmarks[i].distance_m + shift_m; }, hue,
+          hue == Hue::kRed};
 }
 
 Shading turningOf(const Analysis& analysis) {
   const auto within = [analysis](Interval view, double resolution_m) {
     const Samples& samples = analysis.samples();
     const double half_m = analysis.method().settings.spacing_m / 2;
-    const auto index_of = [&](double distance_m) { return std::ranges::lower_bound(samples.distances_m, distance_m) - samples.distances_m.begin(); };
+    const auto index_of = [&](double distance_m) {
+      return std::ranges::lower_bound(samples.distances_m, distance_m) - samples.distances_m.begin();
+    };
     const Motion* end = samples.motions.begin() + index_of(view.to + half_m);
     std::vector<Interval> stretches;
     for (const Motion* at = samples.motions.begin() + index_of(view.from - half_m); at < end; ++at) {
       at = std::find_if(at, end, [](Motion motion) { return motion != Motion::kForward; });
       if (at == end) break;
       const double distance_m = samples.distances_m[static_cast<size_t>(at - samples.motions.begin())];
-      if (stretches.empty() || distance_m - half_m > stretches.back().to + resolution_m) stretches.push_back({distance_m - half_m, 0});
+      if (stretches.empty() || distance_m - half_m > stretches.back().to + resolution_m)
+        stretches.push_back({distance_m - half_m, 0});
       stretches.back().to = distance_m + half_m;
     }
     return stretches;
@@ -41,7 +46,11 @@ Shading turningOf(const Analysis& analysis) {
 }
 
 PlotContent alongTheRun(const Analysis& analysis, const QString& y_label) {
-  return {.x_label = "Travel (m)", .y_label = y_label, .shadings = {turningOf(analysis)}, .simulated = analysis.log().rig().simulated};
+  return {.x_label = "Travel (m)",
+          .y_label = y_label,
+          .shadings = {turningOf(analysis)},
+          .x_range = Interval{analysis.log().travelM().front(), analysis.log().travelM().back()},
+          .simulated = analysis.log().rig().simulated};
 }
 
 }  // namespace
@@ -52,7 +61,8 @@ std::vector<Overlay> overlaysOf(const RangeSession& session, const ComparedRuns*
   for (size_t i = 1; compared != nullptr && current != nullptr && i < compared->ids.size() && i <= kMostOverlays; ++i) {
     const RunOutcome* other = session.find(compared->ids[i]);
     if (other == nullptr || !other->failure.empty()) continue;
-    const double shift_m = compared->comparison.starts_m[i] + current->log().travelM().front() - other->analysis.log().travelM().front();
+    const double shift_m =
+        compared->comparison.starts_m[i] + current->log().travelM().front() - other->analysis.log().travelM().front();
     overlays.push_back({toQt(other->name), other->analysis, shift_m});
   }
   return overlays;
@@ -63,11 +73,13 @@ PlotContent rangesPlot(const Analysis& analysis, const std::vector<Overlay>& ove
   PlotContent plot = alongTheRun(analysis, "Range (m)");
   plot.y_range = Interval{0, 1.08 * samples.reach_m};
   for (const Overlay& other : overlays) {
-    plot.curves.push_back({"Other runs", channelOf(other.analysis, other.analysis.samples().raw_m, other.shift_m), Hue::kGrey, Style::kLine, 0.45});
+    plot.curves.push_back({"Other runs", channelOf(other.analysis, other.analysis.samples().raw_m, other.shift_m),
+                           Hue::kGrey, Style::kLine, 0.45});
   }
   plot.curves.push_back({"Predicted", along(analysis, analysis.prediction().watched_m), Hue::kOrange});
   plot.curves.push_back({"Read", channelOf(analysis, samples.raw_m)});
-  if (analysis.method().settings.median > 1) plot.curves.push_back({"Median", channelOf(analysis, samples.ranges_m), Hue::kGreen});
+  if (analysis.method().settings.median > 1)
+    plot.curves.push_back({"Median", channelOf(analysis, samples.ranges_m), Hue::kGreen});
   plot.markers.push_back(markersOf("Landmarks", analysis.landmarks(), Hue::kRed));
   if (novelty != nullptr && !novelty->changes.empty()) {
     std::vector<Interval> changed;
@@ -84,12 +96,15 @@ PlotContent errorPlot(const Analysis& analysis, const std::vector<Overlay>& over
   plot.curves.push_back({"Bound", along(analysis, found.bounds), Hue::kGreen, Style::kArea, 1, false});
   plot.curves.push_back({"Estimate", along(analysis, found.estimates), Hue::kGreen, Style::kDashed, 1, false});
   if (pinned != nullptr) {
-    plot.curves.push_back({"Pinned", along(*pinned, pinned->prediction().errors), Hue::kPurple, Style::kLine, 0.7, false});
-    plot.curves.push_back({"Pinned", along(*pinned, pinned->detection().bounds), Hue::kPurple, Style::kDashed, 1, false});
+    plot.curves.push_back(
+        {"Pinned", along(*pinned, pinned->prediction().errors), Hue::kPurple, Style::kLine, 0.7, false});
+    plot.curves.push_back(
+        {"Pinned", along(*pinned, pinned->detection().bounds), Hue::kPurple, Style::kDashed, 1, false});
     plot.markers.push_back(markersOf("Pinned", pinned->landmarks(), Hue::kPurple));
   }
   for (const Overlay& other : overlays) {
-    plot.curves.push_back({"Other runs", along(other.analysis, other.analysis.prediction().errors, other.shift_m), Hue::kGrey, Style::kLine, 0.45, false});
+    plot.curves.push_back({"Other runs", along(other.analysis, other.analysis.prediction().errors, other.shift_m),
+                           Hue::kGrey, Style::kLine, 0.45, false});
     plot.markers.push_back(markersOf("Other runs", other.analysis.landmarks(), Hue::kGrey, other.shift_m));
   }
   plot.curves.push_back({"Error", along(analysis, analysis.prediction().errors)});
@@ -108,8 +123,10 @@ PlotContent lossPlot(const Model& model) {
     training.emplace_back(epoch, loss.training);
     validation.emplace_back(epoch++, loss.validation);
   }
-  if (training.empty()) return {.hint = "This predictor learns no weights; the model holds only the spread of its errors."};
-  return {.x_label = "Epoch", .y_label = "Mean squared error",
+  if (training.empty())
+    return {.hint = "This predictor learns no weights; the model holds only the spread of its errors."};
+  return {.x_label = "Epoch",
+          .y_label = "Mean squared error",
           .curves = {{"Training", Series::of(training), Hue::kBlue, Style::kLineAndDots},
                      {"Validation", Series::of(validation), Hue::kOrange, Style::kLineAndDots}},
           .markers = {{"Kept", 1, [kept = model.best_epoch](size_t) { return kept; }, Hue::kGreen}},
@@ -127,14 +144,16 @@ PlotContent sweepPlot(const Sweep& sweep) {
     std::vector<QPointF> points;
     for (const SweepPoint& point : sweep.points) points.emplace_back(sweepX(sweep, point.value), point.*measure);
     if (std::ranges::all_of(points, [](QPointF point) { return std::isnan(point.y()); })) return;
-    plot.curves.push_back({name, Series::of(points), hue, sweep.parameter->isNumber() ? Style::kLineAndDots : Style::kDots});
+    plot.curves.push_back(
+        {name, Series::of(points), hue, sweep.parameter->isNumber() ? Style::kLineAndDots : Style::kDots});
   };
   add("Density", &SweepPoint::density_per_m, Hue::kRed);
   add("LMC", &SweepPoint::lmc, Hue::kSky);
   add("One to one", &SweepPoint::one_to_one, Hue::kBlue);
   add("Chance", &SweepPoint::one_to_one_chance, Hue::kGrey);
   if (plot.curves.size() == 1) plot.y_label = "Landmarks a metre";
-  for (size_t i = 0; !sweep.parameter->isNumber() && i < sweep.points.size(); ++i) plot.categories << toQt(toText(sweep.points[i].value));
+  for (size_t i = 0; !sweep.parameter->isNumber() && i < sweep.points.size(); ++i)
+    plot.categories << toQt(toText(sweep.points[i].value));
   return plot;
 }
 

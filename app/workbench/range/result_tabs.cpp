@@ -30,10 +30,18 @@ QWidget* withControls(std::initializer_list<QWidget*> controls, QWidget* view) {
 }  // namespace
 
 ResultTabs::ResultTabs(Workspace& workspace)
-    : workspace_(workspace), session_(workspace.session<RangeSession>()), comparer_(workspace.session<RunComparer>()),
-      tuner_(workspace.session<RangeTuner>()), landmarks_(new TableView("landmarks")), consistency_(new TableView("consistency")),
-      pairs_(new TableView("pairs")), changes_(new TableView("changes")), swept_(new QComboBox), sweep_(new Plot("sweep")),
-      train_(new QPushButton("Train on the ticked runs")), loss_(new Plot("loss")) {
+    : workspace_(workspace),
+      session_(workspace.session<RangeSession>()),
+      comparer_(workspace.session<RunComparer>()),
+      tuner_(workspace.session<RangeTuner>()),
+      landmarks_(new TableView("landmarks")),
+      consistency_(new TableView("consistency")),
+      pairs_(new TableView("pairs")),
+      changes_(new TableView("changes")),
+      swept_(new QComboBox),
+      sweep_(new Plot("sweep")),
+      train_(new QPushButton("Train on the ticked runs")),
+      loss_(new Plot("loss")) {
   setObjectName("results");
   setDocumentMode(true);
   setStyleSheet("QTabBar::tab { padding: 4px 6px }");
@@ -44,7 +52,8 @@ ResultTabs::ResultTabs(Workspace& workspace)
   addTab(makeSweepTab(), "Sweep");
   addTab(makeTrainingTab(), "Training");
   landmarks_->setHint("No landmarks");
-  for (TableView* view : {consistency_, pairs_}) view->setHint("Open two or more runs of one route to see how alike their landmarks are.");
+  for (TableView* view : {consistency_, pairs_})
+    view->setHint("Open two or more runs of one route to see how alike their landmarks are.");
 
   connect(landmarks_, &TableView::rowsChosen, this, [this](const std::vector<size_t>& rows) {
     rows.empty() ? session_.clearSelection() : session_.select(workspace_.runs().current()->id, rows.front());
@@ -67,7 +76,8 @@ QWidget* ResultTabs::makeSweepTab() {
   start->setObjectName("start-sweep");
   swept_->setObjectName("swept");
   swept_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  connect(start, &QPushButton::clicked, this, [this] { tuner_.startSweep(*Settings::schema().find(swept_->currentData().toString().toStdString())); });
+  connect(start, &QPushButton::clicked, this,
+          [this] { tuner_.startSweep(*Settings::schema().find(swept_->currentData().toString().toStdString())); });
   connect(sweep_, &Plot::clicked, this, &ResultTabs::adoptNearest);
   return withControls({swept_, start}, sweep_);
 }
@@ -85,8 +95,11 @@ void ResultTabs::showLandmarks() {
   landmarks_->setTable(landmarkTable(analysis != nullptr ? *analysis : Analysis()));
   showSelection();
   const bool trained = analysis != nullptr && analysis->method().model;
-  loss_->setContent(trained ? lossPlot(*analysis->method().model)
-                            : PlotContent{.hint = "The paper's perceptrons and its Kalman detector need a model. The robust preset needs none."});
+  loss_->setContent(
+      trained
+          ? lossPlot(*analysis->method().model)
+          : PlotContent{
+                .hint = "The paper's perceptrons and its Kalman detector need a model. The robust preset needs none."});
 }
 
 void ResultTabs::showSelection() {
@@ -96,9 +109,12 @@ void ResultTabs::showSelection() {
 
 void ResultTabs::showComparison() {
   const ComparedRuns* compared = comparer_.result();
-  changes_->setHint(compared != nullptr ? "This run differs nowhere from the other ticked runs."
-                                        : "Open reference runs of this route to find the places where this one differs.");
-  consistency_->setTable(compared != nullptr ? summaryTable(compared->comparison, compared->pinned ? &*compared->pinned : nullptr) : Table());
+  changes_->setHint(compared != nullptr
+                        ? "This run differs nowhere from the other ticked runs."
+                        : "Open reference runs of this route to find the places where this one differs.");
+  consistency_->setTable(compared != nullptr
+                             ? summaryTable(compared->comparison, compared->pinned ? &*compared->pinned : nullptr)
+                             : Table());
   pairs_->setTable(compared != nullptr ? pairTable(compared->comparison, compared->names) : Table());
   changes_->setTable(compared != nullptr ? compared->changes : Table());
 }
@@ -119,7 +135,8 @@ void ResultTabs::showSettings() {
     swept_->setProperty("names", names);
     swept_->clear();
     for (const Parameter* parameter : sweepable) swept_->addItem(toQt(parameter->label), toQt(parameter->name));
-    swept_->setCurrentIndex(swept_->findData(names.contains(chosen.toString()) ? chosen : toQt(settings.thresholdParameter().name)));
+    swept_->setCurrentIndex(
+        swept_->findData(names.contains(chosen.toString()) ? chosen : toQt(settings.thresholdParameter().name)));
   }
   showSweep();
 }
@@ -127,7 +144,8 @@ void ResultTabs::showSettings() {
 void ResultTabs::showSweep() {
   const Sweep* sweep = tuner_.sweep();
   if (sweep == nullptr) {
-    return sweep_->setContent({.hint = "A sweep shows density, and with several runs consistency, against one parameter. A click adopts a value."});
+    return sweep_->setContent({.hint = "A sweep shows density, and with several runs consistency, against one "
+                                       "parameter. A click adopts a value."});
   }
   PlotContent content = sweepPlot(*sweep);
   content.simulated = workspace_.runs().current() != nullptr && workspace_.runs().current()->log.rig().simulated;
@@ -137,7 +155,8 @@ void ResultTabs::showSweep() {
 
 void ResultTabs::adoptNearest(double x) {
   const Sweep& sweep = *tuner_.sweep();
-  const auto nearest = std::ranges::min_element(sweep.points, {}, [&](const SweepPoint& point) { return std::abs(sweepX(sweep, point.value) - x); });
+  const auto nearest = std::ranges::min_element(
+      sweep.points, {}, [&](const SweepPoint& point) { return std::abs(sweepX(sweep, point.value) - x); });
   tuner_.adopt(static_cast<size_t>(nearest - sweep.points.begin()));
 }
 

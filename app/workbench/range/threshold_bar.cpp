@@ -15,8 +15,13 @@
 namespace cairn::range {
 
 ThresholdBar::ThresholdBar(Workspace& workspace)
-    : workspace_(workspace), session_(workspace.session<RangeSession>()), row_(new QHBoxLayout(this)), count_(plainLabel()),
-      density_(new QDoubleSpinBox), fit_(new QPushButton("Fit to")), pin_(new QPushButton("Pin")) {
+    : workspace_(workspace),
+      session_(workspace.session<RangeSession>()),
+      row_(new QHBoxLayout(this)),
+      count_(plainLabel()),
+      density_(new QDoubleSpinBox),
+      fit_(new QPushButton("Fit to")),
+      pin_(new QPushButton("Pin")) {
   setObjectName("threshold-bar");
   count_->setObjectName("count");
   // A width that followed the text would move the slider under the pointer.
@@ -33,7 +38,8 @@ ThresholdBar::ThresholdBar(Workspace& workspace)
   pin_->setCheckable(true);
   pin_->setToolTip("Keep this result in the plot, to compare the next with");
   row_->setContentsMargins(6, 0, 4, 0);
-  for (QWidget* widget : std::initializer_list<QWidget*>{plainLabel("Threshold"), count_, fit_, density_, pin_}) row_->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{plainLabel("Threshold"), count_, fit_, density_, pin_})
+    row_->addWidget(widget);
 
   connect(fit_, &QPushButton::clicked, this, [this] { workspace_.session<RangeTuner>().fitDensity(wantedDensity()); });
   connect(pin_, &QPushButton::clicked, &session_, &RangeSession::setPinned);
@@ -55,7 +61,10 @@ void ThresholdBar::showSettings() {
 
 void ThresholdBar::showResult() {
   const Analysis* analysis = session_.current();
-  count_->setText(analysis == nullptr ? QString() : QString("%1 landmarks, %2 /m").arg(analysis->landmarks().size()).arg(analysis->density(), 0, 'f', 2));
+  count_->setText(
+      analysis == nullptr
+          ? QString()
+          : QString("%1 landmarks, %2 /m").arg(analysis->landmarks().size()).arg(analysis->density(), 0, 'f', 2));
   fit_->setEnabled(analysis != nullptr);
   pin_->setEnabled(analysis != nullptr);
   pin_->setChecked(session_.pinned() != nullptr);
