@@ -13,15 +13,15 @@ std::string_view describe(Verdict verdict) {
     case Verdict::kAmbiguous:
       return "matches two places of the right picture about equally well";
     case Verdict::kOneSided:
-      return "matches a place that has a better match elsewhere in the left picture";
+      return "matches a place that matches as well elsewhere in the left picture";
     case Verdict::kDepthEdge:
       return "lies on a depth edge, where its surroundings have two distances";
     case Verdict::kOffRow:
       return "matches above or below its row";
     case Verdict::kTooFar:
       return "has too little disparity to give a distance";
-    case Verdict::kTooNear:
-      return "matches as well beyond the largest disparity, so it may be nearer than the search reaches";
+    case Verdict::kRepeated:
+      return "belongs to a pattern that repeats along its row, surroundings and all";
     case Verdict::kCrowded:
       return "is too near a better landmark";
     case Verdict::kOutranked:

@@ -17,7 +17,7 @@ enum class Verdict {
   kDepthEdge,
   kOffRow,
   kTooFar,
-  kTooNear,
+  kRepeated,
   kCrowded,
   kOutranked,
   kUnpaired,

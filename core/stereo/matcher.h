@@ -39,6 +39,8 @@ class Matcher {
  private:
   RivalPeaks bestPeaks(const float* own, const float* other, int count);
   bool quartersAgree(int x, int right_x);
+  [[nodiscard]] bool isRivalled(const GreyPicture& own, const GreyPicture& other, int x, int y, int first_x, int count,
+                                int matched_x) const;
 
   GradientStrip left_;
   GradientStrip right_;

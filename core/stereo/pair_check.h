@@ -13,7 +13,7 @@ class PairCheck {
   void judge(std::span<Maximum> maxima, const GreyPair& pair);
 
  private:
-  /// Replaces found_ with the matches beyond doubt, searching `rows_px` above and below each row.
+  /// Adds to found_ the matches beyond doubt, searching `rows_px` above and below each row.
   void survey(std::span<const Maximum> maxima, const GreyPair& pair, int rows_px);
   Match searchRows(const GreyPair& pair, Spot pixel, int rows_px);
   void diagnose(std::span<const Maximum> maxima, const GreyPair& pair);

@@ -264,6 +264,7 @@ Settings Settings::paper() {
           .brightness = Brightness::kLinear,
           .cornerness = 0,
           .map_coupling = true,
+          .disparity_share = 0.25,
           .selection = Selection::kFields,
           .refine = false};
 }

@@ -25,7 +25,7 @@ struct Settings {
   double negative_weight = 1;
   double cornerness = 0.95;
   bool map_coupling = false;
-  double disparity_share = 0.25;
+  double disparity_share = 0.35;
 
   Selection selection = Selection::kMaxima;
   int count = 20;
