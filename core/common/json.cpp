@@ -162,12 +162,16 @@ JsonWriter& JsonWriter::set(const std::string& key, const std::vector<JsonWriter
   return *this;
 }
 
-Result<void> JsonWriter::save(const Path& path) const {
+Result<std::string> JsonWriter::text() const {
   try {
-    return writeFile(path, node_->dump(2) + "\n");
+    return node_->dump(2) + "\n";
   } catch (const Json::exception& error) {
-    return tl::unexpected(Error("{}: cannot write: {}", path.string(), withoutCode(error)));
+    return tl::unexpected(Error("cannot write: {}", withoutCode(error)));
   }
+}
+
+Result<void> JsonWriter::save(const Path& path) const {
+  return guarded([&] { orThrow(writeFile(path, orThrow(text(), path.string()))); });
 }
 
 }  // namespace cairn

@@ -71,6 +71,7 @@ class JsonWriter {
     return set(key, objects);
   }
 
+  [[nodiscard]] Result<std::string> text() const;
   [[nodiscard]] Result<void> save(const Path& path) const;
 
  private:

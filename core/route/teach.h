@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/common/progress.h"
+#include "core/route/route.h"
+#include "core/route/settings.h"
+
+namespace cairn::route {
+
+/// A name for the place where the robot was at a record.
+struct RecordMark {
+  std::string name;
+  size_t record = 0;
+};
+
+/// Builds a route from whatever the drive holds: ranges, panoramas, stereo landmarks.
+[[nodiscard]] Result<Route> teach(const Drive& drive, const Settings& settings = {},
+                                  const std::vector<RecordMark>& marks = {}, const Progress& progress = {});
+
+}  // namespace cairn::route
