@@ -1,0 +1,1 @@
+cairn_commands(cairn_omni_commands cairn_omni_project)

@@ -1,0 +1,3 @@
+cairn_library(cairn_omni_project .)
+cairn_optimise_lightly(cairn_omni_project)
+target_link_libraries(cairn_omni_project PUBLIC cairn_omni_formats)

@@ -1,0 +1,3 @@
+cairn_library(cairn_omni_formats .)
+cairn_optimise_lightly(cairn_omni_formats)
+target_link_libraries(cairn_omni_formats PUBLIC cairn_formats cairn_omni)

@@ -1,0 +1,166 @@
+#include "core/formats/omni/image_set.h"
+
+#include "core/common/table.h"
+#include "core/common/text.h"
+#include "core/formats/table_reader.h"
+#include "core/formats/video/video_file.h"
+
+namespace cairn::omni {
+namespace {
+
+constexpr size_t kMostSetRows = 1'000'000;
+constexpr double kFarthestPlaceM = 1e7;
+const TableReader::Stems kFileStems = {"file", "filename", "file_name", "image", "path"};
+const TableReader::Stems kHeadingStems = {"heading", "yaw", "theta"};
+
+bool isSetHeading(const Heading& heading) {
+  return heading.stem == "x" || heading.stem == "y" || std::ranges::count(kFileStems, heading.stem) > 0 ||
+         std::ranges::count(kHeadingStems, heading.stem) > 0;
+}
+
+Path tableIn(const Path& path) {
+  for (const char* name : {"poses.csv", "database_entries.csv"}) {
+    if (isPresent(path / name)) return path / name;
+  }
+  return path;
+}
+
+class SetColumns {
+ public:
+  explicit SetColumns(TableReader& table)
+      : table_(table),
+        file_(table.find(kFileStems)),
+        x_(table.find({"x"}, Quantity::kLength)),
+        y_(table.find({"y"}, Quantity::kLength)),
+        heading_(table.find(kHeadingStems, Quantity::kAngle)),
+        frame_(table.find({"frame"})),
+        situation_(table.find({"situation"})),
+        taught_(table.find({"taught"})),
+        source_(table.find({"source"})) {
+    if (!file_ || !x_ || !y_) {
+      table.failInHeader(
+          fmt::format("a set of images needs the columns file, x_m and y_m, and {} is missing", !file_ ? "file"
+                                                                                                : !x_  ? "x_m"
+                                                                                                       : "y_m"));
+    }
+  }
+
+  void readRow(ImageSet& set) {
+    set.files.push_back(readFile(set));
+    Place place{{coordinate(*x_), coordinate(*y_)}};
+    if (const double heading_rad = heading_ ? table_.number(*heading_) : std::nan(""); std::isfinite(heading_rad)) {
+      place.heading_rad = heading_rad;
+    }
+    if (situation_) place.situation = wholeNumber(*situation_);
+    set.places.push_back(place);
+    set.taught.push_back(!taught_ || isYes(*taught_));
+    set.is_simulated = set.is_simulated || (source_ && table_.text(*source_) == "simulated");
+  }
+
+ private:
+  ImageFile readFile(const ImageSet& set) {
+    std::string name = table_.text(*file_);
+    if (name.empty()) table_.fail(*file_, "the image's name is missing");
+    std::ranges::replace(name, '\\', '/');
+    ImageFile file{(set.path.parent_path() / name).lexically_normal()};
+    if (!isVideoFile(file.path)) return file;
+    const bool continues = !set.files.empty() && set.files.back().path == file.path;
+    file.frame = frame_ ? static_cast<size_t>(wholeNumber(*frame_)) : continues ? *set.files.back().frame + 1 : 0;
+    return file;
+  }
+
+  double coordinate(const NumberColumn& column) {
+    const double value_m = table_.required(column);
+    if (std::abs(value_m) > kFarthestPlaceM) table_.fail(column.index, "a position beyond 10,000 km cannot be right");
+    return value_m;
+  }
+
+  int wholeNumber(size_t column) {
+    const double number = table_.required({column});
+    if (number < 0 || number > 1e9 || number != std::floor(number))
+      table_.fail(column, "a whole number from 0 is needed here");
+    return static_cast<int>(number);
+  }
+
+  bool isYes(size_t column) {
+    const std::string word = lowered(table_.text(column));
+    if (word == "yes" || word == "true" || word == "x") return true;
+    if (word.empty() || word == "no" || word == "false") return false;
+    return wholeNumber(column) != 0;
+  }
+
+  TableReader& table_;
+  std::optional<size_t> file_;
+  std::optional<NumberColumn> x_;
+  std::optional<NumberColumn> y_;
+  std::optional<NumberColumn> heading_;
+  std::optional<size_t> frame_;
+  std::optional<size_t> situation_;
+  std::optional<size_t> taught_;
+  std::optional<size_t> source_;
+};
+
+}  // namespace
+
+ImageSet ImageSet::taughtPart() const {
+  ImageSet part{.path = path, .is_simulated = is_simulated};
+  for (size_t i = 0; i < size(); ++i) {
+    if (!taught[i]) continue;
+    part.files.push_back(files[i]);
+    part.places.push_back(places[i]);
+  }
+  part.taught.assign(part.size(), true);
+  return part;
+}
+
+void ImageSet::teachEvery(size_t step, size_t first) {
+  for (size_t i = 0; i < size(); ++i) taught[i] = i >= first && (i - first) % step == 0;
+}
+
+Result<ImageSet> loadImageSet(const Path& path) {
+  return guarded([&] {
+    ImageSet set{tableIn(path)};
+    LineReader lines(set.path);
+    TableReader table(lines, isSetHeading);
+    SetColumns columns(table);
+    while (table.next()) {
+      if (set.size() == kMostSetRows) lines.fail("a set of images is limited to a million rows");
+      columns.readRow(set);
+    }
+    if (set.files.empty()) throw Error("{}: lists no images", set.path.string());
+    return set;
+  });
+}
+
+Result<void> saveImageSet(const ImageSet& set) {
+  const bool has_situations =
+      std::ranges::all_of(set.places, [](const Place& place) { return place.situation.has_value(); });
+  const bool has_frames = std::ranges::any_of(set.files, [](const ImageFile& file) { return file.frame.has_value(); });
+  std::vector<std::string> columns{"file", "x_m", "y_m", "heading_deg", "taught"};
+  if (has_frames) columns.emplace_back("frame");
+  if (has_situations) columns.emplace_back("situation");
+  if (set.is_simulated) columns.emplace_back("source");
+  const auto row = [&](size_t i) {
+    const Place& place = set.places[i];
+    Table::Row cells{set.files[i].path.lexically_proximate(set.path.parent_path()).string(), place.position.x_m,
+                     place.position.y_m, rounded(degrees(place.heading_rad.value_or(std::nan(""))), 9),
+                     set.taught[i] ? 1 : 0};
+    if (has_frames) cells.emplace_back(set.files[i].frame.value_or(0));
+    if (has_situations) cells.emplace_back(*place.situation);
+    if (set.is_simulated) cells.emplace_back("simulated");
+    return cells;
+  };
+  return writeFile(set.path, toCsv({columns, set.size(), row}));
+}
+
+bool isImageSet(const Path& path) {
+  return guarded([&] {
+           LineReader lines(tableIn(path));
+           const TableReader table(lines, isSetHeading);
+           const auto file = table.find(kFileStems);
+           return file && !table.holdsNumbers(*file) && table.find({"x"});
+         })
+      .value_or(false);
+}
+
+}  // namespace cairn::omni

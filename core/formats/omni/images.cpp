@@ -1,0 +1,66 @@
+#include "core/formats/omni/images.h"
+
+#include <map>
+
+#include "core/common/parallel.h"
+#include "core/formats/picture.h"
+#include "core/formats/video/video_file.h"
+
+namespace cairn::omni {
+namespace {
+
+void readFrames(std::span<const ImageFile> files, std::vector<size_t> indices, const Progress& progress,
+                const TakeImage& take) {
+  std::ranges::stable_sort(indices, {}, [&](size_t index) { return files[index].frame; });
+  auto video = VideoFile::open(files[indices[0]].path);
+  for (size_t i = 0; i < indices.size(); ++i) {
+    progress.report(static_cast<double>(i) / static_cast<double>(indices.size()));
+    take(indices[i], video.and_then([&](VideoFile& open) { return open.frame(*files[indices[i]].frame); }));
+  }
+}
+
+/// Headers may claim any number, so the frames are counted.
+size_t countFrames(const Path& path) {
+  auto video = VideoFile::open(path);
+  size_t count = 0;
+  while (video && video->next()) ++count;
+  return count;
+}
+
+}  // namespace
+
+std::string ImageFile::name() const {
+  return frame ? fmt::format("{}, frame {}", path.string(), *frame) : path.string();
+}
+
+std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths) {
+  std::vector<ImageFile> files;
+  for (const std::string& path : paths) {
+    if (!isVideoFile(path)) {
+      files.push_back({path});
+      continue;
+    }
+    for (size_t frame = 0, count = std::max<size_t>(countFrames(path), 1); frame < count; ++frame)
+      files.push_back({path, frame});
+  }
+  return files;
+}
+
+void readImages(std::span<const ImageFile> files, const Progress& progress, const TakeImage& take) {
+  std::vector<size_t> pictures;
+  std::map<Path, std::vector<size_t>> videos;
+  for (size_t i = 0; i < files.size(); ++i) (files[i].frame ? videos[files[i].path] : pictures).push_back(i);
+  const size_t steps = videos.size() + (pictures.empty() ? 0 : 1);
+  size_t step = 0;
+  for (const auto& [path, indices] : videos) readFrames(files, indices, progress.step(step++, steps), take);
+  parallelFor(pictures.size(), progress.step(step, steps),
+              [&](size_t i, const Progress&) { take(pictures[i], loadPicture(files[pictures[i]].path)); });
+}
+
+Result<cv::Mat> readImage(const ImageFile& file) {
+  Result<cv::Mat> read;
+  readImages({&file, 1}, {}, [&](size_t, const Result<cv::Mat>& image) { read = image; });
+  return read;
+}
+
+}  // namespace cairn::omni

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <span>
+
+#include "core/common/files.h"
+#include "core/common/progress.h"
+
+namespace cairn::omni {
+
+/// A picture file, or one frame of a video.
+struct ImageFile {
+  Path path;
+  /// Counted from 0.
+  std::optional<size_t> frame;
+
+  /// To begin a message with.
+  [[nodiscard]] std::string name() const;
+  bool operator==(const ImageFile&) const = default;
+};
+
+/// Pictures as they are, and each video as its frames. A video that cannot be opened stays one entry, which fails
+/// later.
+std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths);
+
+using TakeImage = std::function<void(size_t index, const Result<cv::Mat>& image)>;
+
+/// Passes on each image or its failure, in any order and from many threads. A video is read once, from front to back.
+void readImages(std::span<const ImageFile> files, const Progress& progress, const TakeImage& take);
+
+[[nodiscard]] Result<cv::Mat> readImage(const ImageFile& file);
+
+}  // namespace cairn::omni

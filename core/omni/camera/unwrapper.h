@@ -1,0 +1,72 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "core/omni/camera/mirror.h"
+
+// A panorama reads as a person sees the scene: up is up, forward is in the middle and the robot's left is to the left.
+namespace cairn::omni {
+
+/// `column` may be fractional; the middle of the first is 0.
+constexpr double bearingOfColumn(double column, int width) { return kPi - 2 * kPi * (column + 0.5) / width; }
+
+struct Camera {
+  cv::Size image_size;
+  /// None if its images are panoramas already.
+  std::optional<Mirror> mirror;
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// The elevations of a panorama's upper and lower edges.
+struct Band {
+  double top_rad = 0;
+  double bottom_rad = 0;
+  /// If not, the pixels are taken as square and the horizon as the middle.
+  bool is_known = false;
+};
+
+/// Turns a camera's images into panoramas of one size. Each pixel is the mean of all that it covers.
+class Unwrapper {
+ public:
+  [[nodiscard]] static Result<Unwrapper> of(const Camera& camera, int width);
+
+  /// Takes bytes, grey or RGB, and gives the same. Fails if the image has another size than the camera's.
+  [[nodiscard]] Result<cv::Mat> unwrap(const cv::Mat& image) const;
+
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] cv::Size size() const { return hidden_.size(); }
+  [[nodiscard]] Band band() const { return band_; }
+  /// Not zero behind a strut or beyond the frame. Such a pixel repeats the nearest one of its row that shows.
+  [[nodiscard]] const cv::Mat& hidden() const { return hidden_; }
+
+ private:
+  struct Tap {
+    int32_t pixel;
+    float weight;
+  };
+  struct Taps {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+  };
+
+  Unwrapper() = default;
+  void mapMirror(const Optics& optics);
+  void fillHidden();
+  template <int kChannels>
+  void gather(const cv::Mat& source, cv::Mat& panorama) const;
+
+  Camera camera_;
+  Band band_;
+  cv::Mat hidden_;
+  /// The part of the image that holds the mirror. It is halved this often before the taps are read.
+  cv::Rect region_;
+  int halvings_ = 0;
+  std::vector<Tap> taps_;
+  std::vector<Taps> taps_of_pixel_;
+};
+
+/// The same panorama in another size.
+cv::Mat resizedPanorama(const cv::Mat& panorama, cv::Size size);
+
+}  // namespace cairn::omni

@@ -1,0 +1,177 @@
+// A model file is a JSON head, a zero byte, the panoramas, the views from the middles of the links, and a CRC-32 of
+// all that as eight hexadecimal digits. What is quick to learn is learned again on loading.
+
+#include <zlib.h>
+
+#include <fstream>
+#include <opencv2/core.hpp>
+
+#include "core/common/json.h"
+#include "core/omni/model.h"
+#include "core/omni/morph/atlas.h"
+
+namespace cairn::omni {
+namespace {
+
+constexpr FileFormat kModelFormat{"cairn-omni-model", 1};
+constexpr size_t kLargestModelBytes = size_t{4} << 30;
+constexpr size_t kChecksumBytes = 8;
+
+std::string checksumOf(std::string_view bytes) {
+  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+JsonWriter writeView(const View& view) {
+  JsonWriter json;
+  json.set("x_m", view.place.position.x_m)
+      .set("y_m", view.place.position.y_m)
+      .set("channels", view.panorama.channels());
+  if (view.place.heading_rad) json.set("heading_rad", *view.place.heading_rad);
+  if (view.place.situation) json.set("situation", *view.place.situation);
+  return json;
+}
+
+JsonWriter writeAtlas(const Atlas& atlas) {
+  std::vector<double> links;
+  for (const auto [from, to] : atlas.mesh.links)
+    links.insert(links.end(), {static_cast<double>(from), static_cast<double>(to)});
+  std::vector<double> triangles;
+  for (const Triangle& triangle : atlas.mesh.triangles)
+    triangles.insert(triangles.end(), triangle.begin(), triangle.end());
+  JsonWriter json;
+  return json.set("horizon", atlas.horizon)
+      .set("overruled_headings", atlas.overruled_headings)
+      .set("headings_rad", atlas.headings_rad)
+      .set("links", links)
+      .set("triangles", triangles)
+      .set("roughnesses", atlas.roughnesses);
+}
+
+/// The binary part of the file, read from front to back.
+class ModelBytes {
+ public:
+  ModelBytes(std::string_view bytes, const JsonReader& head) : bytes_(bytes), head_(head) {}
+
+  std::string_view take(size_t count) {
+    if (count > bytes_.size()) head_.fail("the model is damaged: it holds fewer pictures than it lists");
+    return std::exchange(bytes_, bytes_.substr(count)).substr(0, count);
+  }
+
+ private:
+  std::string_view bytes_;
+  const JsonReader& head_;
+};
+
+Camera readCamera(const JsonReader& json) {
+  Camera camera{{json["width_px"].integer(1, 100'000), json["height_px"].integer(1, 100'000)}};
+  if (const auto mirror = json.find("mirror"))
+    camera.mirror = orThrow(Mirror::schema().changed({}, mirror->values()), mirror->where());
+  return camera;
+}
+
+View readView(const JsonReader& json, cv::Size size, ModelBytes& bytes) {
+  View view{cv::Mat(size, CV_8UC(json["channels"].integer(1, 3))), {{json["x_m"].number(), json["y_m"].number()}}};
+  std::ranges::copy(bytes.take(view.panorama.total() * view.panorama.elemSize()), view.panorama.data);
+  if (const auto heading = json.find("heading_rad")) view.place.heading_rad = heading->number();
+  if (const auto situation = json.find("situation")) view.place.situation = situation->integer(-1'000'000'000);
+  return view;
+}
+
+Mesh readMesh(const JsonReader& json, size_t views) {
+  const auto indices = [&](std::string_view key) {
+    std::vector<size_t> all;
+    for (const JsonReader& item : json[key].items())
+      all.push_back(static_cast<size_t>(item.integer(0, static_cast<int>(views) - 1)));
+    return all;
+  };
+  Mesh mesh;
+  const std::vector<size_t> ends = indices("links");
+  for (size_t i = 1; i < ends.size(); i += 2) mesh.links.push_back({ends[i - 1], ends[i]});
+  bool is_sound =
+      std::ranges::is_sorted(mesh.links) && std::ranges::none_of(mesh.linksByPlace(views), &std::vector<size_t>::empty);
+  const std::vector<size_t> corners = indices("triangles");
+  for (size_t i = 2; i < corners.size(); i += 3) {
+    const auto [a, b, c] = mesh.triangles.emplace_back(Triangle{corners[i - 2], corners[i - 1], corners[i]});
+    is_sound = is_sound && std::max({mesh.find(a, b), mesh.find(b, c), mesh.find(c, a)}) < mesh.links.size();
+  }
+  if (!is_sound) json.fail("the model is damaged: its links do not join its views");
+  return mesh;
+}
+
+Atlas readAtlas(const JsonReader& json, size_t views, cv::Size size, ModelBytes& bytes) {
+  Atlas atlas{.mesh = readMesh(json, views),
+              .headings_rad = json["headings_rad"].numbers(views),
+              .horizon = json["horizon"].number(0, 1),
+              .overruled_headings = json["overruled_headings"].flag()};
+  atlas.roughnesses = json["roughnesses"].numbers(atlas.mesh.links.size());
+  while (atlas.middles.size() < atlas.mesh.links.size()) {
+    const std::string_view middle = bytes.take(static_cast<size_t>(size.area()));
+    atlas.middles.emplace_back(middle.begin(), middle.end());
+  }
+  return atlas;
+}
+
+}  // namespace
+
+Result<void> Model::save(const Path& path) const {
+  return guarded([&] {
+    const Camera& camera = unwrapper().camera();
+    JsonWriter camera_json;
+    camera_json.set("width_px", camera.image_size.width).set("height_px", camera.image_size.height);
+    if (camera.mirror) camera_json.set("mirror", JsonWriter(Mirror::schema().valuesOf(*camera.mirror)));
+    JsonWriter head(kModelFormat);
+    head.set("settings", JsonWriter(Settings::schema().valuesOf(settings())))
+        .set("camera", camera_json)
+        .setEach("views", views(), writeView);
+    if (atlas() != nullptr) head.set("atlas", writeAtlas(*atlas()));
+
+    std::string bytes = orThrow(head.text(), path.string()) + '\0';
+    const size_t middles = atlas() != nullptr ? atlas()->middles.size() : 0;
+    bytes.reserve(bytes.size() + (3 * views().size() + middles) * static_cast<size_t>(unwrapper().size().area()) +
+                  kChecksumBytes);
+    for (const View& view : views()) {
+      const cv::Mat& panorama = view.panorama;
+      for (int row = 0; row < panorama.rows; ++row)
+        bytes.append(panorama.ptr<char>(row), panorama.elemSize() * static_cast<size_t>(panorama.cols));
+    }
+    for (size_t i = 0; i < middles; ++i)
+      bytes.append(reinterpret_cast<const char*>(atlas()->middles[i].data()), atlas()->middles[i].size());
+    bytes += checksumOf(bytes);
+    if (bytes.size() > kLargestModelBytes)
+      throw Error("{}: the model is larger than 4 GB; teach fewer or smaller images", path.string());
+    orThrow(writeFile(path, bytes));
+  });
+}
+
+bool Model::isModelFile(const Path& path) {
+  std::string start(64, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find(kModelFormat.name) != std::string::npos;
+}
+
+Result<Model> Model::load(const Path& path, const Progress& progress) {
+  return guarded([&] {
+    std::string file = orThrow(readFile(path, kLargestModelBytes));
+    const size_t head_bytes = std::min(file.find('\0'), file.size());
+    const std::string_view body = std::string_view(file).substr(0, file.size() - std::min(file.size(), kChecksumBytes));
+    if (isModelFile(path) && (head_bytes >= body.size() || checksumOf(body) != file.substr(body.size()))) {
+      throw Error("{}: the model is damaged or cut short: its checksum does not match. Train it again", path.string());
+    }
+    const JsonReader head =
+        JsonReader::parse(std::string_view(file).substr(0, head_bytes), path.string(), kModelFormat);
+    ModelBytes bytes(body.substr(std::min(head_bytes + 1, body.size())), head);
+    const Settings settings =
+        orThrow(Settings::schema().changed({}, head["settings"].values()), head["settings"].where());
+    const Unwrapper unwrapper = orThrow(Unwrapper::of(readCamera(head["camera"]), settings.width_px), path.string());
+    std::vector<View> views;
+    for (const JsonReader& view : head["views"].items()) views.push_back(readView(view, unwrapper.size(), bytes));
+    std::optional<Atlas> atlas;
+    if (settings.method == Method::kMorph) atlas = readAtlas(head["atlas"], views.size(), unwrapper.size(), bytes);
+    std::string().swap(file);
+    return orThrow(
+        guarded([&] { return build(std::move(views), unwrapper, settings, atlas ? &*atlas : nullptr, progress); }),
+        path.string());
+  });
+}
+
+}  // namespace cairn::omni
