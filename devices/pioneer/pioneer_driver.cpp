@@ -120,10 +120,10 @@ class PioneerDriver final : public Driver {
     enter(Step::kCounting);
   }
 
-  // No field says on every firmware whether there is a rear array, so the driver listens for two rounds.
+  // No field says on every firmware whether there is a rear array, so the driver listens for more than a round of both.
   void countSonars() {
     const bool has_rear = std::ranges::max(std::span(readings_.times_s).subspan(kSonarsInArray)) > kNever;
-    if (!has_rear && firings_ <= 2 * kSonarsInArray && host_.nowS() - step_since_s_ < kCountSonarsS) return;
+    if (firings_ <= 2 * kSonarsInArray && host_.nowS() - step_since_s_ < kCountSonarsS) return;
     const size_t count = has_rear ? 2 * kSonarsInArray : kSonarsInArray;
     readings_.ranges_m.resize(count);
     readings_.times_s.resize(count);

@@ -30,6 +30,8 @@ class Capture {
   virtual bool grab() = 0;
   /// The frame last grabbed, as 8-bit RGB; empty if it is damaged.
   virtual cv::Mat decode() = 0;
+  /// When a camera took that frame, on the steady clock.
+  [[nodiscard]] virtual double takenS() const = 0;
   /// As the file's header claims; zero if it does not say.
   [[nodiscard]] virtual size_t frameCount() const = 0;
   [[nodiscard]] virtual double framesPerSecond() const = 0;

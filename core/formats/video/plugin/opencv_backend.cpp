@@ -41,6 +41,7 @@ class OpenCvCapture final : public Capture {
     return frame;
   }
 
+  [[nodiscard]] double takenS() const override { return video_.get(cv::CAP_PROP_POS_MSEC) / 1000; }
   [[nodiscard]] size_t frameCount() const override {
     return static_cast<size_t>(std::clamp(video_.get(cv::CAP_PROP_FRAME_COUNT), 0.0, 1e9));
   }

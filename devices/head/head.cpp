@@ -1,0 +1,165 @@
+#include "devices/head/head.h"
+
+#include <array>
+#include <utility>
+
+namespace cairn::devices {
+namespace {
+
+constexpr std::chrono::milliseconds kHeadPeriod(30);
+// Also gives a servo the time to catch up with its pulses.
+constexpr double kRestS = 0.15;
+constexpr double kHaltHoldsS = 2;
+
+/// Between a gaze and an axis's own degrees.
+struct Mounting {
+  double sign;
+  double zero_deg;
+
+  [[nodiscard]] double toAxisDeg(double angle_rad) const { return zero_deg + sign * degrees(angle_rad); }
+  [[nodiscard]] double toGazeRad(double axis_deg) const { return sign * radians(axis_deg - zero_deg); }
+};
+
+Mounting mountingOf(const HeadSettings& settings, size_t axis) {
+  const std::array inverted{settings.invert_pan, settings.invert_tilt, settings.invert_right_pan, settings.invert_right_tilt};
+  const std::array zeros_deg{settings.pan_zero_deg, settings.tilt_zero_deg, settings.right_pan_zero_deg,
+                             settings.right_tilt_zero_deg};
+  return {inverted.at(axis) ? -1.0 : 1.0, zeros_deg.at(axis)};
+}
+
+GazeLimits limitsOf(const HeadSettings& settings, const Axes& opened) {
+  std::array least_rad{radians(settings.min_pan_deg), radians(settings.min_tilt_deg)};
+  std::array most_rad{radians(settings.max_pan_deg), radians(settings.max_tilt_deg)};
+  for (size_t axis = 0; axis < opened.axes.size(); ++axis) {
+    const Axis::Range range = opened.axes[axis]->range();
+    const Mounting mounting = mountingOf(settings, axis);
+    const auto [low_rad, high_rad] = std::minmax({mounting.toGazeRad(range.least_deg), mounting.toGazeRad(range.most_deg)});
+    least_rad[axis % 2] = std::max(least_rad[axis % 2], low_rad);
+    most_rad[axis % 2] = std::min(most_rad[axis % 2], high_rad);
+  }
+  if (least_rad[0] > most_rad[0] || least_rad[1] > most_rad[1]) throw Error("the limits leave the head no room to turn");
+  return {least_rad[0], most_rad[0], least_rad[1], most_rad[1]};
+}
+
+void aimAxes(const HeadSettings& settings, const Axes& opened, const Gaze& gaze) {
+  const double first_pan_rad = opened.axes.size() > 2 ? gaze.left_pan_rad : (gaze.left_pan_rad + gaze.right_pan_rad) / 2;
+  const std::array angles_rad{first_pan_rad, gaze.tilt_rad, gaze.right_pan_rad, gaze.tilt_rad};
+  for (size_t axis = 0; axis < opened.axes.size(); ++axis) {
+    opened.axes[axis]->aim(mountingOf(settings, axis).toAxisDeg(angles_rad.at(axis)));
+  }
+}
+
+Gaze readGaze(const HeadSettings& settings, const Axes& opened) {
+  const auto angle_rad = [&](size_t axis) { return mountingOf(settings, axis).toGazeRad(opened.axes[axis]->angleDeg()); };
+  const double pan_rad = angle_rad(0);
+  return {pan_rad, opened.axes.size() > 2 ? angle_rad(2) : pan_rad, angle_rad(1)};
+}
+
+// One unit's fault must not keep the other from halting.
+void haltAxes(const Axes& opened) {
+  for (const auto& axis : opened.axes) {
+    [[maybe_unused]] const auto halted = guarded([&] { axis->halt(); });
+  }
+}
+
+}  // namespace
+
+Head::Head(HeadSettings settings) : settings_(std::move(settings)), thread_(QThread::create([this] { serve(); })) {
+  thread_->setObjectName("head");
+  thread_->start();
+  last_halt_.emplace(LastAction::Step::kSendStop, [this] { halt(); });
+  last_wait_.emplace(LastAction::Step::kAwaitStop, [this] {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, std::chrono::seconds(1), [&] { return halts_done_ == halts_asked_ || !state_.connected; });
+  });
+}
+
+Head::~Head() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+    changed_.notify_all();
+  }
+  thread_->wait();
+}
+
+HeadState Head::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+void Head::aim(const Gaze& wanted) {
+  const std::scoped_lock lock(mutex_);
+  if (!state_.connected || !std::isfinite(wanted.left_pan_rad + wanted.right_pan_rad + wanted.tilt_rad)) return;
+  target_ = state_.limits.clamped(wanted);
+  state_.at_rest = false;
+  changed_.notify_all();
+}
+
+void Head::halt() {
+  const std::scoped_lock lock(mutex_);
+  target_.reset();
+  ++halts_asked_;
+  halted_s_ = steadyS();
+  changed_.notify_all();
+}
+
+Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
+  const double since_s = steadyS() - kHaltHoldsS;
+  for (bool aimed = false;;) {
+    std::unique_lock lock(mutex_);
+    if (!state_.failure.empty()) return tl::unexpected(Error("{}", state_.failure));
+    if (halted_s_ > since_s) return tl::unexpected(Error("the heads were halted"));
+    if (aimed && state_.at_rest) return state_.gaze;
+    const bool aim_now = !aimed && state_.connected;
+    if (!aim_now) changed_.wait_for(lock, kHeadPeriod);
+    lock.unlock();
+    if (aim_now) aim(wanted);
+    aimed |= aim_now;
+    try {
+      progress.report(0);
+    } catch (const Cancelled&) {
+      lock.lock();
+      target_.reset();
+      ++halts_asked_;
+      throw;
+    }
+  }
+}
+
+void Head::serve() {
+  Axes opened;
+  const auto served = guarded([&] {
+    opened = openAxes(settings_);
+    control(opened);
+  });
+  haltAxes(opened);
+  const std::scoped_lock lock(mutex_);
+  state_.connected = false;
+  state_.failure = served ? "the heads were disconnected" : served.error().what();
+  changed_.notify_all();
+}
+
+void Head::control(const Axes& opened) {
+  const HeadState first{true, opened.simulated, {}, limitsOf(settings_, opened), readGaze(settings_, opened)};
+  std::unique_lock lock(mutex_);
+  state_ = first;
+  for (double moved_s = kNever; !closing_;) {
+    const uint64_t halts_asked = halts_asked_;
+    const bool halts = halts_asked != halts_done_;
+    const std::optional<Gaze> target = std::exchange(target_, std::nullopt);
+    lock.unlock();
+    if (halts) haltAxes(opened);
+    if (target) aimAxes(settings_, opened, *target);
+    const Gaze gaze = readGaze(settings_, opened);
+    lock.lock();
+    halts_done_ = halts_asked;
+    if (target || gaze != state_.gaze) moved_s = steadyS();
+    state_.gaze = gaze;
+    state_.at_rest = !target_ && steadyS() - moved_s > kRestS;
+    changed_.notify_all();
+    changed_.wait_for(lock, kHeadPeriod, [&] { return closing_ || halts_done_ != halts_asked_ || target_; });
+  }
+}
+
+}  // namespace cairn::devices
