@@ -23,8 +23,9 @@ class DeviceEye final : public Eye {
   DeviceEye(std::string device, const CameraSettings& settings) : device_(std::move(device)) {
     if (!isPresent(device_)) throw Error("{}: not found; is it plugged in?", device_);
     if (access(device_.c_str(), R_OK | W_OK) != 0) throw Error("{}", whyDenied(device_, false, "video"));
-    capture_ = orThrow(videoBackend())->openCamera(
-        device_, {settings.width_px, settings.height_px, settings.frames_per_s, settings.mjpg, settings.exposure_ms});
+    capture_ = orThrow(videoBackend())
+                   ->openCamera(device_, {settings.width_px, settings.height_px, settings.frames_per_s, settings.mjpg,
+                                          settings.exposure_ms});
     if (!capture_) throw Error("{}: in use by another program, or not a camera", device_);
   }
 
@@ -42,7 +43,8 @@ class DeviceEye final : public Eye {
 class FileEye final : public Eye {
  public:
   FileEye(const Path& path, double usual_per_s)
-      : video_(orThrow(VideoFile::open(path))), pace_(video_.framesPerSecond() >= 1 ? video_.framesPerSecond() : usual_per_s) {}
+      : video_(orThrow(VideoFile::open(path))),
+        pace_(video_.framesPerSecond() >= 1 ? video_.framesPerSecond() : usual_per_s) {}
 
   std::optional<double> grab() override {
     const double due_s = pace_.wait();
@@ -61,7 +63,9 @@ class FileEye final : public Eye {
 
 class RosEye final : public Eye, private Link::Listener {
  public:
-  RosEye(std::unique_ptr<Link> link, ros::Topic topic) : topic_(std::move(topic)), link_(std::move(link)) { link_->open(*this); }
+  RosEye(std::unique_ptr<Link> link, ros::Topic topic) : topic_(std::move(topic)), link_(std::move(link)) {
+    link_->open(*this);
+  }
 
   std::optional<double> grab() override {
     QTimer timeout;
@@ -112,7 +116,8 @@ double Pace::wait() {
 
 std::vector<std::string> listCameras() {
   std::vector<std::string> cameras;
-  for (const QString& name : QDir("/dev").entryList({"video*"}, QDir::System)) cameras.push_back("/dev/" + name.toStdString());
+  for (const QString& name : QDir("/dev").entryList({"video*"}, QDir::System))
+    cameras.push_back("/dev/" + name.toStdString());
   return cameras;
 }
 

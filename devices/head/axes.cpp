@@ -66,8 +66,10 @@ class PtuUnit {
         continue;
       }
       const ptu::Reply reply = ptu::decodeReply(*line);
-      if (reply.hit_limit) throw Error("{}: an axis struck its end stop and has lost its place; reset the PTU", port_.name());
-      if (reply.kind == ptu::Reply::Kind::kRefused) throw Error("{}: {} is refused: {}", port_.name(), command, excerpt(*line));
+      if (reply.hit_limit)
+        throw Error("{}: an axis struck its end stop and has lost its place; reset the PTU", port_.name());
+      if (reply.kind == ptu::Reply::Kind::kRefused)
+        throw Error("{}: {} is refused: {}", port_.name(), command, excerpt(*line));
       if (reply.kind == ptu::Reply::Kind::kDone && (reply.number || !wants_number)) return reply.number.value_or(0);
     }
   }
@@ -90,7 +92,8 @@ class PtuAxis final : public Axis {
 
   [[nodiscard]] Range range() const override { return {least_ * step_deg_, most_ * step_deg_}; }
   void aim(double angle_deg) override {
-    unit_->exchange(fmt::format("{}P{}", letter_, std::lround(std::clamp(angle_deg / step_deg_, least_, most_))), false);
+    unit_->exchange(fmt::format("{}P{}", letter_, std::lround(std::clamp(angle_deg / step_deg_, least_, most_))),
+                    false);
   }
   double angleDeg() override { return ask('P') * step_deg_; }
   void halt() override { unit_->exchange("H", false); }
@@ -166,7 +169,8 @@ std::vector<int> channelsOf(const HeadSettings& settings) {
 Axes openMaestro(const HeadSettings& settings) {
   const std::vector<int> channels = channelsOf(settings);
   const auto port = std::make_shared<WaitingPort>(
-      settings.port, settings.baud, "no Maestro answers; use its command port, and set its serial mode to USB Dual Port");
+      settings.port, settings.baud,
+      "no Maestro answers; use its command port, and set its serial mode to USB Dual Port");
   port->send(maestro::command(maestro::Op::kErrors));
   port->receive(2);
   Axes opened{.simulated = port->isSimulated()};

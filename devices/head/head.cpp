@@ -21,7 +21,8 @@ struct Mounting {
 };
 
 Mounting mountingOf(const HeadSettings& settings, size_t axis) {
-  const std::array inverted{settings.invert_pan, settings.invert_tilt, settings.invert_right_pan, settings.invert_right_tilt};
+  const std::array inverted{settings.invert_pan, settings.invert_tilt, settings.invert_right_pan,
+                            settings.invert_right_tilt};
   const std::array zeros_deg{settings.pan_zero_deg, settings.tilt_zero_deg, settings.right_pan_zero_deg,
                              settings.right_tilt_zero_deg};
   return {inverted.at(axis) ? -1.0 : 1.0, zeros_deg.at(axis)};
@@ -33,16 +34,19 @@ GazeLimits limitsOf(const HeadSettings& settings, const Axes& opened) {
   for (size_t axis = 0; axis < opened.axes.size(); ++axis) {
     const Axis::Range range = opened.axes[axis]->range();
     const Mounting mounting = mountingOf(settings, axis);
-    const auto [low_rad, high_rad] = std::minmax({mounting.toGazeRad(range.least_deg), mounting.toGazeRad(range.most_deg)});
+    const auto [low_rad, high_rad] =
+        std::minmax({mounting.toGazeRad(range.least_deg), mounting.toGazeRad(range.most_deg)});
     least_rad[axis % 2] = std::max(least_rad[axis % 2], low_rad);
     most_rad[axis % 2] = std::min(most_rad[axis % 2], high_rad);
   }
-  if (least_rad[0] > most_rad[0] || least_rad[1] > most_rad[1]) throw Error("the limits leave the head no room to turn");
+  if (least_rad[0] > most_rad[0] || least_rad[1] > most_rad[1])
+    throw Error("the limits leave the head no room to turn");
   return {least_rad[0], most_rad[0], least_rad[1], most_rad[1]};
 }
 
 void aimAxes(const HeadSettings& settings, const Axes& opened, const Gaze& gaze) {
-  const double first_pan_rad = opened.axes.size() > 2 ? gaze.left_pan_rad : (gaze.left_pan_rad + gaze.right_pan_rad) / 2;
+  const double first_pan_rad =
+      opened.axes.size() > 2 ? gaze.left_pan_rad : (gaze.left_pan_rad + gaze.right_pan_rad) / 2;
   const std::array angles_rad{first_pan_rad, gaze.tilt_rad, gaze.right_pan_rad, gaze.tilt_rad};
   for (size_t axis = 0; axis < opened.axes.size(); ++axis) {
     opened.axes[axis]->aim(mountingOf(settings, axis).toAxisDeg(angles_rad.at(axis)));
@@ -50,7 +54,9 @@ void aimAxes(const HeadSettings& settings, const Axes& opened, const Gaze& gaze)
 }
 
 Gaze readGaze(const HeadSettings& settings, const Axes& opened) {
-  const auto angle_rad = [&](size_t axis) { return mountingOf(settings, axis).toGazeRad(opened.axes[axis]->angleDeg()); };
+  const auto angle_rad = [&](size_t axis) {
+    return mountingOf(settings, axis).toGazeRad(opened.axes[axis]->angleDeg());
+  };
   const double pan_rad = angle_rad(0);
   return {pan_rad, opened.axes.size() > 2 ? angle_rad(2) : pan_rad, angle_rad(1)};
 }
@@ -74,7 +80,7 @@ Head::Head(HeadSettings settings) : settings_(std::move(settings)), thread_(QThr
   });
 }
 
-Head::~Head() {
+void Head::close() {
   {
     const std::scoped_lock lock(mutex_);
     closing_ = true;

@@ -27,8 +27,10 @@ class Head final : public PanTiltHead {
  public:
   /// Starts to connect. Nothing moves until it is told to.
   explicit Head(HeadSettings settings);
-  /// Halts.
-  ~Head() override;
+  ~Head() override { close(); }
+
+  /// Halts, and frees the ports.
+  void close();
 
   [[nodiscard]] HeadState state() const;
   /// Starts to turn, within the limits. A newer target replaces this one.

@@ -52,7 +52,7 @@ class KTeamDriver final : public Driver {
       scanner_.clear();
       next_round_s_ = host_.nowS() + kRoundS;
       const bool may_move = running_ && !stop_owed_ && host_.isLinkClear();
-      const Wheels speeds = gearing_.speedsFor(may_move ? host_.allowedVelocity() : Velocity());
+      const Wheels speeds = speedsFor(may_move ? host_.allowedVelocity() : Velocity());
       stopping_ = !may_move;
       ask({'D', {speeds.left, speeds.right}});
     }
@@ -75,6 +75,16 @@ class KTeamDriver final : public Driver {
     stop();
     awaited_ = 0;
     next_round_s_ = host_.nowS() + kSettleS;
+  }
+
+  // A Khepera turns in steps of 18 degrees a second. What rounding leaves is carried on, so that it can steer finely.
+  Wheels speedsFor(Velocity velocity) {
+    if (velocity.isZero()) turn_owed_rad_per_s_ = 0;
+    velocity.turn_rad_per_s += turn_owed_rad_per_s_;
+    const Wheels speeds = gearing_.speedsFor(velocity);
+    const double step_rad_per_s = gearing_.velocityOf({-1, 1}).turn_rad_per_s;
+    turn_owed_rad_per_s_ = std::remainder(velocity.turn_rad_per_s, step_rad_per_s);
+    return speeds;
   }
 
   void ask(const Line& line) {
@@ -171,6 +181,7 @@ class KTeamDriver final : public Driver {
   bool stop_owed_ = true;
   /// This round began with a stop.
   bool stopping_ = false;
+  double turn_owed_rad_per_s_ = 0;
   int odd_answers_ = 0;
   std::string versions_;
   std::optional<Wheels> counters_;

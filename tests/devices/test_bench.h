@@ -92,7 +92,7 @@ class TestBench {
     [[nodiscard]] bool isClear() const override {
       return bench_.answered_ || bench_.twin.transport() != Transport::kWebSocket;
     }
-    [[nodiscard]] Nature nature() const override { return {}; }
+    [[nodiscard]] Nature nature() const override { return {.simulated = true}; }
 
    private:
     TestBench& bench_;

@@ -1,0 +1,1 @@
+cairn_commands(cairn_device_commands cairn_devices_project)

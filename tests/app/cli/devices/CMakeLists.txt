@@ -1,0 +1,2 @@
+cairn_tests(device_command_tests cairn_devices)
+add_dependencies(device_command_tests cairn-cli)

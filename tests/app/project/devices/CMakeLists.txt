@@ -1,0 +1,1 @@
+cairn_tests(device_project_tests cairn_devices_project)
