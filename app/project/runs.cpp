@@ -91,6 +91,14 @@ void Runs::publish(ItemId id, const RangeLog& log) {
   Q_EMIT grew();
 }
 
+void Runs::setDevices(ItemId id, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head) {
+  const auto entry = std::ranges::find(live_, id, &RunEntry::id);
+  if (entry == live_.end()) return;
+  entry->frames = std::move(frames);
+  entry->head = std::move(head);
+  gather();
+}
+
 void Runs::removeLive(ItemId id) {
   if (std::erase_if(live_, [id](const RunEntry& entry) { return entry.id == id; }) > 0) gather();
 }

@@ -55,12 +55,16 @@ class Runs : public QObject {
   ItemId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
   /// Hands over the newest snapshot, as often as the window should redraw.
   void publish(ItemId id, const RangeLog& log);
+  /// For cameras and heads that come or go while the run lasts.
+  void setDevices(ItemId id, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head);
   void removeLive(ItemId id);
 
  Q_SIGNALS:
   /// Anything but growth: which runs there are, their state, or which is current.
   void changed();
   void grew();
+  /// Anyone may emit this, to have the robot's place in the current run marked.
+  void markRequested();
 
  private:
   void gather();

@@ -63,6 +63,8 @@ struct Steering {
   Action action = Action::kNone;
   /// Not empty once the pilot has finished or given up: why, in words for the user.
   std::string ending;
+  /// The ending is a failure, as of a pilot that is lost.
+  bool gave_up = false;
 };
 
 /// A source of automatic motion. It only proposes: the safety guard stands between it and the robot.

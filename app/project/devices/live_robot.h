@@ -63,6 +63,8 @@ class LiveRobot : public QObject {
   [[nodiscard]] bool isRecording() const { return recorder() != nullptr; }
   /// Marks the newest record, and returns the mark's name.
   [[nodiscard]] Result<std::string> mark();
+  /// The records that were marked in this run.
+  [[nodiscard]] const std::vector<size_t>& marks() const { return marks_; }
   /// Forgets the readings so far.
   [[nodiscard]] Result<void> startNewRun();
 

@@ -38,7 +38,7 @@ class WallPilot final : public Pilot {
   Steering steer(const Situation& situation) override {
     const RangeLog& log = situation.log;
     if (!follower_) {
-      if (!seesWall(log)) return {.ending = "no sensor sees a wall on the right"};
+      if (!seesWall(log)) return {.ending = "no sensor sees a wall on the right", .gave_up = true};
       // A small robot is steered as a large one would be in a world that is as much larger.
       enlargement_ = std::max(1.0, kUsualHalfWidthM / situation.body.half_width_m);
       Rig rig = log.rig();

@@ -39,7 +39,8 @@ Procedure::Step Procedure::pilotStep(const RobotState& robot, double now_s) {
   const Steering steering =
       pilot_->steer({robot.log, robot.telemetry->odometry, now_s - robot.started_s, robot.identity.body, robot.limit});
   if (held_since_s_ && (now_s - *held_since_s_ > kLongestHoldS || !steering.ending.empty())) return endedBy(hold);
-  if (!steering.ending.empty()) return endedBy(Ending::Kind::kFinished, steering.ending);
+  if (!steering.ending.empty())
+    return endedBy(steering.gave_up ? Ending::Kind::kInterrupted : Ending::Kind::kFinished, steering.ending);
   if (steering.action == Steering::Action::kPicture) picture_wanted_s_ = now_s;
   return {.velocity = steering.velocity, .sample = steering.action == Steering::Action::kSample};
 }

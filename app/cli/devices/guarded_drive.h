@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "app/project/devices/live_robot.h"
+
+namespace cairn::devices {
+
+/// The options of a command that drives, besides those of RobotSettings, followed by its `own`.
+std::vector<cli::Option> driveOptions(const std::vector<cli::Option>& own);
+
+/// Connects, records, arms, runs the procedure to its end and stops. Then it prints a summary, or throws Error if the
+/// drive was refused or cut short. `make` is called before the robot is armed.
+Ending driveAndRecord(const cli::Call& call, const std::function<Procedure(LiveRobot&)>& make);
+
+}  // namespace cairn::devices

@@ -1,0 +1,1 @@
+cairn_page(cairn_robot_panels cairn_devices_project)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QComboBox>
+#include <QPushButton>
+
+#include "devices/robot/robot_settings.h"
+
+namespace cairn::devices {
+
+/// Which robot, at which port. What was last used is remembered for each kind of robot.
+class ConnectionBox : public QWidget {
+  Q_OBJECT
+
+ public:
+  ConnectionBox();
+
+  [[nodiscard]] const RobotSettings& settings() const { return settings_; }
+  void setSettings(const RobotSettings& settings);
+  void chooseKind(RobotKind kind) { kind_->setCurrentIndex(static_cast<int>(kind)); }
+  [[nodiscard]] std::string port() const { return port_->currentText().trimmed().toStdString(); }
+  void setConnected(bool connected);
+
+ Q_SIGNALS:
+  void connectRequested();
+  void twinRequested();
+  void disconnectRequested();
+
+ private:
+  [[nodiscard]] QString memoryKey() const;
+  void recall();
+
+  RobotSettings settings_;
+  bool connected_ = false;
+  QComboBox* kind_;
+  QComboBox* port_;
+  QPushButton* connect_;
+  QPushButton* twin_;
+  QPushButton* options_;
+};
+
+}  // namespace cairn::devices

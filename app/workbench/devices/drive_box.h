@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/project/devices/live_robot.h"
+#include "app/workbench/devices/drive_stick.h"
+
+namespace cairn::devices {
+
+/// Arming, steering, procedures, and what the robot says of itself.
+class DriveBox : public QWidget {
+  Q_OBJECT
+
+ public:
+  DriveBox();
+
+  /// May be null. It must outlive its use.
+  void setRobot(LiveRobot* robot);
+  void refresh();
+
+ Q_SIGNALS:
+  void failed(const QString& text);
+  /// A procedure is about to take pictures or samples, which only a recording keeps.
+  void recordingNeeded();
+
+ private:
+  void toggleArmed();
+  void toggleProcedure();
+  [[nodiscard]] Procedure chosenProcedure() const;
+
+  LiveRobot* robot_ = nullptr;
+  DriveStick* stick_;
+  QPushButton* arm_;
+  QDoubleSpinBox* limit_;
+  QLabel* telemetry_;
+  QComboBox* procedure_;
+  QPushButton* run_;
+};
+
+}  // namespace cairn::devices

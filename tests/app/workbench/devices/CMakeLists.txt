@@ -1,0 +1,1 @@
+cairn_tests(robot_panel_tests cairn_robot_panels cairn_range_page)

@@ -1,0 +1,208 @@
+#include "app/workbench/devices/robot_panel.h"
+
+#include <QDockWidget>
+#include <QMenu>
+#include <QWindow>
+
+#include "core/formats/log_file.h"
+#include "core/formats/qt_text.h"
+#include "tests/devices/wire.h"
+#include "tests/support/window_testing.h"
+
+namespace cairn::devices {
+
+class RobotPanelTest : public QObject {
+  Q_OBJECT
+
+  static bool soon(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 30'000); }
+
+  static RobotPanel& addPanel(test::Window& window, RobotKind kind) {
+    window.press(Qt::CTRL | Qt::Key_R);
+    RobotPanel& panel = *window.findChildren<RobotPanel*>().back();
+    panel.findChild<QComboBox*>("Robot")->setCurrentIndex(static_cast<int>(kind));
+    return panel;
+  }
+  static bool hasReadings(RobotPanel& panel) {
+    return soon([&] { return panel.robot()->state().log.size() > 3; });
+  }
+  // A busy machine may make the guard refuse or disarm, so this arms as often as it takes.
+  static bool arm(RobotPanel& panel) {
+    return soon([&] {
+      Q_EMIT panel.robot()->updated();
+      if (!panel.robot()->state().armed) test::Window::clickButton(panel, "Arm");
+      return panel.robot()->state().armed;
+    });
+  }
+
+  /// A window whose panel is connected, by a typed port, to a Khepera: a robot that nothing but a command stops.
+  struct Desk {
+    explicit Desk(RobotKind kind = RobotKind::kKhepera) : twin({kind}), panel(addPanel(window, kind)) {
+      test::typeInto(*panel.findChild<QComboBox*>("Port")->lineEdit(), toQt(server.port()));
+      if (!hasReadings(panel)) throw Error("no readings");
+    }
+    bool startBy(const std::function<void()>& steer) {
+      const bool moving = soon([&] {
+        if (!twin.isToldToMove() && arm(panel)) steer();
+        return twin.isToldToMove();
+      });
+      twin.forget();
+      return moving;
+    }
+    bool holdKey() {
+      return startBy([&] { QTest::keyPress(&stick, Qt::Key_Up); });
+    }
+    bool followWall() {
+      return startBy([&] {
+        if (panel.robot()->procedureName().empty()) test::Window::clickButton(panel, "Run");
+      });
+    }
+    bool stops() {
+      return soon([&] { return twin.wasStopped(); });
+    }
+    bool disarms() {
+      return stops() && soon([&] { return !panel.robot()->state().armed; });
+    }
+
+    TappedTwin twin;
+    EmulatorServer server{twin, twin.transport()};
+    test::Window window;
+    RobotPanel& panel;
+    QWidget& stick = *panel.findChild<QWidget*>("stick");
+  };
+
+ private Q_SLOTS:
+  void theHandSteersOnlyWhileItHolds() {
+    Desk desk;
+    CAIRN_CONTAINS(desk.window.get<QLabel>("robot status").text(), "a lost link cannot stop it");
+    QTest::keyPress(&desk.stick, Qt::Key_Up);
+    QVERIFY(arm(desk.panel));
+    QTest::keyPress(&desk.stick, Qt::Key_W, Qt::ControlModifier);
+    QTest::qWait(150);
+    QCOMPARE(desk.twin.chassis().state().telemetry.odometry, Pose());
+
+    QVERIFY(desk.holdKey());
+    QTest::keyRelease(&desk.stick, Qt::Key_Up);
+    QVERIFY(desk.stops());
+    QVERIFY(desk.startBy([&] { QTest::mousePress(&desk.stick, Qt::LeftButton, {}, {20, 10}); }));
+    QVERIFY(desk.twin.chassis().state().commanded.turn_rad_per_s > 0);
+    QTest::mouseRelease(&desk.stick, Qt::LeftButton);
+    QVERIFY(desk.stops());
+
+    QVERIFY(desk.holdKey());
+    desk.window.get("Speed limit").setFocus();
+    QVERIFY(desk.stops());
+    QVERIFY(desk.startBy([&] {
+      desk.stick.setFocus();
+      QTest::keyPress(&desk.stick, Qt::Key_Up);
+    }));
+    QWidget other;
+    other.show();
+    other.activateWindow();
+    QVERIFY(desk.stops());
+  }
+
+  void aFrozenWindowStopsTheRobot() {
+    Desk desk;
+    QVERIFY(desk.holdKey());
+    QVERIFY(eventually([&] { return desk.twin.wasStopped(); }));
+  }
+
+  void spaceAndTheButtonStopFromAnywhere() {
+    Desk desk;
+    QVERIFY(desk.followWall());
+    desk.window.click("stop");
+    QVERIFY(desk.disarms());
+
+    QDialog dialog(&desk.window);
+    auto* field = new QLineEdit(&dialog);
+    QVERIFY(desk.followWall());
+    dialog.open();
+    QTest::keyClicks(field, "a b");
+    QVERIFY(desk.disarms());
+    QCOMPARE(field->text(), "ab");
+    QVERIFY(soon([&] { return !desk.panel.robot()->state().may_be_moving; }));
+    QTest::keyClicks(field, " ");
+    QCOMPARE(field->text(), "ab ");
+    dialog.close();
+
+    QVERIFY(desk.followWall());
+    dialog.open();
+    QVERIFY(soon([&] { return dialog.findChild<QPushButton*>("stop") != nullptr; }));
+    // Through the window system, which keeps clicks from the windows that a dialog blocks.
+    QTest::mouseClick(dialog.findChild<QPushButton*>("stop")->windowHandle(), Qt::LeftButton);
+    QVERIFY(desk.disarms());
+  }
+
+  void disconnectingAndClosingStopTheRobot() {
+    Desk desk;
+    QVERIFY(desk.holdKey());
+    desk.window.click("Disconnect");
+    QVERIFY(desk.stops());
+    QVERIFY(soon([&] { return !desk.window.get("stop").isVisible(); }));
+    desk.window.click("Connect");
+    QVERIFY(hasReadings(desk.panel) && desk.followWall());
+    desk.window.get("robot 1").close();
+    QVERIFY(desk.stops());
+    QVERIFY(soon([&] { return desk.window.workspace().runs().all().empty(); }));
+
+    Desk other;
+    QVERIFY(other.followWall());
+    other.window.close();
+    QVERIFY(eventually([&] { return other.twin.wasStopped(); }));
+  }
+
+  void aRosRobotListsItsTopicsAndTraffic() {
+    Desk desk(RobotKind::kRos);
+    auto& tabs = *desk.panel.findChild<QTabWidget*>();
+    tabs.setCurrentIndex(2);
+    QVERIFY(soon([&] { return desk.window.get<QPlainTextEdit>("traffic").toPlainText().contains("/odom"); }));
+    tabs.setCurrentIndex(3);
+    auto& topics = desk.window.get<QTreeWidget>("topics");
+    QVERIFY(soon([&] { return !topics.findItems("/scan", Qt::MatchExactly).empty(); }));
+    desk.window.click("Use the ticked");
+    QCOMPARE(desk.panel.robot()->settings().topics, "/odom=nav_msgs/Odometry, /scan=sensor_msgs/LaserScan");
+    QVERIFY(hasReadings(desk.panel) && desk.twin.heard().find("cmd_vel") == std::string::npos);
+  }
+
+  void twinsLookAroundAndAreRecorded() {
+    const test::Scratch scratch;
+    setRecordingsFolder(scratch.path());
+    test::Window window;
+    RobotPanel& pioneer = addPanel(window, RobotKind::kPioneer);
+    test::Window::clickButton(pioneer, "Simulate");
+    RobotPanel& koala = addPanel(window, RobotKind::kKoala);
+    test::Window::clickButton(koala, "Simulate");
+    QVERIFY(hasReadings(pioneer) && hasReadings(koala));
+    QVERIFY(soon([&] { return window.workspace().runs().all().size() == 2; }));
+
+    koala.findChild<QTabWidget*>()->setCurrentIndex(1);
+    auto& view = *koala.findChild<PictureView*>();
+    QVERIFY(soon([&] { return !view.picture().isNull() && koala.robot()->frames()->newest()->gaze; }));
+    test::Window::clickButton(koala, "Record");
+    QVERIFY(arm(koala));
+    QTest::keyPress(koala.findChild<QWidget*>("stick"), Qt::Key_Up);
+    QTest::mouseClick(&view, Qt::LeftButton, {}, view.viewport().toView({40, 144}).toPoint());
+    const auto pan_deg = [&] { return degrees(koala.robot()->head()->state().gaze.left_pan_rad); };
+    QVERIFY(soon([&] { return std::abs(pan_deg() - 20.3) < 1; }));
+    test::Window::clickButton(koala, "Centre");
+    QVERIFY(soon([&] { return pan_deg() == 0; }));
+    QVERIFY(soon([&] { return koala.robot()->state().log.lengthM() > 0.15; }));
+    test::Window::clickButton(koala, "Mark");
+    const uint64_t frame = koala.robot()->frames()->newest()->number;
+    QVERIFY(soon([&] { return koala.robot()->frames()->newest()->number > frame + 1; }));
+    test::Window::clickButton(koala, "End recording");
+    const Path folder = std::filesystem::directory_iterator(scratch.path())->path();
+    QVERIFY(isPresent(folder / "marks.csv") && isPresent(folder / "pictures/right/000001.png"));
+    CAIRN_CONTAINS(toQt(orThrow(readFile(folder / "recording.json", 100'000))), "max-pan");
+    test::Window::clickButton(koala, "Open");
+    window.settle();
+    const RunEntry& opened = *window.workspace().runs().current();
+    QVERIFY(!opened.isLive() && opened.log.rig().simulated && opened.log.size() > 3);
+  }
+};
+
+const test::Registration<RobotPanelTest> kRobotPanelTest;
+
+}  // namespace cairn::devices
+
+#include "robot_panel_test.moc"
