@@ -175,7 +175,7 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
-  if (tool_ != nullptr && tool_->key(*event)) return update();
+  if (tool_ != nullptr && !extent_.isEmpty() && tool_->key(*event)) return update();
   switch (event->key()) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
@@ -207,7 +207,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     drag_ = Drag::kPanning;
   if (drag_ == Drag::kPanning) centreOn(lookFor(size()).centre + viewport().toScene(last_place_) - pointer.scene);
   if (drag_ != Drag::kUndecided) last_place_ = pointer.view;
-  if (drag_ == Drag::kTool) {
+  if (drag_ == Drag::kTool && !extent_.isEmpty()) {
     tool_->drag(pointer);
     update();
   }
@@ -219,7 +219,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
   const Drag drag = std::exchange(drag_, Drag::kNone);
   const Pointer pointer = pointerOf(*event);
   if (drag == Drag::kTool) tool_->release(pointer);
-  if (drag == Drag::kUndecided) {
+  if (drag == Drag::kUndecided && !extent_.isEmpty()) {
     if (tool_ != nullptr) tool_->click(pointer);
     Q_EMIT clicked(pointer.scene);
   }

@@ -1,6 +1,7 @@
 #include "widgets/path_painting.h"
 
 #include <QPainter>
+#include <bit>
 
 namespace cairn {
 
@@ -30,6 +31,30 @@ void drawPath(QPainter& painter, const Viewport& viewport, std::span<const doubl
   }
   painter.setRenderHint(QPainter::Antialiasing, segments.size() < kMostSmoothedSegments);
   painter.drawLines(segments);
+  painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void drawEchoes(QPainter& painter, const RangeLog& log, std::pair<size_t, size_t> records, double reach_m, size_t most,
+                const std::function<QPointF(size_t, Point)>& to_view) {
+  const std::vector<Sensor>& sensors = log.rig().sensors;
+  std::vector<Point> directions;
+  directions.reserve(sensors.size());
+  for (const Sensor& sensor : sensors) directions.push_back(unitVector(sensor.mount.heading_rad));
+  // On a fixed grid of records, so that the echoes do not flicker as the cursor moves.
+  const size_t step = std::bit_ceil((records.second - records.first) * sensors.size() / most + 1);
+  QPolygonF echoes;
+  for (size_t record = (records.first + step - 1) / step * step; record < records.second; record += step) {
+    const QPointF origin = to_view(record, {});
+    const QPointF forward = to_view(record, {1, 0}) - origin;
+    const QPointF left = to_view(record, {0, 1}) - origin;
+    for (size_t i = 0; i < sensors.size(); ++i) {
+      const double range_m = log.rangesM(record)[i];
+      const Point echo = sensors[i].mount.position + range_m * directions[i];
+      if (range_m < reach_m) echoes << origin + echo.x_m * forward + echo.y_m * left;
+    }
+  }
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.drawPoints(echoes);
   painter.setRenderHint(QPainter::Antialiasing);
 }
 

@@ -1,5 +1,5 @@
 #include <QCommandLineParser>
-#include <QCoreApplication>
+#include <QGuiApplication>
 
 #include "app/cli/help.h"
 #include "core/common/text.h"
@@ -78,11 +78,19 @@ ExitCode dispatch(const QStringList& words) {
   return kWrongUsage;
 }
 
+// The text in an SVG plan needs fonts, which take too long to set up for every command.
+std::unique_ptr<QCoreApplication> makeApplication(int& argc, char** argv) {
+  const auto may_hold_text = [](const char* word) { return endingOf(word) == "svg" || endingOf(word) == "cairn"; };
+  if (std::none_of(argv, argv + argc, may_hold_text)) return std::make_unique<QCoreApplication>(argc, argv);
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  return std::make_unique<QGuiApplication>(argc, argv);
+}
+
 }  // namespace
 }  // namespace cairn::cli
 
 int main(int argc, char** argv) {
-  const QCoreApplication application(argc, argv);
+  const auto application = cairn::cli::makeApplication(argc, argv);
   try {
     return cairn::cli::dispatch(QCoreApplication::arguments().mid(1));
   } catch (const std::bad_alloc&) {

@@ -1,5 +1,5 @@
 cairn_library(cairn_project .)
 cairn_optimise_lightly(cairn_project)
 set_target_properties(cairn_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_project PUBLIC cairn_formats)
+target_link_libraries(cairn_project PUBLIC cairn_formats PRIVATE opencv_imgproc)
 cairn_add_subfolders()

@@ -14,6 +14,16 @@ Item Item::ofFile(std::string kind, const Path& file, Values options) {
 
 Path Item::file(const std::string& role) const { return files.contains(role) ? files.at(role) : Path(); }
 
+const plan::Anchors& PlanWork::anchorsOf(ItemId run) const {
+  static const plan::Anchors kNoAnchors;
+  return runs.contains(run) ? runs.at(run) : kNoAnchors;
+}
+
+const PlanWork& Project::workOn(ItemId plan) const {
+  static const PlanWork kNoWork;
+  return plans.contains(plan) ? plans.at(plan) : kNoWork;
+}
+
 ItemId Project::add(Item item) {
   int highest = 0;
   std::set<std::string> taken;

@@ -39,6 +39,7 @@ struct PlanWork {
   std::vector<plan::Mark> marks;
   std::map<ItemId, plan::Anchors> runs;
 
+  [[nodiscard]] const plan::Anchors& anchorsOf(ItemId run) const;
   bool operator==(const PlanWork&) const = default;
 };
 
@@ -69,6 +70,8 @@ struct Project {
   [[nodiscard]] const Item* find(ItemId id) const;
   [[nodiscard]] Item* find(ItemId id);
   [[nodiscard]] std::vector<Item> itemsOf(std::string_view kind) const;
+
+  [[nodiscard]] const PlanWork& workOn(ItemId plan) const;
 
   /// A value for each parameter.
   [[nodiscard]] Values valuesOf(const Tuning& tuning) const;

@@ -112,6 +112,7 @@ void Runs::gather() {
     if (loaded == nullptr || !*loaded) continue;
     entry.log = (*loaded)->log;
     entry.notes = (*loaded)->notes;
+    entry.map_poses = (*loaded)->map_poses;
   }
   entries_.insert(entries_.end(), live_.begin(), live_.end());
   if (current() == nullptr) current_ = entries_.empty() ? ItemId::kNone : entries_.front().id;

@@ -31,6 +31,8 @@ struct RunEntry {
   /// A live robot's, if it has them.
   std::shared_ptr<FrameFeed> frames;
   std::shared_ptr<PanTiltHead> head;
+  /// From a bag that has a map.
+  std::vector<MapPose> map_poses;
 
   [[nodiscard]] bool isLive() const { return id < ItemId::kNone; }
 };

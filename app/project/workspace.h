@@ -21,6 +21,8 @@ class Workspace : public QObject {
   [[nodiscard]] Storage& storage() { return storage_; }
   [[nodiscard]] Runs& runs() { return runs_; }
 
+  void fail(const Error& error) { Q_EMIT failed(QString::fromUtf8(error.what())); }
+
   /// Makes this the item of its kind that is looked at, and brings up its page.
   void choose(ItemId id);
   /// Adds and chooses it. If the project has an item with the same source, chooses that.

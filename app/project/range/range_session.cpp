@@ -69,11 +69,24 @@ void RangeSession::request(bool urgently) {
     });
   };
   lane_.runNext(work, [this, inputs](Result<std::vector<RunOutcome>> outcomes) {
+    if (outcomes) announceLive(*outcomes);
     outcomes_ = outcomes.value_or(std::vector<RunOutcome>());
     for (size_t i = 0; !outcomes && i < inputs.size(); ++i)
       outcomes_.push_back({inputs[i].id, inputs[i].name, {}, outcomes.error().what()});
     Q_EMIT changed();
   });
+}
+
+void RangeSession::announceLive(const std::vector<RunOutcome>& outcomes) const {
+  for (const RunOutcome& now : outcomes) {
+    const RunOutcome* before = now.id < ItemId::kNone ? find(now.id) : nullptr;
+    const auto& landmarks = now.analysis.landmarks();
+    if (before == nullptr || before->analysis.method().settings != now.analysis.method().settings ||
+        landmarks.size() <= before->analysis.landmarks().size())
+      continue;
+    Q_EMIT workspace_.announced(QString::fromStdString(
+        fmt::format("{}: landmark {} at {:.1f} m", now.name, landmarks.size(), landmarks.back().distance_m)));
+  }
 }
 
 std::optional<size_t> RangeSession::selected() const {

@@ -60,6 +60,7 @@ class RangeSession : public QObject {
 
   void request(bool urgently);
   void followRuns();
+  void announceLive(const std::vector<RunOutcome>& outcomes) const;
 
   Workspace& workspace_;
   std::vector<Input> requested_;

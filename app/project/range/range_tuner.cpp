@@ -47,8 +47,6 @@ void RangeTuner::dropWhatIsStale() {
   Q_EMIT sweepChanged();
 }
 
-void RangeTuner::report(const Error& error) { Q_EMIT workspace_.failed(QString::fromUtf8(error.what())); }
-
 void RangeTuner::train(double density_per_m) {
   const auto settings = workspace_.project().settingsOf<Settings>(tuning());
   trainFor(settings, settings.detector == DetectorKind::kKalman ? std::optional(density_per_m) : std::nullopt);
@@ -59,7 +57,7 @@ void RangeTuner::trainFor(const Settings& settings, std::optional<double> densit
   const TrainingSet set{.runs = runs(), .density_per_m = density_per_m};
   tuning_lane_.run([set, settings](const Progress& progress) { return range::train(set, settings, progress); },
                    [this](const Result<Model>& model) {
-                     if (!model) return report(model.error());
+                     if (!model) return workspace_.fail(model.error());
                      const std::string name = toText(Settings::schema().valuesOf(model->settings).at("predictor")) +
                                               (model->simulated ? ", simulated" : "");
                      workspace_.document().edit("Train a model",
@@ -75,7 +73,7 @@ void RangeTuner::fitDensity(double density_per_m) {
   tuning_lane_.run(
       [=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
       [this](const Result<ThresholdFit>& fit) {
-        if (!fit) return report(fit.error());
+        if (!fit) return workspace_.fail(fit.error());
         const std::string& name = fit->settings.thresholdParameter().name;
         workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
         Q_EMIT workspace_.announced(
@@ -95,7 +93,7 @@ void RangeTuner::startSweep(const Parameter& parameter) {
         return range::sweep(chosen, method, parameter, sweepValues(parameter, kSteps), progress);
       },
       [this](Result<Sweep> result) {
-        if (!result) return report(result.error());
+        if (!result) return workspace_.fail(result.error());
         sweep_ = std::move(*result);
         Q_EMIT sweepChanged();
       });

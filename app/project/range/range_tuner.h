@@ -39,7 +39,6 @@ class RangeTuner : public QObject {
   [[nodiscard]] Basis basisFor(const Parameter& parameter) const;
   void trainFor(const Settings& settings, std::optional<double> density_per_m);
   void dropWhatIsStale();
-  void report(const Error& error);
 
   Workspace& workspace_;
   const Parameter* swept_ = nullptr;

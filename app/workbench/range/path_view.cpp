@@ -1,7 +1,6 @@
 #include "app/workbench/range/path_view.h"
 
 #include <QPainter>
-#include <bit>
 
 #include "widgets/path_painting.h"
 
@@ -71,28 +70,13 @@ std::pair<size_t, size_t> PathView::landmarksNearby() const {
 
 void PathView::paintReadings(QPainter& painter, const Viewport& viewport) const {
   constexpr size_t kMostEchoes = 12'000;
-  const RangeLog& log = analysis_.log();
-  const std::vector<Sensor>& sensors = log.rig().sensors;
-  const auto [first, end] = recordsWithin(kReadingReaches * analysis_.samples().reach_m);
-  std::vector<Point> directions;
-  for (const Sensor& sensor : sensors) directions.push_back(unitVector(sensor.mount.heading_rad));
-  // On a fixed grid of records, so that the echoes do not flicker as the cursor moves.
-  const size_t step = std::bit_ceil((end - first) * sensors.size() / kMostEchoes + 1);
-  QPolygonF echoes;
-  for (size_t record = (first + step - 1) / step * step; record < end; record += step) {
-    const Pose pose = log.pose(record);
-    const QTransform to_view = QTransform(viewport.scene_to_view)
-                                   .translate(pose.position.x_m, pose.position.y_m)
-                                   .rotateRadians(pose.heading_rad);
-    for (size_t i = 0; i < sensors.size(); ++i) {
-      const double range_m = log.rangesM(record)[i];
-      const Point echo = sensors[i].mount.position + range_m * directions[i];
-      if (range_m < analysis_.samples().reach_m) echoes << to_view.map(QPointF(echo.x_m, echo.y_m));
-    }
-  }
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setPen(QPen(viewport.theme.colour(Hue::kGrey, 0.7), 1));
-  painter.drawPoints(echoes);
+  const double reach_m = analysis_.samples().reach_m;
+  painter.setPen(QPen(viewport.theme.colour(Hue::kGrey), 1));
+  drawEchoes(painter, analysis_.log(), recordsWithin(kReadingReaches * reach_m), reach_m, kMostEchoes,
+             [&](size_t record, Point on_robot) {
+               const Point place = analysis_.log().pose(record).toOuter(on_robot);
+               return viewport.toView({place.x_m, place.y_m});
+             });
 }
 
 void PathView::paintRun(QPainter& painter, const Viewport& viewport) const {

@@ -6,18 +6,16 @@
 #include <QPushButton>
 
 #include "app/project/range/range_tuner.h"
-#include "app/workbench/tuning_panel.h"
+#include "app/workbench/threshold_slider.h"
 #include "core/range/training.h"
-#include "core/range/tuning.h"
 #include "widgets/dialogs.h"
-#include "widgets/parameter_editor.h"
 
 namespace cairn::range {
 
 ThresholdBar::ThresholdBar(Workspace& workspace)
     : workspace_(workspace),
       session_(workspace.session<RangeSession>()),
-      row_(new QHBoxLayout(this)),
+
       count_(plainLabel()),
       density_(new QDoubleSpinBox),
       fit_(new QPushButton("Fit to")),
@@ -37,27 +35,18 @@ ThresholdBar::ThresholdBar(Workspace& workspace)
   pin_->setObjectName("pin");
   pin_->setCheckable(true);
   pin_->setToolTip("Keep this result in the plot, to compare the next with");
-  row_->setContentsMargins(6, 0, 4, 0);
-  for (QWidget* widget : std::initializer_list<QWidget*>{plainLabel("Threshold"), count_, fit_, density_, pin_})
-    row_->addWidget(widget);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(0, 0, 4, 0);
+  row->addWidget(new ThresholdSlider(workspace.document()), 1);
+  for (QWidget* widget : std::initializer_list<QWidget*>{count_, fit_, density_, pin_}) row->addWidget(widget);
 
   connect(fit_, &QPushButton::clicked, this, [this] { workspace_.session<RangeTuner>().fitDensity(wantedDensity()); });
   connect(pin_, &QPushButton::clicked, &session_, &RangeSession::setPinned);
-  connect(&workspace.document(), &Document::changed, this, &ThresholdBar::showSettings);
   connect(&session_, &RangeSession::changed, this, &ThresholdBar::showResult);
-  showSettings();
   showResult();
 }
 
 double ThresholdBar::wantedDensity() const { return density_->value(); }
-
-void ThresholdBar::showSettings() {
-  const Parameter& threshold = workspace_.project().settingsOf<Settings>(tuning()).thresholdParameter();
-  if (slider_ != nullptr && &slider_->parameter() == &threshold) return;
-  delete slider_;
-  slider_ = boundEditor(workspace_.document(), tuning(), threshold);
-  row_->insertWidget(1, slider_, 1);
-}
 
 void ThresholdBar::showResult() {
   const Analysis* analysis = session_.current();

@@ -1,0 +1,1 @@
+cairn_commands(cairn_plan_commands cairn_plan_project)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/project/project.h"
+#include "core/formats/log_file.h"
+#include "core/plan/trail.h"
+#include "core/range/analysis.h"
+
+namespace cairn::plan {
+
+/// Where a run lies: by its anchors, or else by the map poses of its bag, or else at its own coordinates.
+PlacedPath placeRun(const RangeLog& log, const std::vector<MapPose>& map_poses, const Anchors& anchors,
+                    const Frame& frame);
+
+Outing outingOf(std::string name, PlacedPath path, const range::Analysis& analysis);
+
+/// Each run's landmarks, in the plan's metres.
+Table placedLandmarkTable(const std::vector<Outing>& runs);
+
+/// One of a project's plans with its ticked runs on it, for scripts.
+struct Survey {
+  Frame frame;
+  std::vector<Mark> marks;
+  std::vector<Outing> runs;
+};
+
+/// `plan_name` may be empty if there is only one. Without `with_runs`, no log is read.
+[[nodiscard]] Result<Survey> surveyOf(const Project& project, const std::string& plan_name, bool with_runs,
+                                      const Progress& progress = {});
+
+}  // namespace cairn::plan

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/project/workspace.h"
+#include "core/plan/occupancy.h"
+#include "core/sim/world.h"
+
+namespace cairn::plan {
+
+/// A simulated world's walls as a plan.
+Grid gridOf(const sim::World& world);
+
+/// A workspace's session that adds plans of Cairn's own making to the project.
+class PlanMaker : public QObject {
+ public:
+  explicit PlanMaker(Workspace& workspace);
+
+  /// From the current run: as it is placed on the current plan, if it is, so that pins can mend its drift first.
+  void drawFromRun();
+  /// A simulated corridor with several passes, each pinned to it.
+  void addDemo();
+
+ private:
+  Workspace& workspace_;
+  JobLane lane_;
+};
+
+}  // namespace cairn::plan

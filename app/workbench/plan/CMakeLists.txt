@@ -1,0 +1,1 @@
+cairn_page(cairn_plan_page cairn_plan_project)

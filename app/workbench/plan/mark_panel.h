@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/project/plan/mark_editor.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace cairn::plan {
+
+/// The name and note of the selected mark, under buttons for the page's actions.
+class MarkPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  MarkPanel(Workspace& workspace, const QList<QAction*>& actions);
+
+  void editName();
+
+ Q_SIGNALS:
+  void finished();
+
+ private:
+  void showSelection();
+  void bind(QLineEdit* field, std::string Mark::*text, const QString& what);
+
+  Document& document_;
+  PlanStore& store_;
+  MarkEditor& marks_;
+  QLabel* heading_;
+  QLineEdit* name_;
+  QLineEdit* note_;
+};
+
+}  // namespace cairn::plan

@@ -1,0 +1,194 @@
+#include "app/workbench/plan/plan_page.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QToolBar>
+#include <QToolButton>
+
+#include "app/project/plan/plan_maker.h"
+#include "app/workbench/plan/mark_panel.h"
+#include "app/workbench/plan/plan_tables.h"
+#include "app/workbench/plan/plan_view.h"
+#include "app/workbench/project_tree.h"
+#include "app/workbench/threshold_slider.h"
+#include "core/formats/qt_text.h"
+#include "widgets/banner.h"
+#include "widgets/dialogs.h"
+#include "widgets/splitter.h"
+
+namespace cairn::plan {
+
+PlanPage::PlanPage(Workspace& workspace)
+    : workspace_(workspace),
+      store_(workspace.session<PlanStore>()),
+      session_(workspace.session<PlanSession>()),
+      marks_(workspace.session<MarkEditor>()),
+      banner_(new Banner),
+      tool_bar_(new QToolBar),
+      help_(plainLabel()),
+      pointer_(plainLabel()),
+      view_(new PlanView(workspace)) {
+  auto* tables = new PlanTables(workspace);
+  addTools();
+  addLayerMenu();
+  tool_bar_->addSeparator();
+  tool_bar_->addWidget(new ThresholdSlider(workspace.document()));
+  help_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  pointer_->setObjectName("pointer");
+  auto* hints = new QHBoxLayout;
+  hints->setContentsMargins(6, 0, 6, 0);
+  hints->addWidget(help_, 1);
+  hints->addWidget(pointer_);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 4, 0, 0);
+  column->setSpacing(2);
+  column->addWidget(banner_);
+  column->addWidget(tool_bar_);
+  column->addLayout(hints);
+  column->addWidget(splitter("plan/rows", Qt::Vertical, {{view_, 74}, {tables, 26}}), 1);
+
+  connect(tables, &PlanTables::placeChosen, this, [this](Pixel at) { view_->keepInView(toScene(at)); });
+  connect(view_, &Canvas::hovered, this, &PlanPage::showPointer);
+  connect(&store_, &PlanStore::changed, this, &PlanPage::showStatus);
+  connect(&session_, &PlanSession::runsChanged, this, &PlanPage::showStatus);
+  showStatus();
+}
+
+void PlanPage::addTools() {
+  addTool("Select", Qt::Key_V, "Click a mark or landmark; drag to move. Shift adds to the selection.",
+          selectTool(workspace_, *view_, false))
+      ->trigger();
+  addTool("Mark", Qt::Key_M, "Click to add a mark; Enter then names it.", selectTool(workspace_, *view_, true));
+  place_tool_ = addTool("Place", Qt::Key_P, "Press where the run starts, and drag the way that it faces.",
+                        placeTool(workspace_, *view_));
+  addTool("Pin", Qt::Key_I, "Drag the path to where it belongs. Ctrl+click pins the robot; Shift+click unpins.",
+          pinTool(workspace_, *view_));
+  addTool("Ruler", Qt::Key_L, "Drag to measure.", rulerTool(workspace_, *view_, false));
+  scale_tool_ =
+      addTool("Scale", Qt::Key_S, "Drag along something whose length you know.", rulerTool(workspace_, *view_, true));
+  auto* group = new QActionGroup(this);
+  for (QAction* action : tool_bar_->actions()) group->addAction(action);
+}
+
+QAction* PlanPage::addTool(const QString& name, const QKeySequence& key, const QString& help,
+                           std::unique_ptr<PlanTool> tool) {
+  QAction* action = tool_bar_->addAction(name, key, this, [this, help, chosen = tool.get()] {
+    view_->setTool(chosen);
+    view_->setCursor(chosen == tools_.front().get() ? Qt::ArrowCursor : Qt::CrossCursor);
+    view_->setFocus();
+    help_->setText(help);
+  });
+  action->setCheckable(true);
+  action->setToolTip(QString("%1 (%2)").arg(help, key.toString()));
+  tools_.push_back(std::move(tool));
+  return action;
+}
+
+void PlanPage::addLayerMenu() {
+  using Shown = PlanView::Shown;
+  auto* button = new QToolButton;
+  button->setText("Show");
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setMenu(new QMenu(button));
+  for (const auto& [name, what] :
+       {std::pair("Grid", &Shown::grid), std::pair("Runs and their landmarks", &Shown::runs),
+        std::pair("Readings at the cursor", &Shown::readings), std::pair("Clusters", &Shown::clusters)}) {
+    QAction* action =
+        button->menu()->addAction(name, this, [this, layer = what](bool shown) { view_->setShown(layer, shown); });
+    action->setCheckable(true);
+    action->setChecked(view_->shown().*what);
+  }
+  button->menu()->addSeparator();
+  button->menu()->addAction("Whole plan\t0", view_, &Canvas::showAll);
+  tool_bar_->addSeparator();
+  tool_bar_->addWidget(button);
+}
+
+QList<QAction*> PlanPage::makeMarkActions() {
+  QList<QAction*> made;
+  const auto add = [&](const QString& name, const QKeySequence& key, const QString& help, std::function<bool()> usable,
+                       std::function<void()> act) {
+    QAction* action = made.emplace_back(addAction(name, key, this, std::move(act)));
+    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    action->setToolTip(key.isEmpty() ? help : QString("%1 (%2)").arg(help, key.toString()));
+    const auto refresh = [action, usable = std::move(usable)] { action->setEnabled(usable()); };
+    connect(&marks_, &MarkEditor::selectionChanged, action, refresh);
+    connect(&store_, &PlanStore::changed, action, refresh);
+    connect(&session_, &PlanSession::runsChanged, action, refresh);
+    connect(&workspace_.runs(), &Runs::changed, action, refresh);
+    connect(&workspace_.session<range::RangeSession>(), &range::RangeSession::selectionChanged, action, refresh);
+    refresh();
+  };
+  const auto has_landmark = [this] { return marks_.selectedLandmark().has_value(); };
+  const auto is_anchored = [this] {
+    return session_.current() != nullptr && !store_.work().anchorsOf(session_.current()->id).empty();
+  };
+  add("Accept", Qt::Key_A, "Keep the selected landmark as a mark", has_landmark,
+      [this] { marks_.judgeSelectedLandmark(Mark::Kind::kAccepted); });
+  add("Reject", Qt::Key_R, "Note that the selected landmark is a false one", has_landmark,
+      [this] { marks_.judgeSelectedLandmark(Mark::Kind::kRejected); });
+  add(
+      "Delete", QKeySequence::Delete, "Delete the selected marks", [this] { return !marks_.selection().empty(); },
+      [this] { marks_.removeSelected(); });
+  add(
+      "Import marks…", {}, "Add the marks of a table with x_m and y_m", [this] { return store_.hasScale(); },
+      [this] {
+        for (const Path& path : askWhatToOpen(this, "Import marks", "Tables (*.csv *.tsv *.txt);;All files (*)"))
+          reportFailure(this, marks_.importFrom(path));
+      });
+  add("Unpin the run", {}, "Take away the current run's start and pins", is_anchored,
+      [this] { store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); }); });
+  add(
+      "Draw a plan", {}, "Add a plan that is drawn from the current run's readings, as it lies now",
+      [this] { return workspace_.runs().current() != nullptr; },
+      [this] { workspace_.session<PlanMaker>().drawFromRun(); });
+  return made;
+}
+
+QWidget* PlanPage::makeSidePanel() {
+  auto* panel = new MarkPanel(workspace_, makeMarkActions());
+  QAction* rename = addAction("Name the mark", panel, &MarkPanel::editName);
+  rename->setShortcuts({Qt::Key_F2, Qt::Key_Return, Qt::Key_Enter});
+  rename->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+  connect(panel, &MarkPanel::finished, view_, qOverload<>(&QWidget::setFocus));
+  return panel;
+}
+
+void PlanPage::showStatus() {
+  using Tone = Banner::Tone;
+  const RunEntry* run = workspace_.runs().current();
+  place_tool_->setText(run != nullptr && run->isLive() ? "The robot is here" : "Place");
+  if (store_.item() == nullptr) {
+    banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
+                 {{"Draw a plan", [this] { workspace_.session<PlanMaker>().drawFromRun(); }}});
+  } else if (!store_.failure().empty()) {
+    banner_->say(toQt(store_.failure()), Tone::kProblem,
+                 {{"Relink…", [this] { askAndRelink(this, workspace_, store_.item()->id); }},
+                  {"Try again", [this] { store_.reload(); }}});
+  } else if (store_.loaded() != nullptr && !store_.hasScale()) {
+    banner_->say("This plan has no scale yet.", Tone::kNote,
+                 {{"Measure a known length", [this] { scale_tool_->trigger(); }}});
+  } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty()) {
+    banner_->say(toQt(run->name) + " lies at its own coordinates, which may not be the plan's.", Tone::kNote,
+                 {{"Place it", [this] { place_tool_->trigger(); }}});
+  } else {
+    banner_->say({});
+  }
+}
+
+void PlanPage::showPointer(QPointF scene) {
+  if (!store_.hasScale()) return pointer_->clear();
+  const Frame frame = *store_.frame();
+  const Point place = frame.toWorld(toPixel(scene));
+  std::string text = fmt::format("x {:.2f} m, y {:.2f} m", place.x_m, place.y_m);
+  const auto gap_m = [&](const Cluster& cluster) { return length(cluster.centre.position - place); };
+  const auto nearest = std::ranges::min_element(session_.clusters(), {}, gap_m);
+  if (nearest != session_.clusters().end() && gap_m(*nearest) / frame.m_per_px * view_->viewport().zoom() < 12) {
+    text = fmt::format("{}, spread {:.2f} m · {}", nearest->caption(), nearest->spread_m, text);
+  }
+  pointer_->setText(toQt(text));
+}
+
+}  // namespace cairn::plan

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/workbench/page.h"
+#include "app/workbench/plan/plan_tool.h"
+
+class QLabel;
+class QToolBar;
+
+namespace cairn {
+class Banner;
+}
+
+namespace cairn::plan {
+
+class MarkPanel;
+class PlanView;
+
+class PlanPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit PlanPage(Workspace& workspace);
+
+  [[nodiscard]] bool isEmpty() const override {
+    return store_.item() == nullptr && workspace_.project().itemsOf(kRunKind).empty();
+  }
+  [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }
+  [[nodiscard]] QWidget* makeSidePanel() override;
+
+ private:
+  void addTools();
+  QAction* addTool(const QString& name, const QKeySequence& key, const QString& help, std::unique_ptr<PlanTool> tool);
+  void addLayerMenu();
+  QList<QAction*> makeMarkActions();
+  void showStatus();
+  void showPointer(QPointF scene);
+
+  Workspace& workspace_;
+  PlanStore& store_;
+  PlanSession& session_;
+  MarkEditor& marks_;
+  Banner* banner_;
+  QToolBar* tool_bar_;
+  QLabel* help_;
+  QLabel* pointer_;
+  PlanView* view_;
+  QAction* scale_tool_ = nullptr;
+  QAction* place_tool_ = nullptr;
+  std::vector<std::unique_ptr<PlanTool>> tools_;
+};
+
+}  // namespace cairn::plan

@@ -1,0 +1,152 @@
+#include "app/workbench/plan/plan_view.h"
+
+#include <QPainter>
+
+#include "core/formats/plan/mark_file.h"
+#include "core/formats/qt_text.h"
+#include "widgets/path_painting.h"
+
+namespace cairn::plan {
+namespace {
+
+Hue layerHue(size_t index) { return std::array{Hue::kOrange, Hue::kSky, Hue::kYellow}.at(index % 3); }
+
+}  // namespace
+
+PlanView::PlanView(Workspace& workspace)
+    : Canvas("plan", Up::kPicture),
+      workspace_(workspace),
+      store_(workspace.session<PlanStore>()),
+      session_(workspace.session<PlanSession>()),
+      marks_(workspace.session<MarkEditor>()),
+      layers_(workspace.session<PlanLayers>()) {
+  setPainting([this](QPainter& painter, const Viewport& viewport) { paintAll(painter, viewport); });
+  const auto redraw = [this] { update(); };
+  connect(&store_, &PlanStore::changed, this, &PlanView::follow);
+  connect(&session_, &PlanSession::runsChanged, this, &PlanView::follow);
+  connect(&session_, &PlanSession::verdictChanged, this, &PlanView::follow);
+  connect(&layers_, &PlanLayers::changed, this, &PlanView::follow);
+  connect(&workspace.runs().cursor(), &Cursor::moved, this, redraw);
+  connect(&marks_, &MarkEditor::selectionChanged, this, redraw);
+  connect(&workspace.session<range::RangeSession>(), &range::RangeSession::selectionChanged, this, [this] {
+    if (const auto landmark = marks_.selectedLandmark()) keepInView(toScene(*landmark));
+    update();
+  });
+  follow();
+}
+
+void PlanView::setShown(bool Shown::*what, bool shown) {
+  shown_.*what = shown;
+  follow();
+}
+
+void PlanView::follow() {
+  PlanBackdrop::fit(*this, store_);
+  const ItemId plan = store_.item() != nullptr ? store_.item()->id : ItemId::kNone;
+  if (std::exchange(plan_, plan) != plan) showAll();
+  setHint(plan == ItemId::kNone ? "No plan yet" : store_.failure().empty() ? "Reading the plan…" : "");
+  setTable(store_.hasScale() ? markTable(store_.work().marks, *store_.frame()) : Table());
+  std::vector<LegendEntry> legend;
+  if (shown_.runs && !session_.runs().empty())
+    legend = {{"Run", Symbol::kLine, Hue::kBlue}, {"Picked", Symbol::kDot, Hue::kRed}};
+  if (shown_.clusters && !session_.clusters().empty())
+    legend.push_back({"Seen in n of m passes", Symbol::kRing, Hue::kPurple});
+  if (!store_.work().marks.empty()) legend.push_back({"Marked", Symbol::kDiamond, Hue::kGreen});
+  bool simulated =
+      std::ranges::any_of(session_.runs(), [](const PlacedRun& run) { return run.outing.path.log().rig().simulated; });
+  for (size_t index = 0; const auto& [name, layer] : layers_.all()) {
+    legend.push_back({toQt(name), Symbol::kDot, layerHue(index++)});
+    simulated = simulated || layer.simulated;
+  }
+  setLegend(legend, simulated);
+}
+
+void PlanView::paintAll(QPainter& painter, const Viewport& viewport) const {
+  const PlanBackdrop backdrop(store_, painter, viewport);
+  backdrop.drawPicture();
+  if (shown_.grid && store_.hasScale()) backdrop.drawGrid();
+  const PlacedRun* current = shown_.runs ? session_.current() : nullptr;
+  for (const PlacedRun& run : session_.runs()) {
+    if (shown_.runs && &run != current) paintRun(painter, viewport, run, false);
+  }
+  if (current != nullptr && shown_.readings && !viewport.is_figure)
+    paintReadings(painter, backdrop, current->outing.path);
+  if (current != nullptr) paintRun(painter, viewport, *current, true);
+  if (shown_.clusters) paintClusters(painter, viewport, backdrop);
+  for (size_t index = 0; const auto& [name, layer] : layers_.all()) backdrop.drawLayer(layer, layerHue(index++));
+  backdrop.drawMarks();
+  if (viewport.is_figure) return;
+  paintHandles(painter, viewport);
+  if (current != nullptr) backdrop.drawRobotAt(*session_.robotPose());
+}
+
+void PlanView::paintRun(QPainter& painter, const Viewport& viewport, const PlacedRun& run, bool current) const {
+  constexpr size_t kMostDots = 3000;
+  const Frame frame = *store_.frame();
+  const PlacedPath& path = run.outing.path;
+  const double opacity = current ? 1 : 0.4;
+  painter.setPen(QPen(PlanBackdrop::colour(Hue::kBlue, opacity), 1));
+  drawPath(painter, viewport, path.log().travelM(), 1.5 / frame.m_per_px,
+           [&](size_t record) { return toScene(frame.toPixel(path.pose(record).position)); });
+  QPolygonF in_view;
+  for (const Pixel landmark : run.landmarks) {
+    if (const QPointF place = viewport.toView(toScene(landmark)); viewport.rect().contains(place)) in_view << place;
+  }
+  if (static_cast<size_t>(in_view.size()) > kMostDots) {
+    painter.setPen(QPen(PlanBackdrop::colour(Hue::kRed, opacity), 1));
+    return painter.drawPoints(in_view);
+  }
+  for (const QPointF& place : in_view)
+    drawSymbol(painter, Symbol::kDot, place, PlanBackdrop::colour(Hue::kRed, opacity));
+}
+
+void PlanView::paintReadings(QPainter& painter, const PlanBackdrop& backdrop, const PlacedPath& path) const {
+  constexpr double kAroundM = 3;
+  const Column<double>& travel_m = path.log().travelM();
+  const double here_m = travel_m[std::min(workspace_.runs().cursor().position(), travel_m.size() - 1)];
+  painter.setPen(QPen(PlanBackdrop::colour(Hue::kOrange), 2));
+  drawEchoes(painter, path.log(),
+             {nearestIndex(travel_m, here_m - kAroundM), nearestIndex(travel_m, here_m + kAroundM) + 1}, 10, 2500,
+             [&](size_t record, Point on_robot) { return backdrop.toView(path.pose(record).toOuter(on_robot)); });
+}
+
+void PlanView::paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const {
+  QRegion labelled;
+  for (const Cluster& cluster : session_.clusters()) {
+    const QPointF place = backdrop.toView(cluster.centre.position);
+    if (!viewport.rect().contains(place)) continue;
+    const double radius = 6 + cluster.spread_m / backdrop.frame().m_per_px * viewport.zoom();
+    const QPointF forward =
+        QLineF(place, backdrop.toView(cluster.centre.toOuter(Point{1, 0}))).unitVector().p2() - place;
+    painter.setPen(QPen(PlanBackdrop::colour(Hue::kPurple), 1.8));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(place, radius, radius);
+    painter.drawLine(place + radius * forward, place + (radius + 4) * forward);
+    // On the right of the way, so that the two directions of a corridor do not cover each other.
+    const QString text = QString("%1/%2").arg(cluster.seen).arg(cluster.passes);
+    QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, 15);
+    box.moveCenter(place + QPointF(-forward.y() * (radius + box.width() / 2), forward.x() * (radius + 9)));
+    if (labelled.intersects(box.toRect())) continue;
+    labelled += box.toRect();
+    drawLabel(painter, box.topLeft() - QPointF(8, -16), text, Theme());
+  }
+}
+
+void PlanView::paintHandles(QPainter& painter, const Viewport& viewport) const {
+  const QColor ink = PlanBackdrop::colour(Hue::kInk);
+  if (const PlacedRun* run = session_.current(); run != nullptr && shown_.runs) {
+    painter.setPen(QPen(ink, 1));
+    painter.setBrush(PlanBackdrop::colour(Hue::kSky));
+    for (const Pin& pin : store_.work().anchorsOf(run->id).pins)
+      painter.drawRect(QRectF(viewport.toView(toScene(pin.at)) - QPointF(3.5, 3.5), QSizeF(7, 7)));
+  }
+  painter.setPen(QPen(ink, 1.5));
+  painter.setBrush(Qt::NoBrush);
+  const auto ring = [&](Pixel at) { painter.drawEllipse(viewport.toView(toScene(at)), 9.0, 9.0); };
+  for (const Mark& mark : store_.work().marks) {
+    if (marks_.selection().contains(mark.id)) ring(mark.at);
+  }
+  if (const auto landmark = marks_.selectedLandmark()) ring(*landmark);
+}
+
+}  // namespace cairn::plan

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/project/plan/mark_editor.h"
+#include "app/workbench/plan_backdrop.h"
+
+namespace cairn::plan {
+
+/// The plan with its runs, landmarks, clusters and marks, and what other pages put on it.
+class PlanView : public Canvas {
+ public:
+  struct Shown {
+    bool grid = false;
+    bool runs = true;
+    bool readings = true;
+    bool clusters = true;
+  };
+
+  explicit PlanView(Workspace& workspace);
+
+  void setShown(bool Shown::*what, bool shown);
+  [[nodiscard]] const Shown& shown() const { return shown_; }
+
+ private:
+  void follow();
+  void paintAll(QPainter& painter, const Viewport& viewport) const;
+  void paintRun(QPainter& painter, const Viewport& viewport, const PlacedRun& run, bool current) const;
+  void paintReadings(QPainter& painter, const PlanBackdrop& backdrop, const PlacedPath& path) const;
+  void paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const;
+  void paintHandles(QPainter& painter, const Viewport& viewport) const;
+
+  Workspace& workspace_;
+  PlanStore& store_;
+  PlanSession& session_;
+  MarkEditor& marks_;
+  PlanLayers& layers_;
+  Shown shown_;
+  ItemId plan_ = ItemId::kNone;
+};
+
+}  // namespace cairn::plan

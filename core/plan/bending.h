@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/plan/placed_path.h"
+
+namespace cairn::plan {
+
+/// Where the robot was at a record, and perhaps about how it was turned.
+struct Fix {
+  size_t record = 0;
+  Point place;
+  std::optional<double> heading_rad;
+};
+
+/// The likeliest path through the fixes, which must be in the order of their records. Odometry is taken to have a
+/// steady veer and a wrong scale, and beyond those to wander in heading more than in place.
+std::vector<Knot> bendThrough(const RangeLog& log, const std::vector<Fix>& fixes);
+
+}  // namespace cairn::plan

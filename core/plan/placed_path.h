@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/common/range_log.h"
+#include "core/plan/anchors.h"
+
+namespace cairn::plan {
+
+/// A record whose pose on the plan is known.
+struct Knot {
+  size_t record = 0;
+  Pose pose;
+};
+
+/// A run's poses in a plan's metres. Between knots it follows the odometry, and beyond them it goes on rigidly.
+class PlacedPath {
+ public:
+  PlacedPath() = default;
+  /// The knots must be in the order of their records. With none, the poses are the log's own.
+  PlacedPath(RangeLog log, std::vector<Knot> knots) : log_(std::move(log)), knots_(std::move(knots)) {}
+
+  /// Bent as little as it can be to pass through the pins. Anchors past the log's end are ignored.
+  static PlacedPath of(const RangeLog& log, const Anchors& anchors, const Frame& frame);
+
+  [[nodiscard]] const RangeLog& log() const { return log_; }
+  [[nodiscard]] Pose pose(size_t record) const;
+  /// Between records, too.
+  [[nodiscard]] Pose poseAfter(double travel_m) const;
+
+ private:
+  RangeLog log_;
+  std::vector<Knot> knots_;
+};
+
+}  // namespace cairn::plan
