@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/logs.h"
+#include "app/project/range/experiment.h"
 #include "app/project/range/sweep.h"
 #include "core/common/parallel.h"
 #include "core/common/text.h"
@@ -181,6 +182,13 @@ std::vector<Command> rangeCommands() {
     command.tuning = &range::tuning();
     command.parameters = {&LogOptions::schema()};
   }
+  commands.push_back({.name = "experiment range",
+     .summary = "Repeat the range paper's experiment in the simulator. Writes its tables, the runs and a project for each corridor.",
+     .options = {{"out", "DIR", "The folder to fill.", true}, {"seed", "NUMBER", "Draws other runs; by default 1."}},
+     .run = [](const Call& call) {
+       const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
+       print(toCsv(orThrow(range::runExperiment(call.text("out"), seed, terminalProgress()))));
+     }});
   return commands;
 }
 

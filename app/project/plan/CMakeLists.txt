@@ -1,4 +1,4 @@
 cairn_library(cairn_plan_project .)
 cairn_optimise_lightly(cairn_plan_project)
 set_target_properties(cairn_plan_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_plan_project PUBLIC cairn_range_project PRIVATE opencv_imgproc)
+target_link_libraries(cairn_plan_project PUBLIC cairn_range_project)

@@ -1,13 +1,8 @@
 #pragma once
 
 #include "app/project/workspace.h"
-#include "core/plan/occupancy.h"
-#include "core/sim/world.h"
 
 namespace cairn::plan {
-
-/// A simulated world's walls as a plan.
-Grid gridOf(const sim::World& world);
 
 /// A workspace's session that adds plans of Cairn's own making to the project.
 class PlanMaker : public QObject {

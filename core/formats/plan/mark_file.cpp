@@ -1,5 +1,7 @@
 #include "core/formats/plan/mark_file.h"
 
+#include <algorithm>
+
 #include "core/common/text.h"
 #include "core/formats/table_reader.h"
 

@@ -111,7 +111,7 @@ cv::Mat occupancyOfGreys(const MapEntries& map) {
   for (int grey = 0; grey < 256; ++grey) {
     const double chance = (std::get<bool>(*negated) ? grey : 255 - grey) / 255.0;
     const int between =
-        mode == "scale" ? cv::saturate_cast<uint8_t>(kFree * (occupied - chance) / (occupied - free)) : +kUnknown;
+        mode == "scale" ? cv::saturate_cast<uint8_t>(+kFree * (occupied - chance) / (occupied - free)) : +kUnknown;
     const int raw = grey > 100 ? +kUnknown : kFree - kFree * grey / 100;
     table(grey) = static_cast<uint8_t>(mode == "raw"       ? raw
                                        : chance > occupied ? +kOccupied

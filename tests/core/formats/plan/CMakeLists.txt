@@ -1,0 +1,1 @@
+cairn_tests(plan_file_tests cairn_formats)
