@@ -182,13 +182,15 @@ std::vector<Command> rangeCommands() {
     command.tuning = &range::tuning();
     command.parameters = {&LogOptions::schema()};
   }
-  commands.push_back({.name = "experiment range",
-     .summary = "Repeat the range paper's experiment in the simulator. Writes its tables, the runs and a project for each corridor.",
-     .options = {{"out", "DIR", "The folder to fill.", true}, {"seed", "NUMBER", "Draws other runs; by default 1."}},
-     .run = [](const Call& call) {
-       const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
-       print(toCsv(orThrow(range::runExperiment(call.text("out"), seed, terminalProgress()))));
-     }});
+  commands.push_back(
+      {.name = "experiment range",
+       .summary = "Repeat the range paper's experiment in the simulator. Writes its tables, the runs and a project for "
+                  "each corridor.",
+       .options = {{"out", "DIR", "The folder to fill.", true}, {"seed", "NUMBER", "Draws other runs; by default 1."}},
+       .run = [](const Call& call) {
+         const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
+         print(toCsv(orThrow(range::runExperiment(call.text("out"), seed, terminalProgress()))));
+       }});
   return commands;
 }
 

@@ -25,7 +25,8 @@ Corridor driveCorridor(char name, const Path& root, uint64_t seed, Project& proj
   PlanWork work;
   for (uint64_t i = 0; i < 2 * kRunsForEachUse; ++i) {
     const bool testing = i >= kRunsForEachUse;
-    sim::CorridorDrive drive(world, orThrow(loadLayout("rolland")), {.seed = seed * 100'000 + static_cast<uint64_t>(name) * 100 + i});
+    sim::CorridorDrive drive(world, orThrow(loadLayout("rolland")),
+                             {.seed = seed * 100'000 + static_cast<uint64_t>(name) * 100 + i});
     const Path file = folder / fmt::format("{}-{:02}.csv", testing ? "test" : "train", i % kRunsForEachUse + 1);
     orThrow(saveLog(drive.finish(), file));
     (testing ? corridor.testing : corridor.training).push_back({file.string(), drive.log()});
@@ -41,15 +42,19 @@ Result<Table> runExperiment(const Path& folder, uint64_t seed, const Progress& p
   return guarded([&] {
     const std::string names = kAllCorridors;
     std::vector<Project> projects(names.size());
-    const auto corridors = parallelMap(names.size(), progress.step(0, 2), [&](size_t i, const Progress&) { return driveCorridor(names[i], folder, seed, projects[i]); });
+    const auto corridors = parallelMap(names.size(), progress.step(0, 2), [&](size_t i, const Progress&) {
+      return driveCorridor(names[i], folder, seed, projects[i]);
+    });
     const Trials trials = Trials::run(corridors, progress.step(1, 2));
-    for (const auto& [name, table] : {std::pair("table1", trials.errorTable(1)), std::pair("table2", trials.errorTable(5)),
-                                      std::pair("table3", trials.consistencyTable()), std::pair("table4", trials.countTable()),
-                                      std::pair("t-tests", trials.testTable())}) {
+    for (const auto& [name, table] :
+         {std::pair("table1", trials.errorTable(1)), std::pair("table2", trials.errorTable(5)),
+          std::pair("table3", trials.consistencyTable()), std::pair("table4", trials.countTable()),
+          std::pair("t-tests", trials.testTable())}) {
       orThrow(writeFile(folder / fmt::format("{}.csv", name), toCsv(table)));
     }
     for (size_t i = 0; i < names.size(); ++i) {
-      for (const std::string predictor : {"recurrent", "lagged", "modified"}) adoptModel(projects[i], trials.find(predictor, names).model, predictor + ", simulated");
+      for (const std::string predictor : {"recurrent", "lagged", "modified"})
+        adoptModel(projects[i], trials.find(predictor, names).model, predictor + ", simulated");
       orThrow(saveProject(projects[i], folder / fmt::format("corridor-{}.cairn", names[i])));
     }
     return trials.consistencyTable();

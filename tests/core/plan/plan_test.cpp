@@ -8,7 +8,6 @@
 namespace cairn::plan {
 namespace {
 
-
 constexpr Frame kTestFrame{1000, 800, 0.05, {{-10, -20}, 0.3}};
 
 /// Straight from corner to corner, a record each 0.1 m.
@@ -39,7 +38,9 @@ Outing outingAlong(const std::vector<Point>& corners, std::vector<double> landma
   return {"run", {through(corners), {}}, std::move(landmarks_m)};
 }
 
-Mark markAt(Point place, Mark::Kind kind = Mark::Kind::kMade) { return {.at = kTestFrame.toPixel(place), .kind = kind}; }
+Mark markAt(Point place, Mark::Kind kind = Mark::Kind::kMade) {
+  return {.at = kTestFrame.toPixel(place), .kind = kind};
+}
 
 }  // namespace
 
@@ -66,9 +67,11 @@ class PlanTest : public QObject {
     for (int trial = 0; trial < 10; ++trial) {
       const RangeLog log = drifted(truth, random.uniform(-0.03, 0.03), random.uniform(0.93, 1.07));
       Anchors anchors;
-      for (const size_t record : {0, 200, 350, 550, 700, 899}) anchors.setPin({record, kTestFrame.toPixel(truth.pose(record).position)});
+      for (const size_t record : {0, 200, 350, 550, 700, 899})
+        anchors.setPin({record, kTestFrame.toPixel(truth.pose(record).position)});
       const PlacedPath path = PlacedPath::of(log, anchors, kTestFrame);
-      for (const Pin& pin : anchors.pins) CAIRN_NEAR(pixelsBetween(kTestFrame.toPixel(path.pose(pin.record).position), pin.at), 0, 1e-6);
+      for (const Pin& pin : anchors.pins)
+        CAIRN_NEAR(pixelsBetween(kTestFrame.toPixel(path.pose(pin.record).position), pin.at), 0, 1e-6);
       for (size_t record = 1; record < log.size(); ++record) {
         CAIRN_NEAR(length(path.pose(record).position - truth.pose(record).position), 0, 0.15);
         CAIRN_NEAR(length(path.pose(record).position - path.pose(record - 1).position), 0.1, 0.01);
@@ -81,17 +84,19 @@ class PlanTest : public QObject {
     Random random(2);
     for (int trial = 0; trial < 30; ++trial) {
       Anchors anchors;
-      for (int pin = 0; pin < 4; ++pin) anchors.setPin({random.below(trial % 2 == 0 ? 260 : 4), {random.uniform(0, 1000), random.uniform(0, 800)}});
+      for (int pin = 0; pin < 4; ++pin)
+        anchors.setPin({random.below(trial % 2 == 0 ? 260 : 4), {random.uniform(0, 1000), random.uniform(0, 800)}});
       const PlacedPath path = PlacedPath::of(log, anchors, kTestFrame);
       for (size_t record = 0; record < log.size(); ++record) QVERIFY(length(path.pose(record).position) < 1e4);
     }
   }
 
   void clustersCountOnlyThePassesThatWentByInTheirDirection() {
-    const std::vector<Outing> runs = {outingAlong({{0, 0}, {20, 0}}, {9.9}),     outingAlong({{0, 0.8}, {20, 0.8}}, {10.1, 15}),
-                                      outingAlong({{0, 0}, {20, 0}}, {}),        outingAlong({{0, 0}, {8, 0}}, {}),
-                                      outingAlong({{0, 6}, {20, 6}}, {10}),      outingAlong({{20, 0}, {0, 0}}, {10}),
-                                      outingAlong({{20, 0}, {0, 0}}, {10})};
+    const std::vector<Outing> runs = {
+        outingAlong({{0, 0}, {20, 0}}, {9.9}), outingAlong({{0, 0.8}, {20, 0.8}}, {10.1, 15}),
+        outingAlong({{0, 0}, {20, 0}}, {}),    outingAlong({{0, 0}, {8, 0}}, {}),
+        outingAlong({{0, 6}, {20, 6}}, {10}),  outingAlong({{20, 0}, {0, 0}}, {10}),
+        outingAlong({{20, 0}, {0, 0}}, {10})};
     const auto clusters = findClusters(runs, {});
     QCOMPARE(clusters.size(), 2U);
     QCOMPARE(clusters[0].caption(), "seen in 2 of 3 passes");
@@ -110,9 +115,10 @@ class PlanTest : public QObject {
   }
 
   void scoreMatchesOneToOneAndIgnoresMarksOutOfSight() {
-    const std::vector<Mark> marks = {markAt({3, 1}), markAt({8, -1.5}), markAt({12, 1}), markAt({5, 9}), markAt({21.5, 0}),
-                                     markAt({12.5, 0}, Mark::Kind::kRejected)};
-    const Score score = scoreAgainst(marks, kTestFrame, {outingAlong({{0, 0}, {20, 0}}, {2.8, 3.5, 8.4, 12.5, 17})}, {}).back();
+    const std::vector<Mark> marks = {markAt({3, 1}), markAt({8, -1.5}), markAt({12, 1}),
+                                     markAt({5, 9}), markAt({21.5, 0}), markAt({12.5, 0}, Mark::Kind::kRejected)};
+    const Score score =
+        scoreAgainst(marks, kTestFrame, {outingAlong({{0, 0}, {20, 0}}, {2.8, 3.5, 8.4, 12.5, 17})}, {}).back();
     CAIRN_NEAR(score.precision(), 2.0 / 5, 1e-12);
     CAIRN_NEAR(score.recall(), 2.0 / 3, 1e-12);
     CAIRN_NEAR(score.offsetM(), 0.3, 1e-6);
@@ -120,7 +126,10 @@ class PlanTest : public QObject {
 
   void gridHasWallsWhereReadingsEndAndFloorBefore() {
     const Grid grid = orThrow(drawGrid({through({{0, 0}, {10, 0}}), {}}, {.cell_m = 0.15}));
-    const auto cell_at = [&](Point place) { return grid.cells.at<uint8_t>(static_cast<int>(grid.frame.toPixel(place).y), static_cast<int>(grid.frame.toPixel(place).x)); };
+    const auto cell_at = [&](Point place) {
+      return grid.cells.at<uint8_t>(static_cast<int>(grid.frame.toPixel(place).y),
+                                    static_cast<int>(grid.frame.toPixel(place).x));
+    };
     QCOMPARE(cell_at({5, 1}), +kOccupied);
     QCOMPARE(cell_at({5, 0.5}), +kFree);
     QCOMPARE(cell_at({5, 1.5}), +kUnknown);

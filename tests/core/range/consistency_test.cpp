@@ -6,7 +6,6 @@
 namespace cairn::range {
 namespace {
 
-
 using Metres = std::vector<double>;
 
 }  // namespace
@@ -44,7 +43,8 @@ class ConsistencyTest : public QObject {
     Metres b;
     for (Metres* run : {&a, &b}) {
       for (int i = 0; i < 2000; ++i) run->push_back(5 * i + random.uniform(0, 3.5));
-      for (size_t i = 0; i < run->size(); ++i) (*run)[i] += 1.5 * std::sin(0.37 * static_cast<double>(i * (run == &a ? 1 : 3))) + 1.5;
+      for (size_t i = 0; i < run->size(); ++i)
+        (*run)[i] += 1.5 * std::sin(0.37 * static_cast<double>(i * (run == &a ? 1 : 3))) + 1.5;
       std::ranges::sort(*run);
     }
     CAIRN_NEAR(chanceLevel(oneToOneLmc, a, b, 10'005), 0.2 * 0.583, 0.015);

@@ -8,7 +8,6 @@
 namespace cairn::range {
 namespace {
 
-
 using Floats = std::vector<float>;
 
 std::vector<Channel> channelsAt(std::initializer_list<double> bearings_deg) {
@@ -50,7 +49,8 @@ class EquationsTest : public QObject {
     const Perceptron network(channelsAt({-90, -60, 60, 90}), {.predictor = PredictorKind::kModified});
     QString wiring;
     for (size_t output = 0; output < 4; ++output) {
-      for (size_t input = 0; input < network.inputCount(); ++input) wiring += network.isConnected(output, input) ? '1' : '0';
+      for (size_t input = 0; input < network.inputCount(); ++input)
+        wiring += network.isConnected(output, input) ? '1' : '0';
       wiring += ' ';
     }
     QCOMPARE(wiring, "11001 01001 00101 00111 ");
@@ -58,7 +58,8 @@ class EquationsTest : public QObject {
 
   // Weights (1, 2, 0.5) and inputs 0.2, then 0.6. The history is 0.2 if lagged, and the output 0.549834 if recurrent.
   void laggedSeesTheLastInputAndRecurrentTheLastOutput() {
-    for (const auto& [kind, expected] : {std::pair(PredictorKind::kLagged, 0.731059), std::pair(PredictorKind::kRecurrent, 0.916777)}) {
+    for (const auto& [kind, expected] :
+         {std::pair(PredictorKind::kLagged, 0.731059), std::pair(PredictorKind::kRecurrent, 0.916777)}) {
       Perceptron network(channelsAt({90}), {.predictor = kind});
       network.setWeights(std::vector<double>{1, 2, 0.5});
       network.predict(Floats{1}, 5);
@@ -69,7 +70,8 @@ class EquationsTest : public QObject {
 
   // Eq. 5 and 6.
   void peakFiltersSumThenTakeTheMedianThenSmooth() {
-    const Detection found = detect(peakDetector({.integration = 2, .peak_median = 3, .smoothing = 0.5}), {0, 0, 0, 4, 0, 0, 0, 0});
+    const Detection found =
+        detect(peakDetector({.integration = 2, .peak_median = 3, .smoothing = 0.5}), {0, 0, 0, 4, 0, 0, 0, 0});
     QCOMPARE(valuesIn(found.integrated), (Floats{0, 0, 0, 4, 4, 0, 0, 0}));
     QCOMPARE(valuesIn(found.medians), (Floats{0, 0, 0, 0, 4, 4, 0, 0}));
     QCOMPARE(valuesIn(found.smoothed), (Floats{0, 0, 0, 0, 2, 3, 1.5, 0.75}));
@@ -80,7 +82,8 @@ class EquationsTest : public QObject {
   // Eq. 7 to 9 as printed, from x = 1, v = 4 and R = 1: the gains are 4/5 and 4/9.
   void kalmanFilterFollowsThePrintedEquations() {
     const Settings printed{.sigmas = 2, .process_noise = 0, .kalman_spread = KalmanSpread::kState};
-    const Detection found = detect(kalmanDetector(printed, {.error_mean = 1, .error_variance = 4, .noise_variance = 1}), {2, 4, 0});
+    const Detection found =
+        detect(kalmanDetector(printed, {.error_mean = 1, .error_variance = 4, .noise_variance = 1}), {2, 4, 0});
     const std::vector<double> estimates = {1, 1.8, 25.0 / 9};
     const std::vector<double> bounds = {5, 3.588854, 37.0 / 9};
     for (size_t i = 0; i < bounds.size(); ++i) {

@@ -7,7 +7,6 @@
 namespace cairn::range {
 namespace {
 
-
 Settings paperPreset() { return orThrow(presetNamed("paper")); }
 
 std::vector<Run> runsOfCorridor(size_t count) {
@@ -18,7 +17,8 @@ std::vector<Run> runsOfCorridor(size_t count) {
 
 std::vector<Method> everyKindOfMethod() {
   std::vector<Method> methods(1);
-  for (const auto predictor : {PredictorKind::kModified, PredictorKind::kLagged, PredictorKind::kRecurrent, PredictorKind::kCurrent}) {
+  for (const auto predictor :
+       {PredictorKind::kModified, PredictorKind::kLagged, PredictorKind::kRecurrent, PredictorKind::kCurrent}) {
     Settings settings = paperPreset();
     settings.predictor = predictor;
     settings.median = predictor == PredictorKind::kLagged ? 5 : 1;
@@ -66,7 +66,9 @@ class PipelineTest : public QObject {
       Analysis retuned;
       for (int change = 0; change < 15; ++change) {
         const Parameter& parameter = parameters[random.below(parameters.size())];
-        if (parameter.isNumber()) method.settings = orThrow(Settings::schema().changed(method.settings, {{parameter.name, parameter.valueAt(random.uniform(0.3, 1))}}));
+        if (parameter.isNumber())
+          method.settings = orThrow(Settings::schema().changed(
+              method.settings, {{parameter.name, parameter.valueAt(random.uniform(0.3, 1))}}));
         const auto fresh = analyse(log, method);
         QCOMPARE(retuned.update(log, method).has_value(), fresh.has_value());
         if (fresh) QCOMPARE(curvesOf(retuned), curvesOf(*fresh));
@@ -81,13 +83,15 @@ class PipelineTest : public QObject {
       for (int cm = from; cm != to; cm += to > from ? 2 : -2) log.append(std::vector{1.0F}, Pose{{cm / 100.0, 0}, 0});
     };
     drive(0, 500);
-    for (int step = 1; step < 72; ++step) log.append(std::vector{static_cast<float>(random.uniform(1, 5))}, Pose{{5, 0}, wrapped(radians(5 * step))});
+    for (int step = 1; step < 72; ++step)
+      log.append(std::vector{static_cast<float>(random.uniform(1, 5))}, Pose{{5, 0}, wrapped(radians(5 * step))});
     drive(500, 800);
     drive(800, 700);
     drive(700, 1200);
     Settings settings = paperPreset();
     settings.predictor = PredictorKind::kCurrent;
-    const Method paper = Method::of({.settings = settings, .bearings_rad = {radians(90)}, .error_variance = 1e-4, .noise_variance = 1e-4});
+    const Method paper = Method::of(
+        {.settings = settings, .bearings_rad = {radians(90)}, .error_variance = 1e-4, .noise_variance = 1e-4});
     for (const Method& method : {Method(), paper}) {
       const Analysis analysis = orThrow(analyse(log, method));
       QCOMPARE(analysis.landmarks().size(), 0U);
@@ -113,7 +117,8 @@ class PipelineTest : public QObject {
     Method method = Method::of(model);
     method.settings.sensors = "left";
     CAIRN_CONTAINS(test::failureOf(analyse(test::simulatedRun(1), method)), "trained on sensors at");
-    CAIRN_CONTAINS(test::failureOf(loadModel(scratch.write("cut.json", scratch.read("model.json").substr(0, 200)))), "cut.json");
+    CAIRN_CONTAINS(test::failureOf(loadModel(scratch.write("cut.json", scratch.read("model.json").substr(0, 200)))),
+                   "cut.json");
   }
 
   void runsThatStartApartAreAligned() {

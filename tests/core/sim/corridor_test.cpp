@@ -14,7 +14,9 @@ class CorridorTest : public QObject {
     rig.beam_rad = radians(24);
     const SonarFaults none{.noise_m = 0, .specular_spread_rad = 0, .miss_chance = 0, .cross_talk_chance = 0};
     Random random(1);
-    const auto range_at = [&](double heading_deg) { return ping(wall, rig, {{}, radians(heading_deg)}, none, random)[0]; };
+    const auto range_at = [&](double heading_deg) {
+      return ping(wall, rig, {{}, radians(heading_deg)}, none, random)[0];
+    };
     CAIRN_NEAR(range_at(0), 2, 0.002);
     CAIRN_NEAR(range_at(10), 2, 0.01);
     CAIRN_NEAR(range_at(32), 2 / std::cos(radians(20)), 0.002);

@@ -11,7 +11,6 @@
 namespace cairn::plan {
 namespace {
 
-
 Result<PlanPicture> loadMapOf(const test::Scratch& scratch, const std::string& entries) {
   scratch.write("m.pgm", "P2\n3 2\n255\n0 128 255\n60 205 254\n");
   return loadPlan(scratch.write("m.yaml", "image: m.pgm\n" + entries));
@@ -19,7 +18,8 @@ Result<PlanPicture> loadMapOf(const test::Scratch& scratch, const std::string& e
 
 QString greysOf(const QImage& image) {
   QStringList greys;
-  for (int i = 0; i < image.width() * image.height(); ++i) greys << QString::number(qGray(image.pixel(i % image.width(), i / image.width())));
+  for (int i = 0; i < image.width() * image.height(); ++i)
+    greys << QString::number(qGray(image.pixel(i % image.width(), i / image.width())));
   return greys.join(' ');
 }
 
@@ -35,16 +35,22 @@ class PlanFileTest : public QObject {
     const PlanPicture map = orThrow(loadMapOf(scratch, place + "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196"));
     QCOMPARE(greysOf(map.image), "0 205 254 0 205 254");
     CAIRN_NEAR(length(map.frame.toWorld({3, 2}) - Point{1, 3.5}), 0, 1e-9);
-    CAIRN_CONTAINS(toQt(toCsv(describe(map))), "width_m,1.5\nheight_m,1\norigin_x_m,1\norigin_y_m,2\norigin_yaw_deg,90\n");
-    QCOMPARE(greysOf(orThrow(loadMapOf(scratch, place + "negate: true\noccupied_thresh: 0.9\nfree_thresh: 0.3")).image), "254 205 0 254 205 0");
+    CAIRN_CONTAINS(toQt(toCsv(describe(map))),
+                   "width_m,1.5\nheight_m,1\norigin_x_m,1\norigin_y_m,2\norigin_yaw_deg,90\n");
+    QCOMPARE(greysOf(orThrow(loadMapOf(scratch, place + "negate: true\noccupied_thresh: 0.9\nfree_thresh: 0.3")).image),
+             "254 205 0 254 205 0");
   }
 
   void aFaultyMapNamesTheLineAndTheCause() {
     const test::Scratch scratch;
-    CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "resolution: 0\norigin: [0, 0, 0]")), "m.yaml: line 2: resolution");
-    CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "resolution: 1\norigin: [0, 0]")), "line 3: origin must be [x, y, yaw]");
+    CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "resolution: 0\norigin: [0, 0, 0]")),
+                   "m.yaml: line 2: resolution");
+    CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "resolution: 1\norigin: [0, 0]")),
+                   "line 3: origin must be [x, y, yaw]");
     CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "origin: [0, 0, 0]")), "'resolution'");
-    CAIRN_CONTAINS(test::failureOf(loadPlan(scratch.write("n.yaml", "image: gone.pgm\nresolution: 1\norigin: [0,0,0]"))), "gone.pgm");
+    CAIRN_CONTAINS(
+        test::failureOf(loadPlan(scratch.write("n.yaml", "image: gone.pgm\nresolution: 1\norigin: [0,0,0]"))),
+        "gone.pgm");
   }
 
   void aDrawnGridComesBackAsARosMap() {
@@ -73,7 +79,9 @@ class PlanFileTest : public QObject {
     const auto is_dark_on_the_left = [](const QImage& image) {
       return qGray(image.pixel(image.width() / 10, 20)) < 10 && qGray(image.pixel(image.width() - 20, 20)) == 255;
     };
-    const Path svg = scratch.write("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 20"><rect width="100" height="20"/></svg>)");
+    const Path svg = scratch.write(
+        "a.svg",
+        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 20"><rect width="100" height="20"/></svg>)");
     QVERIFY(is_dark_on_the_left(orThrow(loadPlan(svg)).image));
     {
       QPdfWriter pdf(toQt(scratch.path("a.pdf")));
@@ -91,14 +99,17 @@ class PlanFileTest : public QObject {
   void marksComeBackFromTheirTableWithTheirTextUnchanged() {
     const test::Scratch scratch;
     const Frame frame{100, 100, 0.1, {{-2, 3}, 0}};
-    const std::vector<Mark> marks = {{0, {10, 20}, Mark::Kind::kMade, "=door, \"left\"", "Küche"}, {0, {50, 60}, Mark::Kind::kRejected, "007", ""}};
+    const std::vector<Mark> marks = {{0, {10, 20}, Mark::Kind::kMade, "=door, \"left\"", "Küche"},
+                                     {0, {50, 60}, Mark::Kind::kRejected, "007", ""}};
     const Path file = scratch.write("marks.csv", toCsv(markTable(marks, frame)));
     QVERIFY(holdsMarks(file));
     QCOMPARE(toCsv(markTable(orThrow(loadMarks(file, frame)), frame)), scratch.read("marks.csv"));
-    const auto german = orThrow(loadMarks(scratch.write("de.csv", "Marks\r\nY [cm];Name;X [cm]\r\n\r\n1100,0;Tür;-100,0\r\n"), frame));
+    const auto german =
+        orThrow(loadMarks(scratch.write("de.csv", "Marks\r\nY [cm];Name;X [cm]\r\n\r\n1100,0;Tür;-100,0\r\n"), frame));
     QCOMPARE(german.at(0).name, "Tür");
     CAIRN_NEAR(pixelsBetween(german[0].at, {10, 20}), 0, 1e-9);
-    CAIRN_CONTAINS(test::failureOf(loadMarks(scratch.write("bad.csv", "name,x_m,y_m\na,1,2\nb,,2\n"), frame)), "line 3");
+    CAIRN_CONTAINS(test::failureOf(loadMarks(scratch.write("bad.csv", "name,x_m,y_m\na,1,2\nb,,2\n"), frame)),
+                   "line 3");
   }
 };
 

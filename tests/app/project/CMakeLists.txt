@@ -1,0 +1,1 @@
+cairn_tests(project_tests cairn_plan_project)

@@ -1,0 +1,1 @@
+cairn_tests(workbench_tests cairn_range_page cairn_plan_page)

@@ -1,0 +1,192 @@
+#include <QAbstractSpinBox>
+#include <QTreeWidget>
+#include <QXmlStreamReader>
+
+#include "app/project/plan/mark_editor.h"
+#include "app/project/plan/placing.h"
+#include "app/workbench/plan_backdrop.h"
+#include "core/formats/picture.h"
+#include "core/formats/qt_text.h"
+#include "core/plan/simulated_plan.h"
+#include "tests/support/simulated_runs.h"
+#include "tests/support/window_testing.h"
+#include "widgets/table_view.h"
+
+namespace cairn::plan {
+namespace {
+
+class PlanWindow : public test::Window {
+ public:
+  PlanStore& store() { return workspace().session<PlanStore>(); }
+  PlanSession& session() { return workspace().session<PlanSession>(); }
+  Canvas& canvas() { return get<Canvas>("plan"); }
+  const std::vector<Mark>& marks() { return store().work().marks; }
+
+  void openByDialog(const Path& path) {
+    test::whenAskedForFile(path);
+    press(QKeySequence::Open);
+  }
+
+  void clickAt(Pixel at, Qt::KeyboardModifiers modifiers = {}) {
+    QTest::mouseClick(&canvas(), Qt::LeftButton, modifiers, canvas().viewport().toView(toScene(at)).toPoint());
+    settle();
+  }
+
+  void drag(Pixel from, Pixel to, Qt::KeyboardModifiers modifiers = {}) {
+    test::dragMouse(canvas(), canvas().viewport().toView(toScene(from)), canvas().viewport().toView(toScene(to)),
+                    modifiers);
+    settle();
+  }
+
+  void measure(Pixel from, Pixel to, const QString& length_m) {
+    press(Qt::Key_S);
+    test::whenDialog([length_m](QDialog& dialog) { test::typeInto(*dialog.findChild<QLineEdit*>(), length_m); });
+    drag(from, to);
+  }
+
+  void chooseRun(int row) {
+    auto& tree = get<QTreeWidget>("project");
+    QTest::mouseClick(tree.viewport(), Qt::LeftButton, {},
+                      tree.visualItemRect(tree.topLevelItem(0)->child(row)).center());
+    settle();
+  }
+
+  Pixel placeOf(size_t record) {
+    return store().frame()->toPixel(session().current()->outing.path.pose(record).position);
+  }
+};
+
+bool isWellFormed(const std::string& xml) {
+  QXmlStreamReader reader(QByteArray::fromStdString(xml));
+  while (!reader.atEnd()) reader.readNext();
+  return !reader.hasError();
+}
+
+}  // namespace
+
+class PlanPageTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void theWholeStory() {
+    const test::Scratch scratch;
+    const sim::World world = orThrow(sim::loadWorld("a"));
+    const Grid grid = gridOf(world);
+    const auto at = [&](Point place) { return grid.frame.toPixel(place); };
+    orThrow(savePicture(grid.cells, scratch.path("floor.png")));
+    PlanWindow window;
+    window.openByDialog(scratch.path("floor.png"));
+    QVERIFY(window.canvas().isVisible() && !window.store().hasScale());
+    window.measure(at({-3, 0}), at({17, 0}), "20,0 m");
+    CAIRN_NEAR(window.store().frame()->m_per_px, grid.frame.m_per_px, 1e-4);
+
+    for (int run = 0; run < 2; ++run) {
+      sim::CorridorDrive drive(world, orThrow(loadLayout("nomad200")),
+                               {.seed = 1U + static_cast<uint64_t>(run), .veer_rad_per_m = 0.01});
+      orThrow(saveLog(drive.finish(), scratch.path(fmt::format("run{}.csv", run))));
+      window.openByDialog(scratch.path(fmt::format("run{}.csv", run)));
+      window.press(Qt::CTRL | Qt::Key_2);
+      window.chooseRun(run);
+      window.press(Qt::Key_P);
+      window.drag(at(drive.truePoses()[0].position), at({4, 1}));
+      window.press(Qt::Key_I);
+      const size_t last = drive.log().size() - 1;
+      window.drag(window.placeOf(last), at(drive.truePoses()[last].position));
+      QCOMPARE(window.store().work().anchorsOf(window.session().current()->id).pins.size(), 1U);
+      CAIRN_NEAR(
+          pixelsBetween(window.placeOf(last / 2), at(drive.truePoses()[last / 2].position)) * grid.frame.m_per_px, 0,
+          0.25);
+    }
+    QVERIFY(window.session().clusters().size() >= 2);
+
+    window.press(Qt::Key_M);
+    window.clickAt(at({7, 0}));
+    window.press(Qt::Key_Return);
+    test::typeInto(*QApplication::focusWidget(), "=Lab <b> & co");
+    window.press(Qt::Key_V);
+    window.clickAt(window.session().current()->landmarks.at(1));
+    QCOMPARE(window.workspace().session<range::RangeSession>().selected(), std::optional<size_t>(1));
+    window.press(Qt::Key_A);
+    const std::vector<Mark> marked = window.marks();
+    QVERIFY(marked.size() == 2 && marked[0].name == "=Lab <b> & co" && marked[1].kind == Mark::Kind::kAccepted);
+    QVERIFY(window.session().scores().back().matched > 0);
+
+    const size_t picked = window.session().current()->landmarks.size();
+    test::typeInto(*window.get("main-slider").findChild<QAbstractSpinBox*>(), "8");
+    window.settle();
+    QVERIFY(window.session().current()->landmarks.size() < picked);
+    window.canvas().setFocus();
+    window.measure(at({-3, 0}), at({17, 0}), "21");
+    QVERIFY(window.marks() == marked);
+
+    const Project finished = window.project();
+    const QUndoStack& history = window.workspace().document().history();
+    QCOMPARE(history.count(), 13);
+    for (int step = 0; step < 13; ++step) window.press(QKeySequence::Undo);
+    QVERIFY(window.project() == Project());
+    for (int step = 0; step < 13; ++step) window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
+    QVERIFY(window.project() == finished);
+
+    test::whenAskedForFile(scratch.path("lab.cairn"));
+    window.press(QKeySequence::Save);
+    window.press(QKeySequence::New);
+    QVERIFY(window.project() == Project());
+    window.openByDialog(scratch.path("lab.cairn"));
+    QVERIFY(window.project() == finished && window.canvas().isVisible());
+
+    for (const char* name : {"plan.png", "plan.svg", "plan.pdf", "plan.csv"}) {
+      test::whenAskedForFile(scratch.path(name));
+      window.canvas().actions().front()->trigger();
+    }
+    QVERIFY(orThrow(loadImage(scratch.path("plan.png"))).width() >= 1000);
+    QVERIFY(isWellFormed(scratch.read("plan.svg")) && scratch.read("plan.pdf").starts_with("%PDF"));
+    CAIRN_CONTAINS(toQt(scratch.read("plan.svg")), "=Lab &lt;b&gt; &amp; co");
+    CAIRN_CONTAINS(toQt(scratch.read("plan.csv")), "'=Lab <b> & co,");
+    const Survey scripted = orThrow(surveyOf(finished, "", true));
+    QCOMPARE(toCsv(scoreTable(scoreAgainst(scripted.marks, scripted.frame, scripted.runs, {}))),
+             toCsv(window.get<TableView>("score").table()));
+  }
+
+  void marksAreSelectedMovedAndDeletedTogether() {
+    PlanWindow window;
+    window.press(Qt::CTRL | Qt::Key_2);
+    window.click("demo");
+    QCOMPARE(window.session().clusters().at(0).passes, 6U);
+    window.press(Qt::Key_M);
+    for (const double x : {300, 600, 1500}) window.clickAt({x, 100});
+    const std::vector<Mark> before = window.marks();
+    window.press(Qt::Key_V);
+    QTest::keyClick(&window.canvas(), Qt::Key_Escape);
+    window.drag({200, 20}, {700, 200}, Qt::ShiftModifier);
+    QCOMPARE(window.get<TableView>("marks").selectionModel()->selectedRows().size(), 2);
+    window.drag(before[0].at, {before[0].at.x + 100, before[0].at.y});
+    QTest::keyClick(&window.canvas(), Qt::Key_Down, Qt::ShiftModifier);
+    CAIRN_NEAR(window.marks()[1].at.x - before[1].at.x, 100, 4);
+    QVERIFY(window.marks()[1].at.y > before[1].at.y && window.marks()[2] == before[2]);
+    window.press(QKeySequence::Delete);
+    QVERIFY(window.marks() == std::vector{before[2]});
+    window.press(Qt::Key_X);
+    CAIRN_NEAR(pixelsBetween(window.marks().back().at, window.placeOf(0)), 0, 1e-9);
+  }
+
+  void aPlanIsDrawnFromARunAndClosingAsksFirst() {
+    const test::Scratch scratch;
+    orThrow(saveLog(test::simulatedRun(1), scratch.path("run.csv")));
+    PlanWindow window;
+    window.openByDialog(scratch.path("run.csv"));
+    window.press(Qt::CTRL | Qt::Key_2);
+    window.click("Draw a plan");
+    QVERIFY(window.store().hasScale() && window.session().current() != nullptr);
+    QCOMPARE(qGray(window.store().loaded()->picture.image.pixel(toScene(window.placeOf(100)).toPoint())), +kFree);
+    test::whenDialog([](QDialog& dialog) { test::Window::clickButton(dialog, "Cancel"); });
+    QVERIFY(!window.close());
+    test::whenDialog([](QDialog& dialog) { test::Window::clickButton(dialog, "Discard"); });
+    QVERIFY(window.close());
+  }
+};
+
+const test::Registration<PlanPageTest> kPlanPageTest;
+
+}  // namespace cairn::plan
+
+#include "plan_page_test.moc"

@@ -1,0 +1,1 @@
+cairn_tests(widget_tests cairn_widgets)

@@ -1,0 +1,73 @@
+#include "widgets/plot.h"
+
+#include <QApplication>
+#include <QWheelEvent>
+
+#include "core/common/random.h"
+#include "tests/support/testing.h"
+
+namespace cairn {
+
+class PlotTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void decimationKeepsEachPeakAndEachGap() {
+    Random random(1);
+    for (const size_t stride : {1, 3}) {
+      Series series{.stride = stride, .offset = stride - 1};
+      for (int i = 0; i < 100'000; ++i) {
+        series.x.append(i);
+        const bool gap = (i >= 40'000 && i < 42'000) || random.chance(0.01);
+        std::ranges::fill(series.y.extend(stride), i == 777      ? 9.0F
+                                                   : i == 90'001 ? -9.0F
+                                                   : gap         ? std::nanf("")
+                                                                 : static_cast<float>(random.uniform()));
+      }
+      const QList<QPointF> points = decimated(series, {0, 99'999}, 500);
+      QVERIFY(points.size() <= 1004);
+      for (const QPointF& point : points) QCOMPARE(std::isnan(point.y()), point.x() > 40'000 && point.x() < 42'000);
+      for (const QPointF peak : {QPointF(777, 9), QPointF(90'001, -9)}) {
+        QCOMPARE(
+            std::ranges::count_if(
+                points, [&](QPointF point) { return point.y() == peak.y() && std::abs(point.x() - peak.x()) <= 200; }),
+            1);
+      }
+    }
+  }
+
+  void theWheelZoomsAboutThePointerAndADoubleClickShowsAll() {
+    Plot plot("plot");
+    plot.resize(600, 200);
+    plot.setContent({.curves = {{"line", Series::of({{0, 0}, {100, 1}})}}});
+    const QPointF pointer(plot.pixelOf(25), 100);
+    QWheelEvent wheel(pointer, pointer, {}, {0, 360}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&plot, &wheel);
+    CAIRN_NEAR(plot.view().length(), 51.2, 1e-9);
+    CAIRN_NEAR(plot.pixelOf(25), pointer.x(), 1e-6);
+    QTest::mouseDClick(&plot, Qt::LeftButton);
+    QCOMPARE(plot.view().length(), 100.0);
+  }
+
+  void aClickInTheLegendHidesItsCurve() {
+    Plot plot("plot");
+    plot.resize(600, 200);
+    plot.setContent({.curves = {{"line", Series::of({{0, 0}, {100, 1}}), Hue::kRed}}});
+    const auto is_drawn = [&] {
+      const QImage image = plot.grab().toImage();
+      for (int y = 30; y < 160; ++y) {
+        if (qRed(image.pixel(310, y)) > qBlue(image.pixel(310, y)) + 50) return true;
+      }
+      return false;
+    };
+    QVERIFY(is_drawn());
+    QTest::mouseClick(&plot, Qt::LeftButton, {}, {70, 10});
+    QVERIFY(!is_drawn());
+  }
+};
+
+const test::Registration<PlotTest> kPlotTest;
+
+}  // namespace cairn
+
+#include "plot_test.moc"
