@@ -27,10 +27,10 @@ void surveyReadings(const RangeLog& log, LogSurvey& found) {
     at_largest += std::ranges::count(log.rangesM(record), largest_m);
   const auto readings = static_cast<double>(log.size() * sensors);
   found.none_share = static_cast<double>(nones) / readings;
-  if (at_largest >= 20 && static_cast<double>(at_largest) > kCommonShare * readings &&
-      !std::isfinite(log.rig().reach_m)) {
+  if (at_largest >= 20 && static_cast<double>(at_largest) > kCommonShare * readings && largest_m > 0) {
     found.no_echo_m = largest_m;
   }
+  if (std::isfinite(log.noEchoM())) found.no_echo_m = log.noEchoM();
   std::vector<std::string> dead;
   for (size_t i = 0; i < sensors; ++i) {
     if (least[i] >= most[i]) dead.push_back(log.rig().sensors[i].name);
@@ -97,7 +97,7 @@ Table describe(const RangeLog& log, const LogSurvey& found, const std::vector<st
                                   {"none_share", rounded(found.none_share, 4)}};
   if (!log.timesS().empty()) rows.push_back({"duration_s", rounded(log.timesS().back() - log.timesS().front(), 3)});
   if (!rig.name.empty()) rows.push_back({"layout", rig.name + (rig.approximate ? " (approximate)" : "")});
-  if (std::isfinite(rig.reach_m)) rows.push_back({"reach_m", rig.reach_m});
+  if (std::isfinite(rig.reach_m)) rows.push_back({"reach_m", significant(rig.reach_m, 6)});
   if (std::isfinite(found.no_echo_m)) rows.push_back({"no_echo_m", found.no_echo_m});
   if (rig.simulated) rows.push_back({"simulated", "true"});
   for (const auto* list : {&notes, &found.suspicions}) {

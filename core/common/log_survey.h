@@ -8,7 +8,8 @@ namespace cairn {
 /// What a log holds, and what is suspect in it.
 struct LogSurvey {
   double none_share = 0;
-  /// The largest reading, if it is so common that it must be how the sensor says "no echo"; else infinite.
+  /// How the sensor says "no echo": a steady value past its reach, or a largest reading that is too common to be
+  /// real. Infinite if there is neither.
   float no_echo_m = std::numeric_limits<float>::infinity();
   double reversing_m = 0;
   std::vector<std::string> suspicions;

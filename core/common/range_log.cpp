@@ -1,6 +1,11 @@
 #include "core/common/range_log.h"
 
 namespace cairn {
+namespace {
+
+constexpr size_t kRecordsToFindNoEcho = 1000;
+
+}  // namespace
 
 void RangeLog::append(std::span<const float> ranges_m, const Pose& odometry, double time_s) {
   if (poses_.size() != size()) throw std::logic_error("a log of distances cannot take a pose");
@@ -16,6 +21,7 @@ void RangeLog::append(std::span<const float> ranges_m, double distance_m, double
 
 void RangeLog::appendReadings(std::span<const float> ranges_m, Motion motion, double time_s) {
   if (ranges_m.size() != rig_->sensors.size()) throw std::logic_error("a record needs one reading for each sensor");
+  if (size() < kRecordsToFindNoEcho) voteOnNoEcho(ranges_m);
   const auto reach_m = static_cast<float>(rig_->reach_m);
   std::ranges::transform(ranges_m, ranges_m_.extend(ranges_m.size()).begin(),
                          [=](float range_m) { return range_m > 0 && range_m < reach_m ? range_m : kNoReading; });
@@ -24,6 +30,15 @@ void RangeLog::appendReadings(std::span<const float> ranges_m, Motion motion, do
   }
   travel_m_.append(odometer_.travelM());
   motions_.append(motion);
+}
+
+// A majority vote, which needs no tally of all values.
+void RangeLog::voteOnNoEcho(std::span<const float> ranges_m) {
+  for (const float range_m : ranges_m) {
+    if (!(range_m >= static_cast<float>(rig_->reach_m))) continue;
+    if (no_echo_votes_ == 0) no_echo_m_ = range_m;
+    no_echo_votes_ = range_m == no_echo_m_ ? no_echo_votes_ + 1 : no_echo_votes_ - 1;
+  }
 }
 
 void RangeLog::reserve(size_t records) {

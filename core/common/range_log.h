@@ -44,11 +44,15 @@ class RangeLog {
   }
   [[nodiscard]] double lengthM() const { return empty() ? 0 : travel_m_.back() - travel_m_.front(); }
 
+  /// The commonest value past the rig's reach in the first records: how the sensor says "no echo". NaN if none is.
+  [[nodiscard]] float noEchoM() const { return no_echo_votes_ > 1 ? no_echo_m_ : kNoReading; }
+
   /// Whether both are snapshots of the same run, however far each has come.
   [[nodiscard]] bool isSameRun(const RangeLog& other) const { return rig_ == other.rig_; }
 
  private:
   void appendReadings(std::span<const float> ranges_m, Motion motion, double time_s);
+  void voteOnNoEcho(std::span<const float> ranges_m);
 
   std::shared_ptr<const Rig> rig_;
   Odometer odometer_;
@@ -58,6 +62,8 @@ class RangeLog {
   Column<double> travel_m_;
   Column<Motion> motions_;
   Column<double> times_s_;
+  float no_echo_m_ = kNoReading;
+  size_t no_echo_votes_ = 0;
 };
 
 /// Where records come from, one at a time: a file, the simulator or a robot.

@@ -11,9 +11,10 @@ namespace {
 using Stream = LogOptions::Stream;
 
 // In the order of LogOptions::Stream, after kAuto.
-constexpr std::array<std::string_view, 5> kRangeKeywords = {"FLASER", "ROBOTLASER1", "RAWLASER1", "SONAR", "RLASER"};
+constexpr std::array<std::string_view, 7> kRangeKeywords = {"FLASER", "ROBOTLASER1", "RAWLASER1", "SONAR", "RLASER", "ROBOTLASER2", "RAWLASER2"};
 // SICK lasers report no echo as 81.83 or 81.91 m.
 constexpr double kSickReachM = 80;
+constexpr size_t kMostParameters = 10'000;
 // The time, the host and the logger's time.
 constexpr size_t kClosingWords = 3;
 
@@ -61,6 +62,8 @@ class CarmenSource::Words {
   double reading() {
     const std::string_view text = word();
     if (text.empty()) lines_.fail(fmt::format("the line ends too early, after {} words", taken_ - 1));
+    const char* at = text.begin();
+    if (const double plain = takeShortDecimal(at, text.end(), '.'); at == text.end() && !std::isnan(plain)) return plain;
     const auto value = parseNumber<double>(text);
     if (!value) lines_.fail(fmt::format("word {}: {} is not a number", taken_, excerpt(text)));
     return *value;
@@ -98,8 +101,8 @@ bool CarmenSource::recognises(std::span<const std::string_view> first_lines) {
     const auto words = line.starts_with("SONAR ") ? splitAt(line, " ") : std::vector<std::string>();
     return words.size() > 6 && toNumber(words[1]);
   };
-  return has("FLASER") || has("RLASER") || has("ROBOTLASER1") || has("RAWLASER1") || has("ODOM") ||
-         std::ranges::any_of(first_lines, is_sonar);
+  return std::ranges::any_of(kRangeKeywords, [&](std::string_view keyword) { return keyword != "SONAR" && has(keyword); }) ||
+         has("ODOM") || std::ranges::any_of(first_lines, is_sonar);
 }
 
 CarmenSource::CarmenSource(LineReader& lines, const LogOptions& options)
@@ -128,7 +131,7 @@ bool CarmenSource::readRecord() {
       const bool old_laser = stream_ == Stream::kFlaser || stream_ == Stream::kRlaser;
       Stamp stamp = old_laser                   ? readOldLaser(words, stream_ == Stream::kRlaser)
                     : stream_ == Stream::kSonar ? readSonar(words)
-                                                : readLaser(words, stream_ == Stream::kRobotLaser);
+                                                : readLaser(words, stream_ == Stream::kRobotLaser || stream_ == Stream::kRobotLaser2);
       readTime(words, stamp);
       if (options_.poses == LogOptions::Poses::kCorrected && true_pose_) stamp.pose = true_pose_;
       append(ranges_m_, stamp);
@@ -146,7 +149,8 @@ bool CarmenSource::readRecord() {
 
 void CarmenSource::readParameter(Words& words) {
   const std::string name(words.word());
-  if (const auto value = toNumber(words.word())) parameters_[name] = *value;
+  const auto value = toNumber(words.word());
+  if (value && parameters_.size() < kMostParameters) parameters_[name] = *value;
 }
 
 std::optional<double> CarmenSource::parameter(const std::string& name) const {
@@ -179,11 +183,17 @@ Pose CarmenSource::chosenPose(const Pose& laser, const Pose& odometry, const Pos
   return options_.poses == LogOptions::Poses::kCorrected ? laser.toOuter(laser_mount.toInner(Pose())) : odometry;
 }
 
+Pose CarmenSource::laserMount(bool rear) const {
+  const std::string name = rear ? "robot_rearlaser_" : "robot_frontlaser_";
+  const double offset_m = parameter(name + "offset").value_or(0);
+  const double turn_rad = parameter(name + "angular_offset").value_or(rear ? kPi : 0);
+  return {{rear ? -std::abs(offset_m) : offset_m, parameter(name + "side_offset").value_or(0)}, wrapped(turn_rad)};
+}
+
 Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
   readRanges(words);
   const std::string end = rear ? "rear" : "front";
-  const double offset_m = parameter("robot_" + end + "laser_offset").value_or(0);
-  const Pose mount = rear ? Pose{{-std::abs(offset_m), 0}, kPi} : Pose{{offset_m, 0}, 0};
+  const Pose mount = laserMount(rear);
   if (empty()) {
     // The line has no field of view. As a parameter, some versions give it in degrees and others in radians.
     const double view = parameter("laser_" + end + "_laser_fov").value_or(180);
@@ -205,7 +215,7 @@ Stamp CarmenSource::readLaser(Words& words, bool with_poses) {
   words.skip(2);  // Accuracy and remission mode.
   readRanges(words);
   words.skip(words.count(0));
-  const Pose laser = with_poses ? words.pose() : Pose{{parameter("robot_frontlaser_offset").value_or(0), 0}, 0};
+  const Pose laser = with_poses ? words.pose() : laserMount(stream_ == Stream::kRawLaser2);
   const Pose robot = with_poses ? words.pose() : Pose();
   if (empty()) begin(laserRig(ranges_m_.size(), robot.toInner(laser), first_rad, step_rad, reach_m));
   if (!with_poses) return {.pose = odometry_};

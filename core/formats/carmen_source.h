@@ -24,6 +24,7 @@ class CarmenSource final : public FileSource {
   void readRanges(Words& words);
   void readTime(Words& words, Stamp& stamp);
   [[nodiscard]] std::optional<double> parameter(const std::string& name) const;
+  [[nodiscard]] Pose laserMount(bool rear) const;
   [[nodiscard]] Pose chosenPose(const Pose& laser, const Pose& odometry, const Pose& laser_mount) const;
 
   LogOptions::Stream stream_;

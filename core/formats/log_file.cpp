@@ -58,7 +58,7 @@ LoadedLog readText(const Path& path, const LogOptions& options, const Progress& 
 
 Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Progress& progress) {
   return guarded([&] {
-    const LogOptions valid = orThrow(LogOptions::schema().validated(options));
+    const LogOptions valid = orThrow(options.resolved());
     if (const Path recorded = path / "ranges.csv"; isPresent(recorded)) return readText(recorded, valid, progress);
     if (!isBag(path)) return readText(path, valid, progress);
     return orThrow(guarded([&] { return bag::readRun(path, valid, progress); }).map_error([&](const Error& error) {

@@ -4,23 +4,12 @@
 #include <map>
 
 #include "core/common/text.h"
+#include "core/formats/ros/sensing.h"
 
 namespace cairn {
 namespace {
 
 using Columns = std::vector<size_t>;
-
-// From range_90deg, or from range_90deg_2 for a second sensor that looks the same way.
-std::optional<double> bearingIn(const Heading& heading) {
-  const auto words = splitAt(heading.stem, "_");
-  if (words.size() < 2 || words[0] != "range") return std::nullopt;
-  std::string number = words[1];
-  std::ranges::replace(number, ',', '.');
-  const size_t unit = std::min(number.find("deg"), number.find("°"));
-  if (unit == std::string::npos || (words.size() > 2 && !toNumber(words[2]))) return std::nullopt;
-  const auto bearing_deg = toNumber(number.substr(0, unit));
-  return bearing_deg ? std::optional(wrapped(radians(*bearing_deg))) : std::nullopt;
-}
 
 struct Numbered {
   std::string family;
@@ -52,19 +41,19 @@ Columns byName(const TableReader& table, const Rig& rig) {
   return columns;
 }
 
-Columns byBearing(const TableReader& table, Columns stated, const Rig& rig) {
+Columns byBearing(const TableReader& table, const Columns& stated, const Rig& rig) {
+  std::vector<std::pair<size_t, double>> left;
+  for (const size_t column : stated) left.emplace_back(column, bearingIn(table.headings()[column]).value_or(0));
   Columns columns;
   for (const Sensor& sensor : rig.sensors) {
-    const auto found = std::ranges::find_if(stated, [&](size_t column) {
-      return std::abs(wrapped(bearingIn(table.headings()[column]).value_or(0) - sensor.mount.heading_rad)) <
-             radians(0.5);
-    });
-    if (found == stated.end()) {
+    const auto apart = [&](const auto& named) { return std::abs(wrapped(named.second - sensor.mount.heading_rad)); };
+    const auto found = std::ranges::min_element(left, {}, apart);
+    if (found == left.end() || apart(*found) > radians(0.5)) {
       table.failInHeader(fmt::format("the layout {} has a sensor at {:g} degrees, and no column is named for it",
                                      rig.name, degrees(sensor.mount.heading_rad)));
     }
-    columns.push_back(*found);
-    stated.erase(found);
+    columns.push_back(found->first);
+    left.erase(found);
   }
   return columns;
 }
@@ -85,10 +74,12 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
   if (Columns named = byName(table, rig); !named.empty()) return named;
   if (!stated.empty()) return byBearing(table, stated, rig);
   if (Columns numbered = byNumber(table, free, rig.sensors.size()); !numbered.empty()) return numbered;
-  std::erase_if(free, [&](size_t column) { return !table.holdsNumbers(column); });
+  const auto is_range = [&](size_t column) { return table.headings()[column].stem == kRangeStem; };
+  const bool some_named = std::ranges::any_of(free, is_range);
+  std::erase_if(free, [&](size_t column) { return some_named ? !is_range(column) : !table.holdsNumbers(column); });
   if (free.size() != rig.sensors.size()) {
-    table.failInHeader(fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings",
-                                   rig.name, rig.sensors.size(), free.size()));
+    table.failInHeader(fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings. Say what each column holds, as in --columns time_s,range*{},skip",
+                                   rig.name, rig.sensors.size(), free.size(), rig.sensors.size()));
   }
   return free;
 }
@@ -115,20 +106,65 @@ Rig rigFromNames(const TableReader& table, Columns& stated) {
   return rig;
 }
 
+// A LaserScan from `rostopic echo -p` states its own angles and limits in every row.
+std::optional<SensorColumns> fromLaserScan(const TableReader& table, const Columns& free) {
+  const auto first = table.find({"angle_min"});
+  const auto step = table.find({"angle_increment"});
+  if (!first || !step) return std::nullopt;
+  std::map<double, size_t> beams;
+  for (const size_t column : free) {
+    const auto name = numberedName(table.headings()[column]);
+    if (name && (name->family == "ranges" || name->family == "ranges_")) beams[name->number] = column;
+  }
+  const auto stated = [&](std::optional<size_t> column) { return column ? static_cast<float>(table.firstNumber(*column)) : 0; };
+  ros::LaserScan scan;
+  scan.first_rad = stated(first);
+  scan.step_rad = stated(step);
+  scan.min_m = stated(table.find({"range_min"}));
+  scan.max_m = stated(table.find({"range_max"}));
+  scan.ranges_m.resize(beams.size());
+  const auto rig = guarded([&] { return ros::laserRig(scan, {}); });
+  if (!rig) table.failInHeader(rig.error().what());
+  SensorColumns found{*rig, {}, scan.min_m, "the table does not say how the laser is mounted; it is taken to face forward"};
+  found.rig.approximate = true;
+  for (const auto& [number, column] : beams) found.columns.push_back({column});
+  return found;
+}
+
 }  // namespace
+
+std::optional<double> bearingIn(const Heading& heading) {
+  const auto words = splitAt(heading.stem, "_");
+  if (words.size() < 2 || words[0] != "range") return std::nullopt;
+  std::string number = words[1];
+  std::ranges::replace(number, ',', '.');
+  const size_t unit = std::min(number.find("deg"), number.find("°"));
+  if (unit == std::string::npos || (words.size() > 2 && !toNumber(words[2]))) return std::nullopt;
+  const auto bearing_deg = toNumber(number.substr(0, unit));
+  return bearing_deg ? std::optional(wrapped(radians(*bearing_deg))) : std::nullopt;
+}
 
 bool looksLikeSensor(const Heading& heading) {
   const auto numbered = numberedName(heading);
-  return bearingIn(heading) ||
+  return heading.stem == kRangeStem || bearingIn(heading) ||
          (numbered && std::ranges::all_of(numbered->family, [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; }));
 }
 
 SensorColumns findSensorColumns(const TableReader& table, const Columns& free, const std::optional<Rig>& layout) {
+  if (auto scan = layout ? std::nullopt : fromLaserScan(table, free)) return std::move(*scan);
   Columns columns;
   std::ranges::copy_if(free, std::back_inserter(columns),
                        [&](size_t column) { return bearingIn(table.headings()[column]).has_value(); });
   if (columns.size() > kMostSensors) table.failInHeader(fmt::format("more than the limit of {} sensors", kMostSensors));
   SensorColumns found{layout ? *layout : rigFromNames(table, columns)};
+  // Left out in silence, it would be a sensor lost.
+  for (const size_t column : free) {
+    const Heading& heading = table.headings()[column];
+    const bool meant = heading.stem == kRangeStem || (heading.stem.starts_with("range_") && heading.stem.find_first_of("+-0123456789") == 6);
+    if (!layout && meant && !bearingIn(heading)) {
+      table.failInHeader(fmt::format("{} states no bearing; name it like range_90deg", excerpt(heading.text)));
+    }
+  }
   if (layout) columns = forLayout(table, free, columns, *layout);
   for (const size_t column : columns) found.columns.push_back(table.asNumbers(column, Quantity::kLength));
   return found;

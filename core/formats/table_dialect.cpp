@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "core/common/result.h"
 #include "core/common/text.h"
 #include "core/formats/numbers.h"
 
@@ -11,7 +13,7 @@ namespace {
 
 // Where several fit equally well the earlier wins, as commas and blanks also occur within cells.
 constexpr std::array kSeparators = {';', '\t', '|', ',', ' '};
-constexpr size_t kMostTitleLines = 60;
+constexpr size_t kMostTitleLines = 100;
 constexpr auto kNowhere = std::string_view::npos;
 
 size_t findClosingQuote(std::string_view row, size_t from) {
@@ -33,14 +35,19 @@ std::vector<Heading> headingsOf(std::string_view line, char separator) {
       (line.size() > 1 && line[0] == '#' && std::isalpha(static_cast<unsigned char>(line[1])) != 0)) {
     line.remove_prefix(1);
   }
-  std::vector<Heading> headings;
+  std::vector<std::string> texts;
+  bool within_unit = false;
   for (const std::string_view cell : cellsOf(line, separator)) {
-    if (separator == ' ' && !headings.empty() && (cell.starts_with('[') || cell.starts_with('('))) {
-      headings.back() = Heading::parse(headings.back().text + " " + std::string(cell));
+    if (texts.size() > kMostColumns) break;
+    if (separator == ' ' && !texts.empty() && (within_unit || cell.starts_with('[') || cell.starts_with('('))) {
+      texts.back().append(" ").append(cell);
     } else {
-      headings.push_back(Heading::parse(cell));
+      texts.emplace_back(cell);
     }
+    within_unit = cell.find_first_of("[(") != kNowhere && cell.find_first_of("])") == kNowhere;
   }
+  std::vector<Heading> headings;
+  std::ranges::transform(texts, std::back_inserter(headings), Heading::parse);
   return headings;
 }
 
@@ -50,14 +57,22 @@ size_t countNumbers(std::string_view line, char separator) {
   }));
 }
 
+bool isRowOfNumbers(std::string_view line, char separator) {
+  const auto cells = cellsOf(line, separator);
+  const size_t filled = cells.size() - static_cast<size_t>(std::ranges::count(cells, std::string_view()));
+  return !line.starts_with('#') && 2 * countNumbers(line, separator) > filled;
+}
+
 std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> lines, const KnownHeading& is_known) {
   std::optional<TableDialect> best;
   std::ptrdiff_t most_known = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
+    // Rows of data end the search, which keeps it quick.
+    if (best && most_known > 1 && countNumbers(lines[index], best->separator) > 2) break;
     for (const char separator : kSeparators) {
       if (lines[index].find(separator) == kNowhere && separator != ',') continue;
-      // Rows of data end the search, which keeps it quick.
-      if (best && separator == best->separator && countNumbers(lines[index], separator) > 2) return best;
+      // A row may hold a word that looks like a heading, such as the label "lap1".
+      if (isRowOfNumbers(lines[index], separator)) break;
       auto headings = headingsOf(lines[index], separator);
       if (const auto known = std::ranges::count_if(headings, is_known); known > most_known) {
         most_known = known;
@@ -68,22 +83,34 @@ std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> li
   return best;
 }
 
+// As pandas heads columns that have no names.
+bool countsFromZero(const std::vector<std::string_view>& cells) {
+  size_t expected = 0;
+  return cells.size() > 3 && std::ranges::all_of(cells, [&](auto cell) { return cell == std::to_string(expected++); });
+}
+
 TableDialect byNumbers(std::span<const std::string_view> lines) {
-  TableDialect dialect;
   const auto totals = [&](char separator) {
     size_t total = 0;
     for (const std::string_view line : lines) total += countNumbers(line, separator);
     return total;
   };
   // Split at its commas, "1,5;2,5;3,5" also gives numbers, but fewer.
-  dialect.separator = std::ranges::max(kSeparators, {}, totals);
-  const auto first_row = std::ranges::find_if(lines, [&](std::string_view line) {
-    return 2 * countNumbers(line, dialect.separator) > cellsOf(line, dialect.separator).size();
+  const char separator = std::ranges::max(kSeparators, {}, totals);
+  std::map<size_t, size_t, std::greater<>> rows_of_width;
+  for (const std::string_view line : lines) {
+    if (isRowOfNumbers(line, separator)) ++rows_of_width[cellsOf(line, separator).size()];
+  }
+  if (rows_of_width.empty()) return {separator, lines.size()};
+  // A title may hold numbers too, but not as many as the rows.
+  const size_t width = std::ranges::max_element(rows_of_width, {}, [](auto& entry) { return entry.second; })->first;
+  std::vector<std::string_view> cells;
+  auto row = std::ranges::find_if(lines, [&](std::string_view line) {
+    return splitRow(line, separator, cells) && 2 * cells.size() > width && isRowOfNumbers(line, separator);
   });
-  dialect.lines_before_rows = static_cast<size_t>(first_row - lines.begin());
-  if (first_row == lines.end()) return dialect;
-  const size_t width = cellsOf(*first_row, dialect.separator).size();
-  if (first_row != lines.begin()) dialect.headings = headingsOf(*(first_row - 1), dialect.separator);
+  const bool numbered = row != lines.end() && countsFromZero(cells);
+  TableDialect dialect{separator, static_cast<size_t>(row - lines.begin()) + (numbered ? 1 : 0)};
+  if (!numbered && row != lines.begin()) dialect.headings = headingsOf(*(row - 1), separator);
   dialect.has_header = dialect.headings.size() == width;
   if (!dialect.has_header) {
     dialect.headings.clear();
@@ -92,12 +119,44 @@ TableDialect byNumbers(std::span<const std::string_view> lines) {
   return dialect;
 }
 
+// Instruments often put the units on a line of their own, below the names.
+void takeUnitsBelow(TableDialect& dialect, std::span<const std::string_view> lines) {
+  if (dialect.lines_before_rows >= lines.size()) return;
+  std::vector<std::string> units;
+  size_t known = 0;
+  for (std::string_view cell : cellsOf(lines[dialect.lines_before_rows], dialect.separator)) {
+    if (cell.size() >= 2 && (cell.starts_with('[') || cell.starts_with('('))) cell = cell.substr(1, cell.size() - 2);
+    if (parseNumber<double>(cell) || parseNumber<double>(cell, ',')) return;
+    units.push_back(cell == "-" ? "" : lowered(cell));
+    known += std::ranges::any_of(std::array{Quantity::kLength, Quantity::kAngle, Quantity::kTime},
+                                 [&](Quantity quantity) { return scaleOf(units.back(), quantity).has_value(); });
+  }
+  if (known < 2 || units.size() > dialect.headings.size()) return;
+  for (size_t i = 0; i < units.size(); ++i) {
+    Heading& heading = dialect.headings[i];
+    if (!units[i].empty()) heading = Heading::parse(fmt::format("{} [{}]", heading.text, units[i]));
+  }
+  ++dialect.lines_before_rows;
+}
+
+// `rostopic echo -p` begins each row with the message's arrival in nanoseconds.
+void takeRosArrival(std::vector<Heading>& headings) {
+  if (headings.size() > 1 && headings[0].text == "time" && headings[1].text.starts_with("field")) headings[0].unit = "ns";
+}
+
 }  // namespace
 
 TableDialect TableDialect::detect(std::span<const std::string_view> first_lines, const KnownHeading& is_known) {
   const auto lines = first_lines.first(std::min(first_lines.size(), kMostTitleLines));
   auto known = byKnownHeadings(lines, is_known);
-  return known ? std::move(*known) : byNumbers(lines);
+  TableDialect plain = byNumbers(lines);
+  // A title may mention a word that we know, as in "run at time 3". Rows that do not fit it show that.
+  const bool is_title = known && std::ranges::count_if(known->headings, is_known) == 1 &&
+                        plain.headings.size() > known->headings.size() && known->lines_before_rows <= plain.lines_before_rows;
+  if (!known || is_title) return plain;
+  takeUnitsBelow(*known, lines);
+  takeRosArrival(known->headings);
+  return std::move(*known);
 }
 
 bool splitRow(std::string_view row, char separator, std::vector<std::string_view>& cells) {

@@ -41,24 +41,37 @@ char decimalMarkOf(std::string_view cell, char separator) {
 TableReader::TableReader(LineReader& lines, const KnownHeading& is_known) : lines_(lines) {
   const auto first_lines = lines_.preview();
   dialect_ = TableDialect::detect(first_lines, is_known);
+  if (headings().size() > kMostColumns) failInHeader(fmt::format("more than the limit of {} columns", kMostColumns));
+  plain_numbers_.resize(headings().size());
   const auto rows = std::span(first_lines).subspan(dialect_.lines_before_rows);
   sampleRows(rows.first(std::min(rows.size(), kSampledRows)));
   while (lines_.number() < dialect_.lines_before_rows && lines_.next()) continue;
 }
 
 void TableReader::sampleRows(std::span<const std::string_view> rows) {
-  holds_numbers_.resize(headings().size());
+  first_numbers_.resize(headings().size());
   int points_over_commas = 0;
   for (const std::string_view row : rows) {
+    if (row.starts_with('#')) continue;
     splitRow(row, dialect_.separator, cells_);
     for (size_t column = 0; column < std::min(cells_.size(), headings().size()); ++column) {
       const std::string_view cell = trimmed(cells_[column]);
-      if (parseNumber<double>(cell) || parseNumber<double>(cell, ',')) holds_numbers_[column] = true;
+      if (!first_numbers_[column]) first_numbers_[column] = parseNumber<double>(cell);
+      if (!first_numbers_[column]) first_numbers_[column] = parseNumber<double>(cell, ',');
       const char mark = decimalMarkOf(cell, dialect_.separator);
       if (mark != 0) points_over_commas += mark == '.' ? 1 : -1;
     }
   }
   if (points_over_commas != 0) decimal_mark_ = points_over_commas > 0 ? '.' : ',';
+}
+
+void TableReader::rename(std::string_view list) {
+  std::vector<Heading> renamed = orThrow(guarded([&] { return parseHeadings(list); }), lines_.path().string());
+  if (renamed.size() != headings().size()) {
+    throw Error("{}: {} columns are listed, and the table has {}; list those to leave out as {}", lines_.path().string(),
+                renamed.size(), headings().size(), kSkippedStem);
+  }
+  dialect_.headings = std::move(renamed);
 }
 
 std::optional<size_t> TableReader::find(Stems stems) const {
@@ -90,8 +103,34 @@ NumberColumn TableReader::asNumbers(size_t column, Quantity quantity) const {
   failInHeader(fmt::format("{} is not a unit that suits the column {}", excerpt(heading.unit), excerpt(heading.text)));
 }
 
+// Nearly every row of a large log is a full row without quotes. Splitting it and reading its numbers in one pass is
+// several times faster. Returns false for any other row.
+bool TableReader::splitPlainRow() {
+  const char separator = dialect_.separator;
+  const int mark = decimal_mark_ == 0 || decimal_mark_ == separator ? kNoDecimalMark : decimal_mark_;
+  const char* at = lines_.line().data();
+  const char* const end = at + lines_.line().size();
+  const size_t width = plain_numbers_.size();
+  cells_.resize(width);
+  for (size_t column = 0; column < width; ++column, ++at) {
+    while (at != end && *at == ' ') ++at;
+    const char* const start = at;
+    plain_numbers_[column] = takeShortDecimal(at, end, mark);
+    cells_[column] = {start, at};
+    if (at != end && *at != separator) {
+      at = std::find(at, end, separator);
+      plain_numbers_[column] = std::nan("");
+      cells_[column] = trimmed({start, at});
+      if (cells_[column].starts_with('"') || std::find(start, at, '\t') != at) return false;
+    }
+    if (at == end) return column + 1 == width && !cells_.front().empty() && (separator != ' ' || start != end);
+  }
+  return false;
+}
+
 // A quoted cell may hold line ends.
 void TableReader::splitLines() {
+  std::ranges::fill(plain_numbers_, std::nan(""));
   if (splitRow(lines_.line(), dialect_.separator, cells_)) return;
   const size_t first_line = lines_.number();
   long_row_ = lines_.line();
@@ -104,12 +143,17 @@ void TableReader::splitLines() {
 
 bool TableReader::next() {
   const size_t width = headings().size();
+  // A name may begin with the comment sign, but not in a column of numbers.
+  const auto is_row = [&] {
+    return width > 0 && !holdsNumbers(0) && splitRow(lines_.line(), dialect_.separator, cells_) && cells_.size() == width;
+  };
   while (lines_.next()) {
+    if (lines_.line().starts_with('#') && !is_row()) continue;
+    if (splitPlainRow()) return true;
     splitLines();
     while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
     if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;
     if (cells_.size() == width) return true;
-    if (cells_.front().starts_with('#')) continue;
     lines_.fail(fmt::format("has {} cells, where the table has {} columns", cells_.size(), width));
   }
   return false;
@@ -127,12 +171,11 @@ std::string TableReader::text(size_t column) const {
   return text;
 }
 
-double TableReader::number(const NumberColumn& column) {
-  const auto number = decimal_mark_ != 0 ? parseNumber<double>(cells_[column.index], decimal_mark_) : std::nullopt;
-  return column.scale.of(number ? *number : unusualNumber(column.index));
-}
-
-double TableReader::unusualNumber(size_t column) {
+double TableReader::parseCell(size_t column) {
+  if (cells_[column].empty()) return std::nan("");
+  if (const auto usual = decimal_mark_ != 0 ? parseNumber<double>(cells_[column], decimal_mark_) : std::nullopt) {
+    return *usual;
+  }
   const std::string_view cell = trimmed(cells_[column]);
   if (meansMissing(cell)) return std::nan("");
   if (decimal_mark_ == 0) decimal_mark_ = decimalMarkOf(cell, dialect_.separator);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <initializer_list>
 
 #include "core/formats/line_reader.h"
@@ -23,7 +24,11 @@ class TableReader {
   [[nodiscard]] bool hasHeader() const { return dialect_.has_header; }
   [[nodiscard]] const std::vector<Heading>& headings() const { return dialect_.headings; }
   /// Whether the first rows hold a number in this column.
-  [[nodiscard]] bool holdsNumbers(size_t column) const { return holds_numbers_[column]; }
+  [[nodiscard]] bool holdsNumbers(size_t column) const { return first_numbers_[column].has_value(); }
+  /// The first of them, as it is written; NaN if there is none.
+  [[nodiscard]] double firstNumber(size_t column) const { return first_numbers_[column].value_or(std::nan("")); }
+  /// Puts a list of headings, as parseHeadings() takes it, in place of the table's own.
+  void rename(std::string_view list);
 
   /// The column with the first of these stems that any has.
   [[nodiscard]] std::optional<size_t> find(Stems stems) const;
@@ -34,8 +39,13 @@ class TableReader {
   /// Moves to the next row that is neither empty nor a comment.
   bool next();
   [[nodiscard]] std::string text(size_t column) const;
+  /// As it stands in the file, which need not be UTF-8.
+  [[nodiscard]] std::string_view cell(size_t column) const { return cells_[column]; }
   /// In metres, radians or seconds; NaN for an empty cell.
-  double number(const NumberColumn& column);
+  double number(const NumberColumn& column) {
+    const double plain = plain_numbers_[column.index];
+    return column.scale.of(std::isnan(plain) ? parseCell(column.index) : plain);
+  }
   /// As number(), for a cell that must not be empty.
   double required(const NumberColumn& column);
 
@@ -44,15 +54,18 @@ class TableReader {
 
  private:
   void sampleRows(std::span<const std::string_view> rows);
+  bool splitPlainRow();
   void splitLines();
-  double unusualNumber(size_t column);
+  double parseCell(size_t column);
 
   LineReader& lines_;
   TableDialect dialect_;
-  std::vector<bool> holds_numbers_;
+  std::vector<std::optional<double>> first_numbers_;
   /// Zero until some number has shown it.
   char decimal_mark_ = 0;
   std::vector<std::string_view> cells_;
+  /// For each cell that is a short decimal; NaN for the others.
+  std::vector<double> plain_numbers_;
   std::string long_row_;
 };
 

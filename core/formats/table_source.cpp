@@ -1,47 +1,46 @@
 #include "core/formats/table_source.h"
 
-#include "core/common/statistics.h"
-#include "core/formats/sensor_columns.h"
+#include "core/formats/unit_check.h"
 
 namespace cairn {
 namespace {
 
-const TableReader::Stems kX = {"x"};
-const TableReader::Stems kY = {"y"};
-const TableReader::Stems kHeading = {"heading", "yaw", "theta"};
-const TableReader::Stems kDistance = {"distance", "travel"};
-const TableReader::Stems kTime = {"time", "timestamp", "t"};
+const TableReader::Stems kDistanceStems = {"distance", "travel"};
 
 constexpr size_t kReadingsToJudgeUnit = 20'000;
-constexpr double kImplausibleRangeM = 25;
+constexpr size_t kMostRowsWithoutPlace = 10'000;
+// A pose this near in time is as good as one on either side.
+constexpr double kNearPoseS = 0.5;
 
 bool isMotion(const Heading& heading) {
-  return std::ranges::any_of(std::array{kX, kY, kHeading, kDistance, kTime},
-                             [&](TableReader::Stems stems) { return std::ranges::count(stems, heading.stem) > 0; });
+  return PoseColumns::knows(heading) || isTimeHeading(heading) || std::ranges::count(kDistanceStems, heading.stem) > 0;
 }
 
 }  // namespace
 
-Path rigFileFor(const Path& table) {
-  const bool packed = table.extension() == ".gz" || table.extension() == ".bz2";
-  return (packed ? Path(table).replace_extension() : Path(table)).replace_extension(".rig.json");
-}
+Path rigFileFor(const Path& table) { return withoutPackedEnding(table).replace_extension(".rig.json"); }
+
+bool isLogHeading(const Heading& heading) { return isMotion(heading) || looksLikeSensor(heading); }
 
 TableSource::TableSource(LineReader& lines, const LogOptions& options)
-    : FileSource(lines, options),
-      table_(lines, [](const Heading& heading) { return isMotion(heading) || looksLikeSensor(heading); }) {
+    : FileSource(lines, options), table_(lines, isLogHeading), unit_settled_(options.unit != LogOptions::Unit::kAuto) {
   if (table_.headings().empty()) {
-    throw Error("{}: neither a CARMEN log nor a table of range readings", lines.path().string());
+    throw Error("{}: neither a ROS bag, a CARMEN log nor a table of range readings", lines.path().string());
   }
+  if (!options.columns.empty()) table_.rename(options.columns);
   std::vector<size_t> free;
   for (size_t column = 0; column < table_.headings().size(); ++column) {
-    if (!isMotion(table_.headings()[column])) free.push_back(column);
+    const Heading& heading = table_.headings()[column];
+    if (!isMotion(heading) && heading.stem != kSkippedStem) free.push_back(column);
   }
+  sensors_ = findSensorColumns(table_, free, layout());
   findMotionColumns();
-  SensorColumns found = findSensorColumns(table_, free, layout());
-  sensors_ = std::move(found.columns);
-  ranges_m_.resize(sensors_.size());
-  begin(std::move(found.rig));
+  for (NumberColumn& column : sensors_.columns) {
+    if (table_.headings()[column.index].unit.empty()) column.scale = options.rangeScale();
+  }
+  if (!sensors_.note.empty()) notes_.push_back(sensors_.note);
+  ranges_m_.resize(sensors_.columns.size());
+  begin(sensors_.rig);
 }
 
 std::optional<Rig> TableSource::layout() const {
@@ -51,63 +50,98 @@ std::optional<Rig> TableSource::layout() const {
 }
 
 void TableSource::findMotionColumns() {
-  // Clock times such as 12:30:05 are no use for playing the log, and no reason to refuse it.
-  if (const auto time = table_.find(kTime); time && table_.holdsNumbers(*time)) {
-    time_ = table_.asNumbers(*time, Quantity::kTime);
-  }
+  time_ = findTime(table_);
   if (options_.replacesOdometry()) return;
-  x_ = table_.find(kX, Quantity::kLength);
-  y_ = table_.find(kY, Quantity::kLength);
-  if (x_ && y_) heading_ = table_.find(kHeading, Quantity::kAngle);
-  if (!heading_) distance_ = table_.find(kDistance, Quantity::kLength);
-  if (x_ && y_ && !heading_)
-    notes_.emplace_back("there is no heading column: the robot is taken to face the way it moves");
+  if (!options_.pose_file.empty()) {
+    if (!time_) table_.failInHeader("the poses are joined by time, and this table has no time column (--columns)");
+    if (!pose_table_.emplace(PoseTable::read(lines_.path(), options_)).has_headings) course_.emplace();
+  } else if (const PoseColumns poses(table_); poses.hasPosition()) {
+    poses_ = poses;
+    if (!poses.hasHeading()) course_.emplace();
+  } else {
+    distance_ = table_.find(kDistanceStems, Quantity::kLength);
+  }
+  if (course_) notes_.emplace_back("there is no heading column: the robot is taken to face the way it moves");
 }
 
-Stamp TableSource::readStamp() {
-  Stamp stamp;
-  if (time_) stamp.time_s = table_.number(*time_);
-  if (x_ && y_) {
-    const Point position{table_.required(*x_), table_.required(*y_)};
-    if (heading_) {
-      stamp.pose = {position, wrapped(table_.required(*heading_))};
-      return stamp;
-    }
-    Pose course = course_.value_or(Pose{position, 0});
-    if (const Point step = position - course.position; length(step) >= Odometer::kJitterM) {
-      course = {position, directionOf(step)};
-    }
-    course_ = course;
-    stamp.pose = {position, course.heading_rad};
-  } else if (distance_) {
-    stamp.distance_m = table_.required(*distance_);
+void TableSource::readRanges() {
+  for (size_t i = 0; i < ranges_m_.size(); ++i) {
+    const double range_m = table_.number(sensors_.columns[i]);
+    ranges_m_[i] = range_m < sensors_.nearest_m ? kNoReading : static_cast<float>(range_m);
   }
-  return stamp;
+  if (unit_settled_) return;
+  first_readings_m_.insert(first_readings_m_.end(), ranges_m_.begin(), ranges_m_.end());
+  if (first_readings_m_.size() >= kReadingsToJudgeUnit) questionUnit();
+}
+
+// A distance is carried as x.
+std::optional<Pose> TableSource::readPlace(double time_s) {
+  if (poses_) return poses_->read(table_);
+  if (distance_) {
+    const double distance_m = table_.number(*distance_);
+    return std::isfinite(distance_m) ? std::optional(Pose{{distance_m, 0}, 0}) : std::nullopt;
+  }
+  if (!pose_table_ || !std::isfinite(time_s)) return std::nullopt;
+  const auto& poses = pose_table_->poses;
+  if (time_s < poses.front().time_s - kNearPoseS || time_s > poses.back().time_s + kNearPoseS) ++rows_beyond_poses_;
+  return poseAmong(poses, time_s);
+}
+
+void TableSource::place(std::span<const float> ranges_m, const Pose& pose, double time_s) {
+  if (distance_) return append(ranges_m, {.distance_m = pose.position.x_m, .time_s = time_s});
+  append(ranges_m, {.pose = course_ ? course_->through(pose.position) : pose, .time_s = time_s});
+}
+
+void TableSource::placeWaiting(const Pose& next) {
+  const std::vector<Waiting> rows = std::exchange(waiting_, {});
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const double share = static_cast<double>(i + 1) / static_cast<double>(rows.size() + 1);
+    place(rows[i].ranges_m, poseBetween(last_place_.value_or(next), next, share), rows[i].time_s);
+  }
+  rows_without_place_ += rows.size();
+  last_place_ = next;
 }
 
 bool TableSource::readRecord() {
-  if (!table_.next()) {
-    questionUnit();
-    return false;
+  if (!table_.next()) return false;
+  readRanges();
+  const double time_s = time_ ? table_.number(*time_) : kNoTime;
+  if (!poses_ && !distance_ && !pose_table_) {
+    append(ranges_m_, {.time_s = time_s});
+  } else if (const auto pose = readPlace(time_s)) {
+    placeWaiting(*pose);
+    place(ranges_m_, *pose, time_s);
+  } else {
+    waiting_.push_back({ranges_m_, time_s});
+    if (waiting_.size() > kMostRowsWithoutPlace) {
+      lines_.fail(fmt::format("the odometry has been empty for {} rows; give a step (--step) or a speed (--speed)",
+                              kMostRowsWithoutPlace));
+    }
   }
-  for (size_t i = 0; i < sensors_.size(); ++i) ranges_m_[i] = static_cast<float>(table_.number(sensors_[i]));
-  if (first_readings_m_.size() < kReadingsToJudgeUnit) {
-    std::ranges::copy_if(ranges_m_, std::back_inserter(first_readings_m_),
-                         [](float range_m) { return range_m > 0 && std::isfinite(range_m); });
-    if (first_readings_m_.size() >= kReadingsToJudgeUnit) questionUnit();
-  }
-  append(ranges_m_, readStamp());
   return true;
 }
 
-// Millimetres read as metres would all lie past the reach, and give a flat curve instead of an error.
+void TableSource::finish() {
+  if (!unit_settled_) questionUnit();
+  if (last_place_) placeWaiting(*last_place_);
+  if (!waiting_.empty()) table_.failInHeader("the odometry is empty; give a step (--step) or a speed (--speed)");
+  if (rows_without_place_ > 0) {
+    notes_.push_back(fmt::format("{} rows lack odometry, and are placed between their neighbours", rows_without_place_));
+  }
+  if (!pose_table_ || rows_beyond_poses_ == 0) return;
+  const std::string beyond =
+      fmt::format("{} of {} rows lie outside the times of {}, which run from {} to {} s", rows_beyond_poses_, log().size(),
+                  pose_table_->path.filename().string(), pose_table_->poses.front().time_s, pose_table_->poses.back().time_s);
+  if (2 * rows_beyond_poses_ > log().size()) {
+    throw Error("{}: {}. Are both on one clock, and in the units stated?", lines_.path().string(), beyond);
+  }
+  notes_.push_back(beyond + "; they get its first or last pose");
+}
+
 void TableSource::questionUnit() {
-  const double near_m = quantile(first_readings_m_, 0.1);
-  if (near_m > std::min(kImplausibleRangeM, 2 * log().rig().reach_m)) {
-    table_.failInHeader(
-        fmt::format("nine in ten readings are {:g} m or more. If they are in another unit, state it "
-                    "in the header, as in range_90deg [mm]",
-                    near_m));
+  unit_settled_ = true;
+  if (const auto doubt = doubtUnit(std::exchange(first_readings_m_, {}), sensors_.rig)) {
+    table_.failInHeader(*doubt + ". State their unit in the header, as in range_90deg [mm], or with --unit");
   }
 }
 
