@@ -82,14 +82,17 @@ Heading Heading::parse(std::string_view text) {
   }
   auto words = splitAt(name, " _/");
   if (words.size() > 1 && findUnit(words.back()) != nullptr) {
-    // "x_m [mm]" states two units. Keeping both makes it an unknown one, which is refused where it matters.
-    const bool agree = heading.unit.empty() || findUnit(heading.unit) == findUnit(words.back());
-    heading.unit = agree ? words.back() : words.back() + " and " + heading.unit;
+    heading.addUnit(words.back());
     words.pop_back();
   }
   shortenRosPath(words, heading.unit);
   heading.stem = joined(words, "_");
   return heading;
+}
+
+void Heading::addUnit(const std::string& stated) {
+  const bool agree = unit.empty() || unit == stated || (findUnit(unit) != nullptr && findUnit(unit) == findUnit(stated));
+  unit = agree ? stated : stated + " and " + unit;
 }
 
 std::vector<Heading> parseHeadings(std::string_view list) {

@@ -18,6 +18,8 @@ struct Heading {
   std::string unit;
 
   static Heading parse(std::string_view text);
+  /// Two that disagree, as in "x_m [mm]", make an unknown unit, which is refused where it matters.
+  void addUnit(const std::string& stated);
 };
 
 inline constexpr size_t kMostColumns = 40'000;

@@ -59,13 +59,14 @@ LoadedLog readText(const Path& path, const LogOptions& options, const Progress& 
 Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Progress& progress) {
   return guarded([&] {
     const LogOptions valid = orThrow(options.resolved());
-    if (const Path recorded = path / "ranges.csv"; isPresent(recorded)) return readText(recorded, valid, progress);
-    if (!isBag(path)) return readText(path, valid, progress);
+    if (const Path file = logFileIn(path); !isBag(file)) return readText(file, valid, progress);
     return orThrow(guarded([&] { return bag::readRun(path, valid, progress); }).map_error([&](const Error& error) {
       return bag::naming(path, error);
     }));
   });
 }
+
+Path logFileIn(const Path& path) { return isPresent(path / "ranges.csv") ? path / "ranges.csv" : path; }
 
 Table toTable(const RangeLog& log) {
   const bool timed = !log.timesS().empty();

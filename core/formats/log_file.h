@@ -25,6 +25,9 @@ struct LoadedLog {
 [[nodiscard]] Result<LoadedLog> loadLog(const Path& path, const LogOptions& options = {},
                                         const Progress& progress = {});
 
+/// The table in a recording's folder; any other path as it is.
+Path logFileIn(const Path& path);
+
 /// The plain table that loadLog() reads, with each sensor's bearing in its name.
 Table toTable(const RangeLog& log);
 

@@ -20,9 +20,13 @@ Scale scaleOfClock(double time) { return {1, time > 1e17 ? 1e9 : time > 1e14 ? 1
 
 }  // namespace
 
-bool PoseColumns::knows(const Heading& heading) {
-  return isAmong(heading, kXStems) || isAmong(heading, kYStems) || isAmong(heading, kAngleStems) ||
-         isAmong(heading, kQuaternionStems);
+std::optional<PoseColumns::Part> PoseColumns::partIn(const Heading& heading) {
+  if (isAmong(heading, kXStems)) return Part::kX;
+  if (isAmong(heading, kYStems)) return Part::kY;
+  if (isAmong(heading, kAngleStems)) return Part::kAngle;
+  const auto* axis = std::ranges::find(kQuaternionStems, heading.stem);
+  if (axis == kQuaternionStems.end()) return std::nullopt;
+  return static_cast<Part>(static_cast<int>(Part::kQx) + (axis - kQuaternionStems.begin()));
 }
 
 PoseColumns::PoseColumns(const TableReader& table)

@@ -10,7 +10,10 @@ namespace cairn {
 /// Where a table holds the robot's position and heading. The heading may be an angle or a quaternion. Throws Error.
 class PoseColumns {
  public:
-  static bool knows(const Heading& heading);
+  enum class Part { kX, kY, kAngle, kQx, kQy, kQz, kQw };
+
+  static std::optional<Part> partIn(const Heading& heading);
+  static bool knows(const Heading& heading) { return partIn(heading).has_value(); }
 
   explicit PoseColumns(const TableReader& table);
 

@@ -76,7 +76,7 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
   if (Columns numbered = byNumber(table, free, rig.sensors.size()); !numbered.empty()) return numbered;
   const auto is_range = [&](size_t column) { return table.headings()[column].stem == kRangeStem; };
   const bool some_named = std::ranges::any_of(free, is_range);
-  std::erase_if(free, [&](size_t column) { return some_named ? !is_range(column) : !table.holdsNumbers(column); });
+  std::erase_if(free, [&](size_t column) { return some_named ? !looksLikeSensor(table.headings()[column]) : !table.holdsNumbers(column); });
   if (free.size() != rig.sensors.size()) {
     table.failInHeader(fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings. Say what each column holds, as in --columns time_s,range*{},skip",
                                    rig.name, rig.sensors.size(), free.size(), rig.sensors.size()));
@@ -100,6 +100,10 @@ Rig rigFromNames(const TableReader& table, Columns& stated) {
   std::ranges::sort(sorted);
   Rig rig;
   for (size_t i = 0; i < sorted.size(); ++i) {
+    if (i > 0 && sorted[i].first == sorted[i - 1].first) {
+      table.failInHeader(fmt::format("two columns are named {0}. If both sensors look that way, name one {0}_2",
+                                     sorted[i].first.second));
+    }
     stated[i] = sorted[i].second;
     rig.sensors.push_back({sorted[i].first.second, {{}, sorted[i].first.first}});
   }

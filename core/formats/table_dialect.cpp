@@ -6,7 +6,7 @@
 
 #include "core/common/result.h"
 #include "core/common/text.h"
-#include "core/formats/numbers.h"
+#include "core/formats/written_numbers.h"
 
 namespace cairn {
 namespace {
@@ -53,14 +53,14 @@ std::vector<Heading> headingsOf(std::string_view line, char separator) {
 
 size_t countNumbers(std::string_view line, char separator) {
   return static_cast<size_t>(std::ranges::count_if(cellsOf(line, separator), [](std::string_view cell) {
-    return parseNumber<double>(cell) || parseNumber<double>(cell, ',');
+    return parseWritten(cell).has_value();
   }));
 }
 
 bool isRowOfNumbers(std::string_view line, char separator) {
   const auto cells = cellsOf(line, separator);
   const size_t filled = cells.size() - static_cast<size_t>(std::ranges::count(cells, std::string_view()));
-  return !line.starts_with('#') && 2 * countNumbers(line, separator) > filled;
+  return (!line.starts_with('#') || startsWithSpreadsheetError(line)) && 2 * countNumbers(line, separator) > filled;
 }
 
 std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> lines, const KnownHeading& is_known) {
@@ -106,7 +106,8 @@ TableDialect byNumbers(std::span<const std::string_view> lines) {
   const size_t width = std::ranges::max_element(rows_of_width, {}, [](auto& entry) { return entry.second; })->first;
   std::vector<std::string_view> cells;
   auto row = std::ranges::find_if(lines, [&](std::string_view line) {
-    return splitRow(line, separator, cells) && 2 * cells.size() > width && isRowOfNumbers(line, separator);
+    splitRow(line, separator, cells);
+    return 2 * cells.size() > width && isRowOfNumbers(line, separator);
   });
   const bool numbered = row != lines.end() && countsFromZero(cells);
   TableDialect dialect{separator, static_cast<size_t>(row - lines.begin()) + (numbered ? 1 : 0)};
@@ -126,7 +127,7 @@ void takeUnitsBelow(TableDialect& dialect, std::span<const std::string_view> lin
   size_t known = 0;
   for (std::string_view cell : cellsOf(lines[dialect.lines_before_rows], dialect.separator)) {
     if (cell.size() >= 2 && (cell.starts_with('[') || cell.starts_with('('))) cell = cell.substr(1, cell.size() - 2);
-    if (parseNumber<double>(cell) || parseNumber<double>(cell, ',')) return;
+    if (parseWritten(cell)) return;
     units.push_back(cell == "-" ? "" : lowered(cell));
     known += std::ranges::any_of(std::array{Quantity::kLength, Quantity::kAngle, Quantity::kTime},
                                  [&](Quantity quantity) { return scaleOf(units.back(), quantity).has_value(); });
@@ -134,7 +135,7 @@ void takeUnitsBelow(TableDialect& dialect, std::span<const std::string_view> lin
   if (known < 2 || units.size() > dialect.headings.size()) return;
   for (size_t i = 0; i < units.size(); ++i) {
     Heading& heading = dialect.headings[i];
-    if (!units[i].empty()) heading = Heading::parse(fmt::format("{} [{}]", heading.text, units[i]));
+    if (!units[i].empty()) heading.addUnit(units[i]);
   }
   ++dialect.lines_before_rows;
 }

@@ -7,34 +7,55 @@
 #include "core/common/table.h"
 #include "core/common/text.h"
 #include "core/formats/numbers.h"
+#include "core/formats/written_numbers.h"
 
 namespace cairn {
 namespace {
 
-constexpr size_t kSampledRows = 50;
+constexpr size_t kSampledRows = 200;
 constexpr size_t kLongestRowBytes = size_t{1} << 20;
-
-bool meansMissing(std::string_view cell) {
-  const std::string word = lowered(cell);
-  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null" || word == "none" ||
-         word == "-";
-}
-
-bool hasDecimalMark(std::string_view cell, char mark) {
-  return cell.find(mark) != std::string_view::npos && parseNumber<double>(cell, mark).has_value();
-}
-
-bool mayGroupThousands(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
-}
 
 // Zero if the cell does not settle it. Semicolons separate cells where the comma is taken by the numbers.
 char decimalMarkOf(std::string_view cell, char separator) {
   if (hasDecimalMark(cell, '.')) return '.';
-  return hasDecimalMark(cell, ',') && (separator == ';' || !mayGroupThousands(cell)) ? ',' : '\0';
+  return hasDecimalMark(cell, ',') && (separator == ';' || !mayGroupThousands(cell, ',')) ? ',' : '\0';
 }
+
+std::string unclearMark(std::string_view cell) {
+  return excerpt(cell) +
+         " may have a decimal mark or a thousands separator; save the table with one kind of decimal mark and no "
+         "thousands separators";
+}
+
+/// Notices 1.234 in a column that also has 870 and 910, where no number shows that the mark is a decimal one.
+class GroupingDoubt {
+ public:
+  explicit GroupingDoubt(size_t columns) : marked_(columns), first_hundreds_(columns), has_hundreds_(columns) {}
+
+  void take(size_t column, std::string_view cell, char mark) {
+    if (mark != 0) {
+      settled_ = settled_ || !mayGroupThousands(cell, mark);
+      marked_[column] = cell;
+    } else if (cell.size() == 3 && toNumber(cell) >= 100) {
+      // A single such value may be the code for "no echo".
+      if (first_hundreds_[column].empty()) first_hundreds_[column] = cell;
+      if (first_hundreds_[column] != cell) has_hundreds_[column] = true;
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string_view> cell() const {
+    for (size_t column = 0; column < marked_.size() && !settled_; ++column) {
+      if (has_hundreds_[column] && !marked_[column].empty()) return marked_[column];
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::vector<std::string_view> marked_;
+  std::vector<std::string_view> first_hundreds_;
+  std::vector<bool> has_hundreds_;
+  bool settled_ = false;
+};
 
 }  // namespace
 
@@ -51,18 +72,24 @@ TableReader::TableReader(LineReader& lines, const KnownHeading& is_known) : line
 void TableReader::sampleRows(std::span<const std::string_view> rows) {
   first_numbers_.resize(headings().size());
   int points_over_commas = 0;
+  GroupingDoubt doubt(headings().size());
   for (const std::string_view row : rows) {
     if (row.starts_with('#')) continue;
     splitRow(row, dialect_.separator, cells_);
     for (size_t column = 0; column < std::min(cells_.size(), headings().size()); ++column) {
       const std::string_view cell = trimmed(cells_[column]);
-      if (!first_numbers_[column]) first_numbers_[column] = parseNumber<double>(cell);
-      if (!first_numbers_[column]) first_numbers_[column] = parseNumber<double>(cell, ',');
+      if (auto& first = first_numbers_[column]; !first || !std::isfinite(*first)) {
+        if (const auto number = parseWritten(cell)) first = number;
+      }
       const char mark = decimalMarkOf(cell, dialect_.separator);
       if (mark != 0) points_over_commas += mark == '.' ? 1 : -1;
+      doubt.take(column, cell, mark);
     }
   }
   if (points_over_commas != 0) decimal_mark_ = points_over_commas > 0 ? '.' : ',';
+  if (const auto cell = doubt.cell(); cell && dialect_.separator != ',') {
+    throw Error("{}: {}", lines_.path().string(), unclearMark(*cell));
+  }
 }
 
 void TableReader::rename(std::string_view list) {
@@ -145,6 +172,7 @@ bool TableReader::next() {
   const size_t width = headings().size();
   // A name may begin with the comment sign, but not in a column of numbers.
   const auto is_row = [&] {
+    if (startsWithSpreadsheetError(lines_.line())) return true;
     return width > 0 && !holdsNumbers(0) && splitRow(lines_.line(), dialect_.separator, cells_) && cells_.size() == width;
   };
   while (lines_.next()) {
@@ -179,12 +207,8 @@ double TableReader::parseCell(size_t column) {
   const std::string_view cell = trimmed(cells_[column]);
   if (meansMissing(cell)) return std::nan("");
   if (decimal_mark_ == 0) decimal_mark_ = decimalMarkOf(cell, dialect_.separator);
-  if (const auto number = parseNumber<double>(cell, decimal_mark_ != 0 ? decimal_mark_ : '.')) return *number;
-  if (hasDecimalMark(cell, ',') || hasDecimalMark(cell, '.')) {
-    fail(column, excerpt(cell) +
-                     " may have a decimal mark or a thousands separator; save the table with one kind "
-                     "of decimal mark and no thousands separators");
-  }
+  if (const auto number = parseWritten(cell, decimal_mark_ != 0 ? decimal_mark_ : '.')) return *number;
+  if (parseWritten(cell)) fail(column, unclearMark(cell));
   fail(column, excerpt(cell) + " is not a number");
 }
 

@@ -13,12 +13,14 @@ constexpr size_t kMostRowsWithoutPlace = 10'000;
 constexpr double kNearPoseS = 0.5;
 
 bool isMotion(const Heading& heading) {
-  return PoseColumns::knows(heading) || isTimeHeading(heading) || std::ranges::count(kDistanceStems, heading.stem) > 0;
+  return PoseColumns::knows(heading) || isTimeHeading(heading) || isDistanceHeading(heading);
 }
 
 }  // namespace
 
 Path rigFileFor(const Path& table) { return withoutPackedEnding(table).replace_extension(".rig.json"); }
+
+bool isDistanceHeading(const Heading& heading) { return std::ranges::count(kDistanceStems, heading.stem) > 0; }
 
 bool isLogHeading(const Heading& heading) { return isMotion(heading) || looksLikeSensor(heading); }
 
@@ -51,6 +53,9 @@ std::optional<Rig> TableSource::layout() const {
 
 void TableSource::findMotionColumns() {
   time_ = findTime(table_);
+  if (!time_ && std::ranges::any_of(table_.headings(), isTimeHeading)) {
+    notes_.emplace_back("the time column does not hold numbers, and is left out");
+  }
   if (options_.replacesOdometry()) return;
   if (!options_.pose_file.empty()) {
     if (!time_) table_.failInHeader("the poses are joined by time, and this table has no time column (--columns)");
@@ -105,7 +110,9 @@ void TableSource::placeWaiting(const Pose& next) {
 bool TableSource::readRecord() {
   if (!table_.next()) return false;
   readRanges();
-  const double time_s = time_ ? table_.number(*time_) : kNoTime;
+  double time_s = time_ ? table_.number(*time_) : kNoTime;
+  // A log has times only if its first record has one.
+  if (time_ && empty() && !std::isfinite(time_s)) time_s = time_->scale.of(table_.firstNumber(time_->index));
   if (!poses_ && !distance_ && !pose_table_) {
     append(ranges_m_, {.time_s = time_s});
   } else if (const auto pose = readPlace(time_s)) {

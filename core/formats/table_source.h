@@ -10,6 +10,7 @@ namespace cairn {
 /// The file beside a table that describes its rig: run.rig.json for run.csv.
 Path rigFileFor(const Path& table);
 
+bool isDistanceHeading(const Heading& heading);
 /// Whether a range log would know what to do with such a column.
 bool isLogHeading(const Heading& heading);
 

@@ -46,7 +46,7 @@ Topics sensibleRanges(const Topics& offered) {
     return theOnlyOne(lasers, "scan", "laser scans");
   }
   if (Topics ring = ofKinds(offered, {Kind::kRange}); !ring.empty()) {
-    std::ranges::sort(ring, {}, naturalKey);
+    sortNaturally(ring);
     return ring;
   }
   // Sonar drivers send the same cloud in both types.
@@ -59,6 +59,8 @@ Topics sensibleRanges(const Topics& offered) {
 }
 
 }  // namespace
+
+void sortNaturally(std::vector<Topic>& topics) { std::ranges::sort(topics, {}, naturalKey); }
 
 std::string shortType(std::string_view type) {
   std::string name(type);

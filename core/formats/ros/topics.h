@@ -58,6 +58,9 @@ struct RunTopics {
 /// In the order of their naming. Throws Error for one that is not offered, or is of a type that is not read.
 std::vector<Topic> topicsNamed(const std::vector<Topic>& offered, const std::vector<std::string>& named);
 
+/// By name, with sonar2 before sonar10.
+void sortNaturally(std::vector<Topic>& topics);
+
 /// Their names, for a message.
 std::string listed(const std::vector<Topic>& topics);
 
