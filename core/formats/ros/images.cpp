@@ -81,7 +81,11 @@ Result<cv::Mat> toPicture(const CompressedImage& image) {
     if (image.format.find("compressedDepth") != std::string::npos) throw Error("depth images are not read");
     QBuffer bytes;
     bytes.setData(QByteArray::fromRawData(image.data.data(), std::ssize(image.data)));
-    QImageReader reader(&bytes);
+    // Left to itself, Qt would offer the bytes to each of its plugins, the PDF reader among them.
+    const bool is_png = image.data.starts_with("\x89PNG");
+    if (!is_png && !image.data.starts_with("\xff\xd8")) throw Error("a compressed image is neither JPEG nor PNG");
+    QImageReader reader(&bytes, is_png ? "png" : "jpeg");
+    reader.setAutoDetectImageFormat(false);
     if (const QSize size = reader.size(); int64_t{size.width()} * size.height() > kMostMessagePixels) {
       throw Error("{} x {} pixels is more than the limit of {} million", size.width(), size.height(),
                   kMostMessagePixels / 1'000'000);
