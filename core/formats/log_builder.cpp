@@ -10,8 +10,13 @@ constexpr size_t kRecordsBeforeGuessing = 200;
 constexpr double kLargestGrowth = 300;
 // Room for UTM coordinates.
 constexpr double kFarthestM = 1e8;
+constexpr std::string_view kNoOdometry = "the log has no odometry";
 
 }  // namespace
+
+bool isForWantOfOdometry(const Error& error) {
+  return std::string_view(error.what()).find(kNoOdometry) != std::string_view::npos;
+}
 
 // The log's size is guessed early, so that it need not be moved when it is large.
 void LogBuilder::makeRoom(double share_read) {
@@ -39,8 +44,8 @@ Result<void> LogBuilder::append(std::span<const float> ranges_m, const Stamp& st
     if (step_m_ > 0 || speed_m_per_s_ > 0) return log_.append(ranges_m, steadyDistanceM(time_s), time_s);
     if (!stamp.pose && !stamp.distance_m) {
       throw Error(
-          "the log has no odometry. Give the metres from one record to the next (--step) or a speed (--speed). A "
-          "table may instead have x_m, y_m and heading_deg, or distance_m, or a second file with them (--pose-file)");
+          "{}. Give the metres from one record to the next (--step) or a speed (--speed). A table may instead have "
+          "x_m, y_m and heading_deg, or distance_m, or a second file with them (--pose-file)", kNoOdometry);
     }
     const Point place = stamp.pose ? stamp.pose->position : Point{stamp.distance_m.value_or(0), 0};
     if (!(length(place) < kFarthestM)) throw Error("the position is beyond the limit of {} m", kFarthestM);

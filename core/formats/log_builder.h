@@ -12,6 +12,9 @@ struct Stamp {
   double time_s = kNoTime;
 };
 
+/// Whether a log was refused only for want of a step or a speed.
+bool isForWantOfOdometry(const Error& error);
+
 /// The one way from any file's records to a log: it keeps the limits, and puts a step or a speed in place of odometry.
 class LogBuilder {
  public:

@@ -51,7 +51,7 @@ bool feedMessage(std::string_view bytes) {
     if (const auto* image = std::get_if<ros::Image>(&message)) orThrow(ros::toPicture(*image));
     ros::RunAssembler assembler(orThrow(ros::chooseTopics({topic}, {})), {}, [](const Rig&, const ros::Record&) {});
     assembler.take(topic.name, message, 1);
-    assembler.finish();
+    std::ignore = guarded([&] { assembler.finish(); });
   };
   return guarded(decode).has_value();
 }

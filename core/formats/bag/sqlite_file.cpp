@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 #include <algorithm>
+#include <utility>
 
 #include "core/common/text.h"
 #include "core/formats/bag/bytes.h"
@@ -106,9 +107,12 @@ class SqliteFile final : public Container {
                                             "END FROM messages ORDER BY rowid",
                                             joined(wanted)));
     size_t count = 0;
+    int64_t previous_row = std::numeric_limits<int64_t>::min();
     try {
       for (; rows.next(); ++count) {
         const int64_t row = rows.integer(0);
+        // SQLite fills a page that is cut short with zeros.
+        if (row <= std::exchange(previous_row, row)) throw Damage("its rows are out of order");
         if (count % kRowsBetweenReports == 0) {
           progress.report(last_row > 0 ? std::clamp(static_cast<double>(row) / last_row, 0.0, 1.0) : 0);
         }

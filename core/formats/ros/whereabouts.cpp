@@ -9,9 +9,6 @@ namespace {
 
 // A pose this much older than the one before shows that the clock was set back; one less old merely came late.
 constexpr double kClockResetS = 1;
-// Farther apart than this, the odometry topic and the transforms are two estimates, not one at two moments.
-constexpr double kSameEstimateM = 0.1;
-constexpr double kSameEstimateRad = 0.1;
 
 }  // namespace
 
@@ -21,6 +18,10 @@ void Whereabouts::take(const Message& message) {
     if (!odometry->child_frame.empty()) base_frame_ = odometry->child_frame;
     odometry_frame_ = odometry->header.frame;
     takePose(odometry->header.stamp_s, odometry->pose);
+  }
+  if (on_map_ && hasReached(on_map_->time_s)) {
+    odometry_on_map_ = on_map_->pose.toOuter(poseAmong(poses_, on_map_->time_s).toInner(Pose()));
+    on_map_.reset();
   }
 }
 
@@ -39,10 +40,16 @@ void Whereabouts::takeTransforms(const Transforms& message) {
     name(odometry_frame_, "odom");
     name(odometry_frame_, "odom_combined");
   }
-  if (!by_transforms_ || base_frame_.empty() || odometry_frame_.empty()) return;
+  if (base_frame_.empty()) return;
   for (const StampedTransform& link : message.transforms) {
-    if (!isSameTopic(link.header.frame, odometry_frame_)) continue;
-    if (const auto pose = tree_.find(odometry_frame_, base_frame_)) takePose(link.header.stamp_s, *pose);
+    const double time_s = link.header.stamp_s;
+    if (by_transforms_) {
+      if (odometry_frame_.empty() || !isSameTopic(link.header.frame, odometry_frame_)) continue;
+      if (const auto pose = tree_.find(odometry_frame_, base_frame_)) takePose(time_s, *pose);
+    } else if (!map_frame_.empty() && link.header.frame.find("odom") != std::string::npos) {
+      if (on_map_ && std::abs(time_s - on_map_->time_s) < kClockResetS) continue;
+      if (const auto pose = tree_.find(map_frame_, base_frame_)) on_map_ = {time_s, pose->flat()};
+    }
   }
 }
 
@@ -69,16 +76,9 @@ std::optional<Pose> Whereabouts::poseAt(double time_s, const std::optional<Pose>
 }
 
 std::optional<Pose> Whereabouts::odometryOnMap() const {
-  if (map_frame_.empty()) return std::nullopt;
+  if (odometry_on_map_ || map_frame_.empty()) return odometry_on_map_;
   const auto frame = tree_.find(map_frame_, odometry_frame_);
-  const auto robot = tree_.find(map_frame_, base_frame_);
-  if (!robot || !latest_pose_) return frame ? std::optional(frame->flat()) : std::nullopt;
-  if (frame) {
-    const Pose apart = robot->flat().toInner(frame->flat().toOuter(*latest_pose_));
-    if (length(apart.position) < kSameEstimateM && std::abs(apart.heading_rad) < kSameEstimateRad) return frame->flat();
-  }
-  // The transforms come from a filter, and the topic from the wheels alone.
-  return robot->flat().toOuter(latest_pose_->toInner(Pose()));
+  return frame ? std::optional(frame->flat()) : std::nullopt;
 }
 
 std::optional<Transform> Whereabouts::mountOf(const std::string& frame) const {

@@ -41,6 +41,11 @@ class Whereabouts {
   std::optional<Pose> first_pose_;
   std::optional<Pose> latest_pose_;
   size_t pose_count_ = 0;
+
+  /// The transforms may come from a filter and the odometry topic from the wheels alone, under one frame's name. So
+  /// the robot's pose on the map waits here to be matched with the topic's pose of the same moment.
+  std::optional<TimedPose> on_map_;
+  std::optional<Pose> odometry_on_map_;
 };
 
 }  // namespace cairn::ros

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fstream>
+
 #include "core/common/text.h"
 #include "core/formats/log_file.h"
 #include "tests/support/testing.h"
@@ -8,7 +10,8 @@ namespace cairn::test {
 
 inline Result<LoadedLog> loadText(std::string_view text, const LogOptions& options = {}) {
   const Scratch scratch;
-  return loadLog(scratch.write("log", text), options);
+  std::ofstream(scratch.path("log"), std::ios::binary) << text;
+  return loadLog(scratch.path("log"), options);
 }
 
 /// The plain table of a log, or else why there is none.

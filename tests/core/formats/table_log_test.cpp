@@ -73,7 +73,7 @@ class TableLogTest : public QObject {
     row("x_m,x_mm,y_m,range_0deg\n0,0,0,1\n", "name the same thing");
     row("distance_m,range_0deg,range_0deg\n0,1,2\n", "two columns are named");
     row("distance_m,range_0deg,range_90\n0,1,2\n", "'range_90' states no bearing");
-    row("distance_m,range_0deg\n0,1200\n1,1300\n2,1400\n", "half of the readings come to 1250 m");
+    row("distance_m,range_0deg\n0,1200\n1,1300\n2,1400\n", "half of the readings come to 1300 m");
     row("distance_m,range_0deg_mm\n0,1.2\n1,1.3\n2,1.4\n", "nine in ten readings");
     row("distance_m,range_0deg\n1e300,1\n", "beyond the limit");
     row("distance_m,range_0deg\n,1\n,2\n", "the odometry is empty");

@@ -160,6 +160,7 @@ jazzy.write(ros2_writer("packed_messages", "MCAP", "MESSAGE"))
 jazzy.write(ros2_writer("by_topic", "MCAP", "STORAGE"), order=lambda entry: entry[0])
 jazzy.write(ros2_writer("no_odometry", "MCAP", "STORAGE"), keep=lambda topic: topic in ("/scan", "/tf", "/tf_static"))
 jazzy.write(ros2_writer("no_motion", "MCAP", "STORAGE"), keep=lambda topic: topic.startswith("/s"))
+jazzy.write(ros2_writer("only_pictures", "MCAP", "STORAGE"), keep=lambda topic: topic.startswith("/mirror"))
 # A recorder that is killed leaves no metadata.yaml, so one sample with it is enough.
 for metadata in SAMPLES.glob("*/metadata.yaml"):
     if metadata.parent.name != "humble":

@@ -61,6 +61,33 @@ class RunAssemblerTest : public QObject {
     CAIRN_NEAR(run.assembler.odometryOnMap()->position.y_m, 7, 1e-9);
   }
 
+  void theMapFollowsAFilterThatDisagreesWithTheWheels() {
+    Run run({laser(), odom()});
+    run.assembler.take("/tf", link("map", "odom", Transform::of({{0, 7}, 0})), 1);
+    run.assembler.take("/odom", odometryAt(0.5, 2), 1);
+    run.assembler.take("/tf", link("odom", "base_link", Transform::of({{10, 0}, 0})), 1);
+    run.assembler.take("/odom", odometryAt(1.5, 4), 2);
+    QCOMPARE(run.assembler.odometryOnMap()->toOuter(Point{3, 0}), (Point{10, 7}));
+  }
+
+  void aLaserOnAnotherClockGetsThePoseOfItsArrival() {
+    for (const double clock_s : {-900.0, 900.0}) {
+      Run run({laser(), odom()});
+      for (int second = 1000; second < 1003; ++second) {
+        run.assembler.take("/odom", odometryAt(second, second - 1000), second);
+        run.assembler.take("/scan", scanAt(second + clock_s), second);
+      }
+      run.assembler.finish();
+      QCOMPARE(run.records.at(1).pose->position.x_m, 1.0);
+    }
+  }
+
+  void sixteenBitImagesKeepTheirHighBytes() {
+    QCOMPARE(orThrow(toPicture(Image{{}, 2, 1, "mono16", false, 4, "abcd"})).at<cv::Vec3b>(0, 1)[0], 'd');
+    QCOMPARE(orThrow(toPicture(Image{{}, 2, 1, "mono16", true, 4, "abcd"})).at<cv::Vec3b>(0, 1)[0], 'c');
+    CAIRN_CONTAINS(test::failureOf(toPicture(CompressedImage{{}, "png", "%PDF-1.4"})), "neither JPEG nor PNG");
+  }
+
   void aLaserWithoutTransformIsFlagged() {
     Run run({laser(), odom()});
     for (int second = 1; second <= 5; ++second) run.assembler.take("/scan", scanAt(second), second);
