@@ -11,7 +11,8 @@ namespace {
 using Stream = LogOptions::Stream;
 
 // In the order of LogOptions::Stream, after kAuto.
-constexpr std::array<std::string_view, 7> kRangeKeywords = {"FLASER", "ROBOTLASER1", "RAWLASER1", "SONAR", "RLASER", "ROBOTLASER2", "RAWLASER2"};
+constexpr std::array<std::string_view, 7> kRangeKeywords = {"FLASER", "ROBOTLASER1", "RAWLASER1", "SONAR",
+                                                            "RLASER", "ROBOTLASER2", "RAWLASER2"};
 // SICK lasers report no echo as 81.83 or 81.91 m.
 constexpr double kSickReachM = 80;
 constexpr size_t kMostParameters = 10'000;
@@ -63,7 +64,8 @@ class CarmenSource::Words {
     const std::string_view text = word();
     if (text.empty()) lines_.fail(fmt::format("the line ends too early, after {} words", taken_ - 1));
     const char* at = text.begin();
-    if (const double plain = takeShortDecimal(at, text.end(), '.'); at == text.end() && !std::isnan(plain)) return plain;
+    if (const double plain = takeShortDecimal(at, text.end(), '.'); at == text.end() && !std::isnan(plain))
+      return plain;
     const auto value = parseNumber<double>(text);
     if (!value) lines_.fail(fmt::format("word {}: {} is not a number", taken_, excerpt(text)));
     return *value;
@@ -101,7 +103,8 @@ bool CarmenSource::recognises(std::span<const std::string_view> first_lines) {
     const auto words = line.starts_with("SONAR ") ? splitAt(line, " ") : std::vector<std::string>();
     return words.size() > 6 && toNumber(words[1]);
   };
-  return std::ranges::any_of(kRangeKeywords, [&](std::string_view keyword) { return keyword != "SONAR" && has(keyword); }) ||
+  return std::ranges::any_of(kRangeKeywords,
+                             [&](std::string_view keyword) { return keyword != "SONAR" && has(keyword); }) ||
          has("ODOM") || std::ranges::any_of(first_lines, is_sonar);
 }
 
@@ -129,9 +132,10 @@ bool CarmenSource::readRecord() {
     const std::string_view keyword = words.word();
     if (keyword == keyword_) {
       const bool old_laser = stream_ == Stream::kFlaser || stream_ == Stream::kRlaser;
-      Stamp stamp = old_laser                   ? readOldLaser(words, stream_ == Stream::kRlaser)
-                    : stream_ == Stream::kSonar ? readSonar(words)
-                                                : readLaser(words, stream_ == Stream::kRobotLaser || stream_ == Stream::kRobotLaser2);
+      Stamp stamp = old_laser ? readOldLaser(words, stream_ == Stream::kRlaser)
+                    : stream_ == Stream::kSonar
+                        ? readSonar(words)
+                        : readLaser(words, stream_ == Stream::kRobotLaser || stream_ == Stream::kRobotLaser2);
       readTime(words, stamp);
       if (options_.poses == LogOptions::Poses::kCorrected && true_pose_) stamp.pose = true_pose_;
       append(ranges_m_, stamp);

@@ -91,7 +91,8 @@ Heading Heading::parse(std::string_view text) {
 }
 
 void Heading::addUnit(const std::string& stated) {
-  const bool agree = unit.empty() || unit == stated || (findUnit(unit) != nullptr && findUnit(unit) == findUnit(stated));
+  const bool agree =
+      unit.empty() || unit == stated || (findUnit(unit) != nullptr && findUnit(unit) == findUnit(stated));
   unit = agree ? stated : stated + " and " + unit;
 }
 
@@ -101,7 +102,8 @@ std::vector<Heading> parseHeadings(std::string_view list) {
     const size_t star = entry.rfind('*');
     const double count = star == std::string::npos ? 1 : toNumber(trimmed(entry.substr(star + 1))).value_or(0);
     if (count < 1 || count != std::floor(count) || count > static_cast<double>(kMostColumns - headings.size())) {
-      throw Error("in the list of columns, {} needs a count after its star, up to {} in all", excerpt(entry), kMostColumns);
+      throw Error("in the list of columns, {} needs a count after its star, up to {} in all", excerpt(entry),
+                  kMostColumns);
     }
     headings.insert(headings.end(), static_cast<size_t>(count), Heading::parse(entry.substr(0, star)));
   }

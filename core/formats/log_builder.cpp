@@ -45,7 +45,8 @@ Result<void> LogBuilder::append(std::span<const float> ranges_m, const Stamp& st
     if (!stamp.pose && !stamp.distance_m) {
       throw Error(
           "{}. Give the metres from one record to the next (--step) or a speed (--speed). A table may instead have "
-          "x_m, y_m and heading_deg, or distance_m, or a second file with them (--pose-file)", kNoOdometry);
+          "x_m, y_m and heading_deg, or distance_m, or a second file with them (--pose-file)",
+          kNoOdometry);
     }
     const Point place = stamp.pose ? stamp.pose->position : Point{stamp.distance_m.value_or(0), 0};
     if (!(length(place) < kFarthestM)) throw Error("the position is beyond the limit of {} m", kFarthestM);

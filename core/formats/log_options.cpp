@@ -33,7 +33,8 @@ Result<LogOptions> LogOptions::resolved() const {
     LogOptions saved;
     if (!mapping.empty()) {
       saved = orThrow(schema().changed({}, JsonReader::open(mapping, kMappingFormat)["options"].values()), mapping);
-      if (!saved.layout.empty() && !isBuiltInLayout(saved.layout)) saved.layout = besideOrAsGiven(mapping, saved.layout);
+      if (!saved.layout.empty() && !isBuiltInLayout(saved.layout))
+        saved.layout = besideOrAsGiven(mapping, saved.layout);
       if (replacesOdometry()) saved.step_m = saved.speed_m_per_s = 0;
     }
     LogOptions whole = orThrow(schema().changed(saved, changes()));
@@ -72,10 +73,11 @@ const Schema<LogOptions>& LogOptions::schema() {
                     .unit = "m/s",
                     .max = 10,
                     .help = "A steady speed, in place of odometry, for a log with times; 0 uses the log's own."});
-    schema.declare(&LogOptions::columns,
-                   {.name = "columns",
-                    .label = "Columns",
-                    .help = "What the columns of a table hold, in place of its header, as in time_ms,range_mm*8,skip."});
+    schema.declare(
+        &LogOptions::columns,
+        {.name = "columns",
+         .label = "Columns",
+         .help = "What the columns of a table hold, in place of its header, as in time_ms,range_mm*8,skip."});
     schema.declare(&LogOptions::unit, {.name = "unit",
                                        .label = "Unit of ranges",
                                        .choices = {"auto", "m", "cm", "mm", "in"},
@@ -89,11 +91,12 @@ const Schema<LogOptions>& LogOptions::schema() {
                    {.name = "pose-columns",
                     .label = "Pose columns",
                     .help = "What the columns of the pose file hold, as in time_ms,x_mm,y_mm,heading[0.1 deg]."});
-    schema.declare(&LogOptions::stream,
-                   {.name = "stream",
-                    .label = "CARMEN lines",
-                    .choices = {"auto", "flaser", "robotlaser1", "rawlaser1", "sonar", "rlaser", "robotlaser2", "rawlaser2"},
-                    .help = "Which lines of a CARMEN log to read; auto takes the first of these kinds that it has."});
+    schema.declare(
+        &LogOptions::stream,
+        {.name = "stream",
+         .label = "CARMEN lines",
+         .choices = {"auto", "flaser", "robotlaser1", "rawlaser1", "sonar", "rlaser", "robotlaser2", "rawlaser2"},
+         .help = "Which lines of a CARMEN log to read; auto takes the first of these kinds that it has."});
     schema.declare(&LogOptions::poses,
                    {.name = "poses",
                     .label = "CARMEN poses",

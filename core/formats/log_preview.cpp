@@ -54,8 +54,8 @@ ColumnUse ColumnUse::of(std::string_view heading) {
 }
 
 ColumnUse ColumnUse::of(Role role) {
-  constexpr std::array<std::string_view, 11> kUsual = {kSkippedStem, kRangeStem,    "time", "x",
-                                                      "y",          "heading_deg", "distance", "qx", "qy", "qz", "qw"};
+  constexpr std::array<std::string_view, 11> kUsual = {kSkippedStem, kRangeStem, "time", "x",  "y", "heading_deg",
+                                                       "distance",   "qx",       "qy",   "qz", "qw"};
   return of(kUsual.at(static_cast<size_t>(role)));
 }
 
@@ -75,7 +75,8 @@ Result<LogPreview> previewLog(const Path& path, const Progress& progress) {
       std::vector<ros::Topic> topics = orThrow(bagTopics(file, progress));
       std::erase_if(topics, [](const ros::Topic& topic) {
         using enum ros::Kind;
-        return std::ranges::count(std::array{kRange, kLaserScan, kPointCloud, kPointCloud2, kOdometry}, topic.kind()) == 0;
+        return std::ranges::count(std::array{kRange, kLaserScan, kPointCloud, kPointCloud2, kOdometry}, topic.kind()) ==
+               0;
       });
       ros::sortNaturally(topics);
       return BagPreview{topics};

@@ -32,7 +32,8 @@ std::optional<PoseColumns::Part> PoseColumns::partIn(const Heading& heading) {
 PoseColumns::PoseColumns(const TableReader& table)
     : x_(table.find(kXStems, Quantity::kLength)), y_(table.find(kYStems, Quantity::kLength)) {
   if (!hasPosition()) return;
-  std::ranges::transform(kQuaternionStems, quaternion_.begin(), [&](std::string_view stem) { return table.find({stem}); });
+  std::ranges::transform(kQuaternionStems, quaternion_.begin(),
+                         [&](std::string_view stem) { return table.find({stem}); });
   const auto angle = table.find(kAngleStems);
   // Beside a quaternion, an angle that does not state its unit need not be asked about.
   if (angle && !(hasHeading() && table.headings()[*angle].unit.empty())) {

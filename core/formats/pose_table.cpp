@@ -21,7 +21,8 @@ Pose Course::through(Point position) {
 PoseTable PoseTable::read(const Path& log, const LogOptions& options) {
   PoseTable read{options.poseFileFor(log)};
   LineReader lines(read.path);
-  TableReader table(lines, [](const Heading& heading) { return PoseColumns::knows(heading) || isTimeHeading(heading); });
+  TableReader table(lines,
+                    [](const Heading& heading) { return PoseColumns::knows(heading) || isTimeHeading(heading); });
   if (!options.pose_columns.empty()) table.rename(options.pose_columns);
   const PoseColumns columns(table);
   const auto time = findTime(table);
@@ -31,7 +32,8 @@ PoseTable PoseTable::read(const Path& log, const LogOptions& options) {
         "--pose-columns time_s,x_m,y_m,heading_deg");
   }
   while (table.next()) {
-    if (read.poses.size() == kMostTablePoses) lines.fail(fmt::format("more than the limit of {} rows", kMostTablePoses));
+    if (read.poses.size() == kMostTablePoses)
+      lines.fail(fmt::format("more than the limit of {} rows", kMostTablePoses));
     if (const auto pose = columns.read(table)) read.poses.push_back({table.required(*time), *pose});
   }
   if (read.poses.empty()) throw Error("{}: there are no poses in it", read.path.string());

@@ -76,10 +76,14 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
   if (Columns numbered = byNumber(table, free, rig.sensors.size()); !numbered.empty()) return numbered;
   const auto is_range = [&](size_t column) { return table.headings()[column].stem == kRangeStem; };
   const bool some_named = std::ranges::any_of(free, is_range);
-  std::erase_if(free, [&](size_t column) { return some_named ? !looksLikeSensor(table.headings()[column]) : !table.holdsNumbers(column); });
+  std::erase_if(free, [&](size_t column) {
+    return some_named ? !looksLikeSensor(table.headings()[column]) : !table.holdsNumbers(column);
+  });
   if (free.size() != rig.sensors.size()) {
-    table.failInHeader(fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings. Say what each column holds, as in --columns time_s,range*{},skip",
-                                   rig.name, rig.sensors.size(), free.size(), rig.sensors.size()));
+    table.failInHeader(
+        fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings. Say what each "
+                    "column holds, as in --columns time_s,range*{},skip",
+                    rig.name, rig.sensors.size(), free.size(), rig.sensors.size()));
   }
   return free;
 }
@@ -120,7 +124,9 @@ std::optional<SensorColumns> fromLaserScan(const TableReader& table, const Colum
     const auto name = numberedName(table.headings()[column]);
     if (name && (name->family == "ranges" || name->family == "ranges_")) beams[name->number] = column;
   }
-  const auto stated = [&](std::optional<size_t> column) { return column ? static_cast<float>(table.firstNumber(*column)) : 0; };
+  const auto stated = [&](std::optional<size_t> column) {
+    return column ? static_cast<float>(table.firstNumber(*column)) : 0;
+  };
   ros::LaserScan scan;
   scan.first_rad = stated(first);
   scan.step_rad = stated(step);
@@ -129,7 +135,8 @@ std::optional<SensorColumns> fromLaserScan(const TableReader& table, const Colum
   scan.ranges_m.resize(beams.size());
   const auto rig = guarded([&] { return ros::laserRig(scan, {}); });
   if (!rig) table.failInHeader(rig.error().what());
-  SensorColumns found{*rig, {}, scan.min_m, "the table does not say how the laser is mounted; it is taken to face forward"};
+  SensorColumns found{
+      *rig, {}, scan.min_m, "the table does not say how the laser is mounted; it is taken to face forward"};
   found.rig.approximate = true;
   for (const auto& [number, column] : beams) found.columns.push_back({column});
   return found;
@@ -164,7 +171,8 @@ SensorColumns findSensorColumns(const TableReader& table, const Columns& free, c
   // Left out in silence, it would be a sensor lost.
   for (const size_t column : free) {
     const Heading& heading = table.headings()[column];
-    const bool meant = heading.stem == kRangeStem || (heading.stem.starts_with("range_") && heading.stem.find_first_of("+-0123456789") == 6);
+    const bool meant = heading.stem == kRangeStem ||
+                       (heading.stem.starts_with("range_") && heading.stem.find_first_of("+-0123456789") == 6);
     if (!layout && meant && !bearingIn(heading)) {
       table.failInHeader(fmt::format("{} states no bearing; name it like range_90deg", excerpt(heading.text)));
     }

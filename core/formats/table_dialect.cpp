@@ -52,15 +52,22 @@ std::vector<Heading> headingsOf(std::string_view line, char separator) {
 }
 
 size_t countNumbers(std::string_view line, char separator) {
-  return static_cast<size_t>(std::ranges::count_if(cellsOf(line, separator), [](std::string_view cell) {
-    return parseWritten(cell).has_value();
-  }));
+  return static_cast<size_t>(std::ranges::count_if(
+      cellsOf(line, separator), [](std::string_view cell) { return parseWritten(cell).has_value(); }));
 }
 
 bool isRowOfNumbers(std::string_view line, char separator) {
   const auto cells = cellsOf(line, separator);
   const size_t filled = cells.size() - static_cast<size_t>(std::ranges::count(cells, std::string_view()));
   return (!line.starts_with('#') || startsWithSpreadsheetError(line)) && 2 * countNumbers(line, separator) > filled;
+}
+
+// As "time,1,2,3" does: it begins with a word where the next line has a number.
+bool headsNumbers(std::span<const std::string_view> lines, char separator) {
+  if (lines.size() < 2) return false;
+  const auto own = cellsOf(lines[0], separator);
+  const auto below = cellsOf(lines[1], separator);
+  return own.size() == below.size() && !parseWritten(own[0]) && !meansMissing(own[0]) && parseWritten(below[0]);
 }
 
 std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> lines, const KnownHeading& is_known) {
@@ -72,7 +79,8 @@ std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> li
     for (const char separator : kSeparators) {
       if (lines[index].find(separator) == kNowhere && separator != ',') continue;
       // A row may hold a word that looks like a heading, such as the label "lap1".
-      if (isRowOfNumbers(lines[index], separator)) break;
+      if (parseWritten(trimmed(lines[index].substr(0, lines[index].find(separator))))) break;
+      if (isRowOfNumbers(lines[index], separator) && !headsNumbers(lines.subspan(index), separator)) break;
       auto headings = headingsOf(lines[index], separator);
       if (const auto known = std::ranges::count_if(headings, is_known); known > most_known) {
         most_known = known;
@@ -97,9 +105,13 @@ TableDialect byNumbers(std::span<const std::string_view> lines) {
   };
   // Split at its commas, "1,5;2,5;3,5" also gives numbers, but fewer.
   const char separator = std::ranges::max(kSeparators, {}, totals);
+  const bool mostly_numbers = std::ranges::any_of(lines, [&](auto line) { return isRowOfNumbers(line, separator); });
+  const auto is_row = [&](std::string_view line) {
+    return mostly_numbers ? isRowOfNumbers(line, separator) : countNumbers(line, separator) > 0;
+  };
   std::map<size_t, size_t, std::greater<>> rows_of_width;
   for (const std::string_view line : lines) {
-    if (isRowOfNumbers(line, separator)) ++rows_of_width[cellsOf(line, separator).size()];
+    if (is_row(line)) ++rows_of_width[cellsOf(line, separator).size()];
   }
   if (rows_of_width.empty()) return {separator, lines.size()};
   // A title may hold numbers too, but not as many as the rows.
@@ -107,7 +119,7 @@ TableDialect byNumbers(std::span<const std::string_view> lines) {
   std::vector<std::string_view> cells;
   auto row = std::ranges::find_if(lines, [&](std::string_view line) {
     splitRow(line, separator, cells);
-    return 2 * cells.size() > width && isRowOfNumbers(line, separator);
+    return 2 * cells.size() > width && is_row(line);
   });
   const bool numbered = row != lines.end() && countsFromZero(cells);
   TableDialect dialect{separator, static_cast<size_t>(row - lines.begin()) + (numbered ? 1 : 0)};
@@ -142,7 +154,8 @@ void takeUnitsBelow(TableDialect& dialect, std::span<const std::string_view> lin
 
 // `rostopic echo -p` begins each row with the message's arrival in nanoseconds.
 void takeRosArrival(std::vector<Heading>& headings) {
-  if (headings.size() > 1 && headings[0].text == "time" && headings[1].text.starts_with("field")) headings[0].unit = "ns";
+  if (headings.size() > 1 && headings[0].text == "time" && headings[1].text.starts_with("field"))
+    headings[0].unit = "ns";
 }
 
 }  // namespace
@@ -153,7 +166,8 @@ TableDialect TableDialect::detect(std::span<const std::string_view> first_lines,
   TableDialect plain = byNumbers(lines);
   // A title may mention a word that we know, as in "run at time 3". Rows that do not fit it show that.
   const bool is_title = known && std::ranges::count_if(known->headings, is_known) == 1 &&
-                        plain.headings.size() > known->headings.size() && known->lines_before_rows <= plain.lines_before_rows;
+                        plain.headings.size() > known->headings.size() &&
+                        known->lines_before_rows <= plain.lines_before_rows;
   if (!known || is_title) return plain;
   takeUnitsBelow(*known, lines);
   takeRosArrival(known->headings);

@@ -95,8 +95,8 @@ void TableReader::sampleRows(std::span<const std::string_view> rows) {
 void TableReader::rename(std::string_view list) {
   std::vector<Heading> renamed = orThrow(guarded([&] { return parseHeadings(list); }), lines_.path().string());
   if (renamed.size() != headings().size()) {
-    throw Error("{}: {} columns are listed, and the table has {}; list those to leave out as {}", lines_.path().string(),
-                renamed.size(), headings().size(), kSkippedStem);
+    throw Error("{}: {} columns are listed, and the table has {}; list those to leave out as {}",
+                lines_.path().string(), renamed.size(), headings().size(), kSkippedStem);
   }
   dialect_.headings = std::move(renamed);
 }
@@ -173,7 +173,8 @@ bool TableReader::next() {
   // A name may begin with the comment sign, but not in a column of numbers.
   const auto is_row = [&] {
     if (startsWithSpreadsheetError(lines_.line())) return true;
-    return width > 0 && !holdsNumbers(0) && splitRow(lines_.line(), dialect_.separator, cells_) && cells_.size() == width;
+    return width > 0 && !holdsNumbers(0) && splitRow(lines_.line(), dialect_.separator, cells_) &&
+           cells_.size() == width;
   };
   while (lines_.next()) {
     if (lines_.line().starts_with('#') && !is_row()) continue;

@@ -133,12 +133,13 @@ void TableSource::finish() {
   if (last_place_) placeWaiting(*last_place_);
   if (!waiting_.empty()) table_.failInHeader("the odometry is empty; give a step (--step) or a speed (--speed)");
   if (rows_without_place_ > 0) {
-    notes_.push_back(fmt::format("{} rows lack odometry, and are placed between their neighbours", rows_without_place_));
+    notes_.push_back(
+        fmt::format("{} rows lack odometry, and are placed between their neighbours", rows_without_place_));
   }
   if (!pose_table_ || rows_beyond_poses_ == 0) return;
-  const std::string beyond =
-      fmt::format("{} of {} rows lie outside the times of {}, which run from {} to {} s", rows_beyond_poses_, log().size(),
-                  pose_table_->path.filename().string(), pose_table_->poses.front().time_s, pose_table_->poses.back().time_s);
+  const std::string beyond = fmt::format("{} of {} rows lie outside the times of {}, which run from {} to {} s",
+                                         rows_beyond_poses_, log().size(), pose_table_->path.filename().string(),
+                                         pose_table_->poses.front().time_s, pose_table_->poses.back().time_s);
   if (2 * rows_beyond_poses_ > log().size()) {
     throw Error("{}: {}. Are both on one clock, and in the units stated?", lines_.path().string(), beyond);
   }

@@ -14,7 +14,8 @@ class ReplayTest : public QObject {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(CAIRN_FUZZ_INPUTS)) {
       if (!entry.is_regular_file()) continue;
       const Path& path = entry.path();
-      const bool accepted = feed(path.parent_path().filename().string(), orThrow(readFile(path, 1 << 22)), scratch.path());
+      const bool accepted =
+          feed(path.parent_path().filename().string(), orThrow(readFile(path, 1 << 22)), scratch.path());
       QVERIFY2(accepted == path.filename().string().starts_with("good"), path.c_str());
       ++count;
     }

@@ -76,7 +76,8 @@ void ColumnGrid::addControls(int column) {
   put(kRoleRow, role, "role");
   put(kUnitRow, unit, "unit");
   put(kBearingRow, bearing, "bearing");
-  role->addItems({"Nothing", "Range", "Time", "x", "y", "Heading", "Distance", "Quat. x", "Quat. y", "Quat. z", "Quat. w"});
+  role->addItems(
+      {"Nothing", "Range", "Time", "x", "y", "Heading", "Distance", "Quat. x", "Quat. y", "Quat. z", "Quat. w"});
   bearing->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((-?\d{1,3}([.,]\d+)?)?)"), bearing));
   bearing->setToolTip("Counter-clockwise from straight ahead. Leave it empty to take it from the layout.");
   connect(role, &QComboBox::activated, this, [this, column](int index) {

@@ -2,6 +2,7 @@
 
 #include <QDialogButtonBox>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPushButton>
 #include <QTabWidget>
@@ -68,7 +69,8 @@ ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
     connect(button, &QPushButton::clicked, this, act);
   };
   add_button("Load mapping…", "Take the choices that were saved for a log like this one.", &ImportDialog::loadMapping);
-  add_button("Save mapping…", "Keep these choices for other logs, and for cairn-cli --mapping.", &ImportDialog::saveMapping);
+  add_button("Save mapping…", "Keep these choices for other logs, and for cairn-cli --mapping.",
+             &ImportDialog::saveMapping);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   column_->addWidget(body_, 1);
@@ -84,13 +86,19 @@ ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
             });
 }
 
+// Return ends the entry in a field, and must not also close the dialog before its verdict is seen.
+void ImportDialog::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) QDialog::keyPressEvent(event);
+}
+
 void ImportDialog::showPreview() {
   if (!preview_) return;
   auto* body = new QWidget;
   auto* layout = new QVBoxLayout(body);
   layout->setContentsMargins(0, 0, 0, 0);
   if (const auto* table = std::get_if<TablePreview>(&*preview_)) {
-    layout->addWidget(wrappingLabel("Say what each column holds. To set many at once, drag across their titles first."));
+    layout->addWidget(
+        wrappingLabel("Say what each column holds. To set many at once, drag across their titles first."));
     layout->addWidget(makeGrids(*table), 1);
   } else if (const auto* bag = std::get_if<BagPreview>(&*preview_)) {
     layout->addWidget(wrappingLabel(
@@ -135,7 +143,8 @@ QWidget* ImportDialog::makeTopicList(const BagPreview& bag) {
   list->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
   const std::vector<std::string> named = splitAt(options_.topics, ", ");
   for (const ros::Topic& topic : bag.topics) {
-    const bool ticked = std::ranges::any_of(named, [&](const auto& name) { return ros::isSameTopic(name, topic.name); });
+    const bool ticked =
+        std::ranges::any_of(named, [&](const auto& name) { return ros::isSameTopic(name, topic.name); });
     auto* item = new QTreeWidgetItem(list, {toQt(topic.name), toQt(topic.type)});
     item->setCheckState(0, ticked ? Qt::Checked : Qt::Unchecked);
   }

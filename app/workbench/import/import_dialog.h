@@ -29,6 +29,9 @@ class ImportDialog : public QDialog {
   /// Whether the verdict on the present options is still to come.
   [[nodiscard]] bool isBusy() const { return !jobs_.isIdle(); }
 
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+
  private:
   void showPreview();
   QWidget* makeGrids(const TablePreview& table);

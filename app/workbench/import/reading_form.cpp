@@ -87,7 +87,10 @@ void ReadingForm::addOdometry(bool is_table) {
   source_->addItems({"In this log", "None: a fixed step for each record", "None: a steady speed"});
   if (is_table) source_->addItem("In a second table, joined by time");
   const bool joined = is_table && !options_.pose_file.empty();
-  source_->setCurrentIndex(options_.step_m > 0 ? kStep : options_.speed_m_per_s > 0 ? kSpeed : joined ? kPoseFile : kOwn);
+  source_->setCurrentIndex(options_.step_m > 0          ? kStep
+                           : options_.speed_m_per_s > 0 ? kSpeed
+                           : joined                     ? kPoseFile
+                                                        : kOwn);
   form_->addRow("Odometry", source_);
   step_ = addNumber("step", options_.step_m, 0.05);
   speed_ = addNumber("speed", options_.speed_m_per_s, 0.3);
@@ -110,7 +113,8 @@ void ReadingForm::addOdometry(bool is_table) {
     const auto files = askWhatToOpen(this, "Choose the table of poses", "All files (*)");
     if (files.empty()) return;
     // By its name alone, it is still found when both files move.
-    pose_file_->setText(toQt(files.front().parent_path() == log_.parent_path() ? files.front().filename() : files.front()));
+    pose_file_->setText(
+        toQt(files.front().parent_path() == log_.parent_path() ? files.front().filename() : files.front()));
   });
 }
 

@@ -75,7 +75,9 @@ class CarmenTest : public QObject {
   }
 
   void aDamagedLineIsNamed() {
-    const auto failure = [](const std::string& line) { return test::failureOf(test::loadText(scan(0) + line + scan(2))); };
+    const auto failure = [](const std::string& line) {
+      return test::failureOf(test::loadText(scan(0) + line + scan(2)));
+    };
     CAIRN_CONTAINS(failure("FLASER 2 1 x 0 0 0 1 0 0 1 host 1\n"), "line 2: word 4: 'x' is not a number");
     CAIRN_CONTAINS(failure("FLASER 2 1 2 0 0\n"), "line 2: the line ends too early");
     CAIRN_CONTAINS(failure("FLASER 3 1 2 3 0 0 0 1 0 0 1 host 1\n"), "line 2: has 3 readings");

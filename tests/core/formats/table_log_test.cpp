@@ -132,6 +132,7 @@ class TableLogTest : public QObject {
     QCOMPARE(first("s8,s7,s6,s5,s4,s3,s2,s1,volts\n1,1,1,1,1,1,1,2.5,12\n"), 2.5F);
     QCOMPARE(first("2.5,1,1,1,1,1,1,1,lap1\n3,1,1,1,1,1,1,1,lap1\n"), 2.5F);
     QCOMPARE(first("0,1,2,3,4,5,6,7\n2.5,1,1,1,1,1,1,1\n"), 2.5F);
+    QCOMPARE(first("time,1,2,3,4,5,6,7,8\n0,2.5,1,1,1,1,1,1,1\n"), 2.5F);
     QCOMPARE(first("4 1 2027\n2.5 1 1 1 1 1 1 1\n3 1 1 1 1 1 1 1\n"), 2.5F);
     CAIRN_CONTAINS(plain("1,2,3\n", options), "has 8 sensors, and the table has 3");
   }

@@ -33,7 +33,8 @@ class TextFileTest : public QObject {
  private Q_SLOTS:
   void linesSurviveTheBuffersEdges() {
     const QString expected = QString::fromStdString(longLog(150'000));
-    for (const char* line_end : {"\r\n", "\r"}) QVERIFY(test::plainOf(test::loadText(longLog(150'000, line_end))) == expected);
+    for (const char* line_end : {"\r\n", "\r"})
+      QVERIFY(test::plainOf(test::loadText(longLog(150'000, line_end))) == expected);
   }
 
   void numbersAreThoseOfTheStandardLibrary() {
@@ -67,12 +68,15 @@ class TextFileTest : public QObject {
   }
 
   void bzip2IsRead() {
-    const QByteArray packed = QByteArray::fromHex("425a683931415926535990cfd238000008db800010000470000000aea31c0020002223462326690a1a698007da21f9198f3056075626b8a6f4502fe2ee48a70a121219fa4700");
+    const QByteArray packed = QByteArray::fromHex(
+        "425a683931415926535990cfd238000008db800010000470000000aea31c0020002223462326690a1a698007da21f9198f3056075626b8"
+        "a6f4502fe2ee48a70a121219fa4700");
     QCOMPARE(test::plainOf(test::loadText(packed.toStdString())), "distance_m,range_0deg\n0,1\n1,2\n");
   }
 
   void limitsAreKept() {
-    CAIRN_CONTAINS(test::failureOf(test::loadText(longLog(2) + std::string(2 << 20, '1'))), "line 4: longer than the limit");
+    CAIRN_CONTAINS(test::failureOf(test::loadText(longLog(2) + std::string(2 << 20, '1'))),
+                   "line 4: longer than the limit");
     const std::string bomb = gzipped(longLog(2)) + gzipped(std::string(1 << 19, ' ') + '\n', 4000);
     CAIRN_CONTAINS(test::failureOf(test::loadText(bomb)), "500 times its size");
     std::string wide = "distance_m";
@@ -91,7 +95,7 @@ class TextFileTest : public QObject {
   }
 
   void namesStayTextAndComeBackUnchanged() {
-    const std::vector<std::string> names = {"=1+1",  "+x",        "-door", "@home", "'=quoted", "#1",
+    const std::vector<std::string> names = {"=1+1",  "+x",        "-door", "@home", "'=quoted",  "#1",
                                             " pad ", "a,\"b\";c", "Küche", "走廊",  "two\nlines"};
     std::vector<Table::Row> rows;
     for (const std::string& name : names) rows.push_back({name, 1.5});
@@ -127,7 +131,8 @@ class TextFileTest : public QObject {
   void whatIsSuspectIsReported() {
     std::string text = "time_s,distance_m,range_0deg,range_90deg\n";
     for (int i = 0; i < 100; ++i) {
-      text += fmt::format("{},{},{},\n", i == 40 ? 0 : i, i / 10.0 + (i >= 60 ? 50 : 0), i % 3 == 0 ? 9.99 : 1 + i / 100.0);
+      text +=
+          fmt::format("{},{},{},\n", i == 40 ? 0 : i, i / 10.0 + (i >= 60 ? 50 : 0), i % 3 == 0 ? 9.99 : 1 + i / 100.0);
     }
     const RangeLog log = orThrow(test::loadText(text)).log;
     const QString report = QString::fromStdString(toCsv(describe(log, survey(log), {})));
@@ -138,7 +143,8 @@ class TextFileTest : public QObject {
   }
 
   void aRobotThatOnlyJittersHasNotMoved() {
-    const auto standing = test::loadText("x_m,y_m,heading_deg,range_0deg\n0,0,0,1\n0.01,0,0,1\n0,0.01,0,1\n0.01,0,0,1\n");
+    const auto standing =
+        test::loadText("x_m,y_m,heading_deg,range_0deg\n0,0,0,1\n0.01,0,0,1\n0,0.01,0,1\n0.01,0,0,1\n");
     CAIRN_CONTAINS(test::failureOf(checkMoves(orThrow(standing).log)), "never moves. If it did, give");
     const auto leaping = test::loadText("distance,range_0deg\n0,1\n100,1\n200,1\n");
     CAIRN_CONTAINS(test::failureOf(checkMoves(orThrow(leaping).log)), "as in x_mm");

@@ -6,7 +6,9 @@ namespace cairn {
 class FileCommandsTest : public QObject {
   Q_OBJECT
 
-  static test::Outcome run(const std::vector<std::string>& arguments) { return test::runProgram("cairn-cli", arguments); }
+  static test::Outcome run(const std::vector<std::string>& arguments) {
+    return test::runProgram("cairn-cli", arguments);
+  }
 
  private Q_SLOTS:
   void infoDescribesABagAndItsTopics() {

@@ -109,14 +109,19 @@ class ImportDialogTest : public QObject {
     CAIRN_CONTAINS(dialog.verdict(), "needs a time, x and y");
     QTableWidget* grid = dialog.grid("pose-columns");
     QVERIFY(grid->isVisible());
-    for (const auto& [name, text] : {std::pair("role0", "Time"), {"unit0", "ms"}, {"role1", "x"}, {"unit1", "mm"},
-                                     {"role2", "y"}, {"role3", "Heading"}, {"unit3", "0.1 deg"}}) {
+    for (const auto& [name, text] : {std::pair("role0", "Time"),
+                                     {"unit0", "ms"},
+                                     {"role1", "x"},
+                                     {"unit1", "mm"},
+                                     {"role2", "y"},
+                                     {"role3", "Heading"},
+                                     {"unit3", "0.1 deg"}}) {
       pick(grid, name, text);
     }
     CAIRN_CONTAINS(dialog.verdict(), "2 records of 2 sensors, along 1.0 m");
-    QCOMPARE(dialog.plainLog(log), "time_s,x_m,y_m,heading_deg,range_-22.5deg,range_90deg\n1,0,0,0,1.5,0.7\n1.5,1,0,10,2.5,0.8\n");
+    QCOMPARE(dialog.plainLog(log),
+             "time_s,x_m,y_m,heading_deg,range_-22.5deg,range_90deg\n1,0,0,0,1.5,0.7\n1.5,1,0,10,2.5,0.8\n");
 
-    if (qEnvironmentVariableIsSet("SHOT")) { dialog.findChild<QTabWidget*>()->setCurrentIndex(0); dialog.grab().save("/tmp/bags_shot.png"); } //SHOT
     dialog.clickWithFile("Save mapping…", scratch.path("ours.json"));
     QCOMPARE(test::plainOf(loadLog(log, {.mapping = scratch.path("ours.json")})), dialog.plainLog(log));
     Shown other(log);
@@ -127,7 +132,8 @@ class ImportDialogTest : public QObject {
 
   void changingOneColumnLeavesTheHeadersMeaningToTheOthers() {
     const test::Scratch scratch;
-    const Path log = scratch.write("a.csv", "X [mm];Y [mm];Heading;\"Range_22,5deg (cm)\";Note, *\n0;0;0;150;a\n500;0;0;160;b\n");
+    const Path log =
+        scratch.write("a.csv", "X [mm];Y [mm];Heading;\"Range_22,5deg (cm)\";Note, *\n0;0;0;150;a\n500;0;0;160;b\n");
     Shown dialog(log);
     CAIRN_CONTAINS(dialog.verdict(), "degrees or radians");
     pick(dialog.grid(), "unit2", "rad");

@@ -56,7 +56,8 @@ class BagImagesTest : public QObject {
   void theSensibleCamerasAreChosen() {
     QCOMPARE(chosen({"/cam/depth/image", "/cam/image", "/cam/image/compressed"}, 1), "/cam/image");
     QCOMPARE(chosen({"/cam1/image_raw", "/cam0/image_raw"}, 2), "/cam1/image_raw");
-    QCOMPARE(chosen({"/left/image_raw", "/left/image_rect", "/right/image_raw", "/right/image_rect"}, 2), "/right/image_rect");
+    QCOMPARE(chosen({"/left/image_raw", "/left/image_rect", "/right/image_raw", "/right/image_rect"}, 2),
+             "/right/image_rect");
     CAIRN_CONTAINS(chosen({"/a", "/b"}, 2), "choose a left and a right camera");
   }
 };

@@ -80,11 +80,11 @@ class BagLogTest : public QObject {
     }
   }
 
-  void transformsStandInForOdometry() { 
+  void transformsStandInForOdometry() {
     const LoadedLog loaded = orThrow(loadLog(test::sampleBag("no_odometry")));
     CAIRN_NEAR(loaded.log.pose(7).position.x_m, 0.75, 1e-9);
     CAIRN_NEAR(loaded.map_poses.at(0).pose.position.y_m, 20.05, 1e-9);
- }
+  }
 
   void aBagWithoutMotionTakesASpeed() {
     const Path path = test::sampleBag("no_motion");
@@ -128,8 +128,10 @@ class BagLogTest : public QObject {
   void aKilledRecordersWriteAheadLogIsRead() {
     const test::Scratch live;
     sqlite3* database = nullptr;
-    sqlite3_open(edited(live, "a.db3", "CREATE TABLE later AS SELECT * FROM messages; DELETE FROM messages").c_str(), &database);
-    sqlite3_exec(database, "PRAGMA journal_mode = WAL; INSERT INTO messages SELECT * FROM later", nullptr, nullptr, nullptr);
+    sqlite3_open(edited(live, "a.db3", "CREATE TABLE later AS SELECT * FROM messages; DELETE FROM messages").c_str(),
+                 &database);
+    sqlite3_exec(database, "PRAGMA journal_mode = WAL; INSERT INTO messages SELECT * FROM later", nullptr, nullptr,
+                 nullptr);
     const test::Scratch left;
     left.write("a.db3-wal", live.read("a.db3-wal"));
     const Path path = left.write("a.db3", live.read("a.db3"));
@@ -170,7 +172,8 @@ class BagLogTest : public QObject {
       CAIRN_NEAR(loaded->log.rangesM(records - 1)[0], 1 + static_cast<double>(records - 1) / 4, 0);
       if (records == 12) continue;
       ++partial_loads;
-      QVERIFY2(test::notesOf(loaded).contains(QRegularExpression("cut short|never closed")), qPrintable(test::notesOf(loaded)));
+      QVERIFY2(test::notesOf(loaded).contains(QRegularExpression("cut short|never closed")),
+               qPrintable(test::notesOf(loaded)));
     }
     QVERIFY(partial_loads > 0 && records == 12);
   }
@@ -180,7 +183,8 @@ class BagLogTest : public QObject {
     bag[bag.rfind("BZh") + 60] ^= 1;
     CAIRN_CONTAINS(test::notesOf(test::loadText(bag)), "is damaged (packed data is damaged), and is left out");
     const test::Scratch scratch;
-    const auto loaded = loadLog(edited(scratch, "a.db3", "UPDATE messages SET data = x'00090000' WHERE timestamp = 100360e6"));
+    const auto loaded =
+        loadLog(edited(scratch, "a.db3", "UPDATE messages SET data = x'00090000' WHERE timestamp = 100360e6"));
     CAIRN_CONTAINS(test::notesOf(loaded), "1 messages of /scan cannot be decoded");
     QCOMPARE(loaded->log.size(), 11U);
   }
@@ -188,18 +192,21 @@ class BagLogTest : public QObject {
   void whatCannotBeReadSaysWhy() {
     CAIRN_CONTAINS(test::failureOf(test::loadText("#ROSBAG V1.2\n")), "version '1.2'");
     std::string bag = test::sampleBytes("lz4.bag");
-    CAIRN_CONTAINS(test::failureOf(test::loadText(std::string(bag).replace(bag.find("index_pos="), 10, "encryptor="))), "encrypted");
+    CAIRN_CONTAINS(test::failureOf(test::loadText(std::string(bag).replace(bag.find("index_pos="), 10, "encryptor="))),
+                   "encrypted");
     setField(bag, "size", ~0U);
     CAIRN_CONTAINS(test::failureOf(test::loadText(bag)), "limit of 512 MB");
     const test::Scratch scratch;
-    CAIRN_CONTAINS(test::failureOf(loadLog(edited(scratch, "a.db3", "DROP TABLE topics"))), "a.db3: this database cannot");
+    CAIRN_CONTAINS(test::failureOf(loadLog(edited(scratch, "a.db3", "DROP TABLE topics"))),
+                   "a.db3: this database cannot");
     const Path json = edited(scratch, "b.db3", "UPDATE topics SET serialization_format = 'json'");
     CAIRN_CONTAINS(test::failureOf(loadLog(json, {.topics = "/scan"})), "as 'json', which is not read");
   }
 
   void changedBytesGiveALogOrAMessageThatNamesTheFile() {
     std::mt19937 random(3);
-    for (const char* name : {"none.bag", "lz4.bag", "jazzy/jazzy.mcap", "packed_messages/packed_messages.mcap", "humble/humble.db3"}) {
+    for (const char* name :
+         {"none.bag", "lz4.bag", "jazzy/jazzy.mcap", "packed_messages/packed_messages.mcap", "humble/humble.db3"}) {
       const std::string bag = test::sampleBytes(name);
       for (int round = 0; round < 40; ++round) {
         std::string changed = bag;
@@ -212,7 +219,8 @@ class BagLogTest : public QObject {
 
   void loadingCanBeCancelled() {
     for (const char* name : {"none.bag", "jazzy", "humble", "packed_file"}) {
-      QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = loadLog(test::sampleBag(name), {}, Progress([](double) { return false; })));
+      QVERIFY_THROWS_EXCEPTION(
+          Cancelled, std::ignore = loadLog(test::sampleBag(name), {}, Progress([](double) { return false; })));
     }
   }
 };
