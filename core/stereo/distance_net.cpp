@@ -17,7 +17,7 @@ constexpr int kHidden = DistanceNet::kHidden;
 constexpr int kWeightCount = DistanceNet::kWeightsPerOutput;
 constexpr size_t kMostSamplesUsed = 1500;
 constexpr int kTrainingSteps = 80;
-constexpr double kWeightDecay = 1e-6;
+constexpr double kWeightDecay = 2e-5;
 /// Keeps whitening from blowing up directions in which the samples hardly vary.
 constexpr double kLeastDeviation = 0.05;
 constexpr double kMostExtrapolation = 1.5;

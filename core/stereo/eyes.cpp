@@ -18,7 +18,7 @@ void checkPictures(const PicturePair& pictures) {
   }
 }
 
-PictureView viewOf(const cv::Mat& picture) {
+RawPixels viewOf(const cv::Mat& picture) {
   return {picture.data, picture.cols, picture.rows, static_cast<ptrdiff_t>(picture.step), picture.channels() == 3};
 }
 
@@ -28,7 +28,7 @@ void Eyes::look(const PicturePair& pictures, DisparityRange range, const MapValu
   range_ = range;
   both = both || settings.selection == Selection::kFields;
   for (const Eye eye : kEyes) {
-    const PictureView view = viewOf(eye == kLeft ? pictures.left : pictures.right);
+    const RawPixels view = viewOf(eye == kLeft ? pictures.left : pictures.right);
     makeGrey(view, greys_[eye]);
     if (eye == kLeft || both || settings.map_coupling) maps_[eye].compute(view, settings);
   }

@@ -16,7 +16,7 @@ struct PicturePair {
 /// Throws an Error unless the two are pictures of one size and within the limits.
 void checkPictures(const PicturePair& pictures);
 
-PictureView viewOf(const cv::Mat& picture);
+RawPixels viewOf(const cv::Mat& picture);
 
 /// What is made of a pair before any landmark is chosen. The memory is kept from one pair to the next.
 class Eyes {

@@ -116,7 +116,8 @@ Result<HeadModel> loadHeadModel(const Path& path) {
                       json["height_px"].integer(kSmallestSidePx, kLargestSidePx)},
                      json["baseline_m"].number(0.001, 10),
                      {camera(json["left"]), camera(json["right"])},
-                     radians(json["angle_sigma_deg"].number(0, 10))};
+                     radians(json["angle_sigma_deg"].number(0, 10)),
+                     json["simulated"].flag()};
   });
 }
 
@@ -132,6 +133,7 @@ Result<void> saveHeadModel(const HeadModel& model, const Path& path) {
   return JsonWriter(kHeadFormat)
       .set("width_px", model.size.width)
       .set("height_px", model.size.height)
+      .set("simulated", model.simulated)
       .set("baseline_m", model.baseline_m)
       .set("angle_sigma_deg", degrees(model.angle_sigma_rad))
       .set("left", camera(model.cameras[kLeft]))

@@ -66,6 +66,8 @@ struct HeadModel {
   std::array<HeadCamera, 2> cameras;
   /// How far a head's true angle strays from the one that it reports.
   double angle_sigma_rad = radians(0.01);
+  /// Whether it describes the simulator's head.
+  bool simulated = false;
 
   [[nodiscard]] CameraPose pose(Eye eye, const Gaze& gaze) const;
   /// The gaze that centres a point in both pictures, as far as one tilt can.

@@ -174,6 +174,7 @@ Result<Rig> loadRig(const Path& path) {
             .farthest_px = json["farthest_px"].number(),
             .baseline = json["baseline_m"].number(),
             .unit_m = 1};
+    if (const auto simulated = json.find("simulated")) rig.simulated = simulated->flag();
     if (const auto centre = json.find("centre_px")) rig.centre = Spot{centre->numbers(2)[0], centre->numbers(2)[1]};
     if (const auto raw = json.find("raw"))
       rig.raw = RawCameras{readSize(*raw), readLens((*raw)["left"]), readLens((*raw)["right"])};
@@ -191,6 +192,7 @@ Result<void> saveRig(const Rig& rig, const Path& path) {
         .set("focal_y_px", rig.focal_y_px)
         .set("offset_px", rig.offset_px)
         .set("farthest_px", rig.farthest_px);
+    if (rig.simulated) json.set("simulated", true);
     if (rig.centre) json.set("centre_px", std::vector{rig.centre->x, rig.centre->y});
     if (rig.raw) {
       json.set("raw", JsonWriter()

@@ -53,6 +53,8 @@ struct Rig {
   /// The unit of `baseline`, unless the calibration leaves it open.
   std::optional<double> unit_m;
   std::optional<RawCameras> raw;
+  /// Whether it describes the simulator's cameras.
+  bool simulated = false;
 
   [[nodiscard]] std::optional<double> baselineM() const {
     return unit_m ? std::optional(baseline * *unit_m) : std::nullopt;

@@ -40,6 +40,7 @@ struct HeadView {
   PicturePair pictures;
   /// How far the right picture was moved up before its features were taken, so that the middle rows correspond.
   int lift_px = 0;
+  PicturePair lifted;
   Eyes eyes;
   FieldSearch search;
 };
@@ -97,12 +98,16 @@ class Scanner {
     cv::Mat lifted;
     cv::warpAffine(view.pictures.right, lifted, cv::Matx23d(1, 0, 0, 0, 1, -view.lift_px), model_.size,
                    cv::INTER_NEAREST, cv::BORDER_REPLICATE);
-    view.eyes.look({view.pictures.left, lifted}, range, weights, settings_, true);
+    view.lifted = {view.pictures.left, lifted};
+    view.eyes.look(view.lifted, range, weights, settings_, true);
   }
 
   void show(const HeadView& view, const std::optional<PairedTarget>& target) const {
-    if (job_.watch)
-      job_.watch({view.pictures, view.eyes, view.search, scan_, target ? std::optional(target->seen) : std::nullopt});
+    if (!job_.watch) return;
+    ScanMoment moment{view.lifted, view.eyes, view.search, scan_, {}, {}, view.gaze};
+    for (const ScanLandmark& known : scan_.landmarks) moment.places.push_back(placesIn(view, known.triangulated));
+    if (target) moment.target = placesIn(view, target->place);
+    job_.watch(moment);
   }
 
   // Off to the side, the partner of a place lies on a sloping line. Shearing both pictures makes that line a row.

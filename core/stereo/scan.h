@@ -25,12 +25,16 @@ struct Scan {
 
 /// What a viewer is shown after each turn of the heads. It is valid only during the call.
 struct ScanMoment {
+  /// The right one is moved up or down so that the middle rows correspond.
   const PicturePair& pictures;
   const Eyes& eyes;
   const FieldSearch& search;
   const Scan& so_far;
+  /// Where each landmark so far is in the two pictures.
+  std::vector<std::array<Spot, 2>> places;
   /// The present target, if it is paired.
-  std::optional<Observation> target;
+  std::optional<std::array<Spot, 2>> target;
+  Gaze gaze;
 };
 
 struct ScanJob {

@@ -12,12 +12,13 @@ namespace {
 
 stereo::PairSource openPairs(const Call& call) {
   const auto& files = call.arguments();
-  return orThrow(stereo::PairSource::open(files[0], files.size() > 1 ? files[1] : ""));
+  return orThrow(
+      stereo::PairSource::open(files[0], files.size() > 1 ? files[1] : "", call.texts("topic"), terminalProgress()));
 }
 
-std::optional<stereo::Rig> rigOf(const Call& call) {
+std::optional<stereo::Rig> rigOf(const Call& call, const stereo::PairSource& source) {
   const auto& schema = stereo::RigOptions::schema();
-  auto rig = orThrow(stereo::chooseRig(call.text("calibration"), orThrow(schema.changed({}, call.given(schema)))));
+  auto rig = orThrow(source.chooseRig(call.text("calibration"), orThrow(schema.changed({}, call.given(schema)))));
   // Calibration files with a wrong baseline are common, and nothing in the pictures can reveal one.
   if (rig)
     note(fmt::format("the baseline is {:.4g} m, and the focal length {:.5g} px", *rig->baselineM(), rig->focal_px));
@@ -26,8 +27,8 @@ std::optional<stereo::Rig> rigOf(const Call& call) {
 
 void detectLandmarks(const Call& call) {
   const auto settings = call.settings<stereo::Settings>(stereo::tuning());
-  stereo::Pipeline pipeline(settings, rigOf(call));
   stereo::PairSource source = openPairs(call);
+  stereo::Pipeline pipeline(settings, rigOf(call, source));
   const Progress progress = terminalProgress();
   std::vector<stereo::Sighting> sightings;
   size_t refused = 0;
@@ -58,8 +59,10 @@ void calibrateRig(const Call& call) {
 }
 
 void rectifyPairs(const Call& call) {
-  stereo::Pipeline pipeline({}, rigOf(call));
   stereo::PairSource source = openPairs(call);
+  const std::optional<stereo::Rig> rig = rigOf(call, source);
+  if (!rig) throw UsageError("rectifying needs --calibration");
+  stereo::Pipeline pipeline({}, rig);
   const Path folder = call.text("out");
   const Progress progress = terminalProgress();
   std::vector<Table::Row> rows;
@@ -98,13 +101,15 @@ void evaluatePairs(const Call& call) {
 
 std::vector<Command> pairCommands() {
   const Option calibration{"calibration", "FILE", "A calibration of Cairn, OpenCV, ROS, Kalibr, KITTI or Middlebury."};
+  const Option topic{"topic", "NAME", "A camera of a ROS bag; give it twice, the left one first."};
   return {
       {.name = "stereo detect",
        .arguments = "LEFT [RIGHT]",
        .fewest_arguments = 1,
        .most_arguments = 2,
-       .summary = "Find landmarks and their distances in two pictures, folders or videos, or in side-by-side frames.",
-       .options = {calibration},
+       .summary =
+           "Find landmarks and their distances in two pictures, folders or videos, in side-by-side frames or in a bag.",
+       .options = {calibration, topic},
        .tuning = &stereo::tuning(),
        .parameters = {&stereo::RigOptions::schema()},
        .run = detectLandmarks},
@@ -115,15 +120,15 @@ std::vector<Command> pairCommands() {
        .summary = "Calibrate two fixed cameras from pairs that show a chessboard.",
        .options = {{"board", "CxR", "The board's inner corners each way, such as 9x6.", true},
                    {"square", "LENGTH", "The side of a square with its unit, such as 25mm.", true},
-                   {"out", "FILE", "Where to write the calibration.", true}},
+                   {"out", "FILE", "Where to write the calibration.", true},
+                   topic},
        .run = calibrateRig},
       {.name = "stereo rectify",
        .arguments = "LEFT [RIGHT]",
        .fewest_arguments = 1,
        .most_arguments = 2,
        .summary = "Write rectified copies of pairs.",
-       .options = {{calibration.name, calibration.value_name, calibration.help, true},
-                   {"out", "DIR", "Where to write the pictures.", true}},
+       .options = {calibration, topic, {"out", "DIR", "Where to write the pictures.", true}},
        .parameters = {&stereo::RigOptions::schema()},
        .run = rectifyPairs},
       {.name = "stereo evaluate",

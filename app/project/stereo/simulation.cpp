@@ -13,23 +13,27 @@ ActiveCameras camerasOf(sim::StereoHead& head) {
           }};
 }
 
+void holdBoard(sim::StereoHead& head, const Bearing& place, const Chessboard& board, size_t index) {
+  Random random(index + 1000);
+  const cv::Vec3d centre = random.uniform(0.95, 1.05) * place.point();
+  head.hold(sim::HeldBoard{
+      {centre[0], centre[1], centre[2]}, random.uniform(-0.5, 0.5), board.columns, board.rows, board.square_m});
+}
+
 Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placements, const Progress& progress) {
   return guarded([&] {
     const std::vector<Bearing> places = plannedPlacements(head.limits(), placements);
     std::vector<Placement> captured;
-    Random random(1);
     for (size_t i = 0; i < places.size(); ++i) {
-      const cv::Vec3d centre = random.uniform(0.95, 1.05) * places[i].point();
-      head.hold(sim::HeldBoard{{centre[0], centre[1], centre[2]},
-                               random.uniform(-0.5, 0.5),
-                               kSimulatedBoard.columns,
-                               kSimulatedBoard.rows,
-                               kSimulatedBoard.square_m});
+      holdBoard(head, places[i], kSimulatedBoard, i);
       const auto placement =
           capturePlacement(camerasOf(head), places[i], kSimulatedBoard, i, progress.step(i, places.size() + 1));
       if (placement) captured.push_back(*placement);
     }
-    return orThrow(calibrateHead(captured, kSimulatedBoard, progress.step(places.size(), places.size() + 1)));
+    HeadCalibration calibration =
+        orThrow(calibrateHead(captured, kSimulatedBoard, progress.step(places.size(), places.size() + 1)));
+    calibration.model.simulated = true;
+    return calibration;
   });
 }
 
@@ -38,7 +42,8 @@ Rig fixedRigOf(const sim::StereoHeadSpec& spec) {
           .focal_px = spec.focal_px,
           .focal_y_px = spec.focal_px,
           .baseline = spec.baseline_m,
-          .unit_m = 1};
+          .unit_m = 1,
+          .simulated = true};
 }
 
 Result<void> writeOfficePair(const Path& folder, const sim::StereoHeadSpec& spec, uint64_t seed) {

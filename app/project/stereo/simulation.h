@@ -12,7 +12,10 @@ ActiveCameras camerasOf(sim::StereoHead& head);
 /// Large enough to be found from 6 m.
 inline constexpr Chessboard kSimulatedBoard{7, 4, 0.09};
 
-/// The guided capture, with the simulator putting the board where it is asked to, roughly.
+/// Plays the user of a guided capture, who puts the board roughly where it is asked for.
+void holdBoard(sim::StereoHead& head, const Bearing& place, const Chessboard& board, size_t index);
+
+/// The whole guided capture in the simulator.
 [[nodiscard]] Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placements,
                                                              const Progress& progress = {});
 

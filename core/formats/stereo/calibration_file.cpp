@@ -88,21 +88,18 @@ bool isFisheye(const std::string& model) {
 }
 
 Rig rosRig(const Fields& fields) {
-  const auto size = [&](const std::string& side) {
-    return sizeOf({fields.number(side + "/image_width"), fields.number(side + "/image_height")});
+  const auto info = [&](const std::string& side) {
+    const cv::Size size = sizeOf({fields.number(side + "/image_width"), fields.number(side + "/image_height")});
+    ros::CameraInfo camera{.width_px = static_cast<uint32_t>(size.width),
+                           .height_px = static_cast<uint32_t>(size.height),
+                           .distortion_model = fields.word(side + "/distortion_model"),
+                           .distortion = fields.numbers(side + "/distortion_coefficients")};
+    std::ranges::copy(fields.numbers(side + "/camera_matrix", camera.k.size()), camera.k.begin());
+    std::ranges::copy(fields.numbers(side + "/rectification_matrix", camera.r.size()), camera.r.begin());
+    std::ranges::copy(fields.numbers(side + "/projection_matrix", camera.p.size()), camera.p.begin());
+    return camera;
   };
-  const auto lens = [&](const std::string& side) {
-    return Lens{fields.matrix<3, 3>(side + "/camera_matrix"), fields.numbers(side + "/distortion_coefficients"),
-                isFisheye(fields.word(side + "/distortion_model")),
-                fields.matrix<3, 3>(side + "/rectification_matrix")};
-  };
-  if (size("left") != size("right")) throw Error("the left and the right camera differ in picture size");
-  Rig rig =
-      rigOfProjections(fields.matrix<3, 4>("left/projection_matrix"), fields.matrix<3, 4>("right/projection_matrix"));
-  rig.size = size("left");
-  rig.unit_m = 1;
-  rig.raw = RawCameras{rig.size, lens("left"), lens("right")};
-  return rig;
+  return rigOfCameraInfo(info("left"), info("right"));
 }
 
 Rig kalibrRig(const Fields& fields) {
@@ -276,18 +273,35 @@ Result<Rig> loadCalibration(const Path& path, KittiCameras kitti_cameras) {
   });
 }
 
-Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options) {
+Rig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right) {
+  const auto lens = [](const ros::CameraInfo& camera) {
+    return Lens{cv::Matx33d(camera.k.data()), camera.distortion, isFisheye(camera.distortion_model),
+                cv::Matx33d(camera.r.data())};
+  };
+  if (left.width_px != right.width_px || left.height_px != right.height_px)
+    throw Error("the left and the right camera differ in picture size");
+  Rig rig = rigOfProjections(cv::Matx34d(left.p.data()), cv::Matx34d(right.p.data()));
+  rig.size = {static_cast<int>(left.width_px), static_cast<int>(left.height_px)};
+  rig.unit_m = 1;
+  rig.raw = RawCameras{rig.size, lens(left), lens(right)};
+  rig.check();
+  return rig;
+}
+
+Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options, const std::optional<Rig>& recorded) {
   return guarded([&]() -> std::optional<Rig> {
     const bool typed = options.focal_px > 0;
-    if (path.empty() && !typed && options.baseline.empty()) return std::nullopt;
-    if (path.empty() && (!typed || options.baseline.empty()))
+    const bool described = !path.empty() || (recorded && !typed);
+    if (!described && !typed && options.baseline.empty()) return std::nullopt;
+    if (!described && (!typed || options.baseline.empty()))
       throw Error("without a calibration, both the focal length and the baseline are needed");
     if (!path.empty() && typed) throw Error("give a calibration or a focal length, not both");
 
-    Rig rig = typed ? Rig{.focal_px = options.focal_px, .focal_y_px = options.focal_px}
-                    : orThrow(loadCalibration(path, options.kitti_cameras));
+    Rig rig = typed          ? Rig{.focal_px = options.focal_px, .focal_y_px = options.focal_px}
+              : path.empty() ? *recorded
+                             : orThrow(loadCalibration(path, options.kitti_cameras));
     if (!options.unit.empty()) {
-      if (rig.unit_m) throw Error("{}: it states its own unit; to correct it, give the baseline", path.string());
+      if (rig.unit_m) throw Error("the calibration states its own unit; to correct it, give the baseline");
       rig.unit_m = orThrow(parseLengthM(options.unit), "the unit");
     }
     if (!options.baseline.empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/common/schema.h"
+#include "core/formats/ros/messages.h"
 #include "core/stereo/rig.h"
 
 namespace cairn::stereo {
@@ -16,6 +17,7 @@ struct RigOptions {
   KittiCameras kitti_cameras = KittiCameras::kColour;
 
   static const Schema<RigOptions>& schema();
+  bool operator==(const RigOptions&) const = default;
 };
 
 /// Judged by the content, or for a folder by the names in it.
@@ -25,7 +27,12 @@ bool isCalibration(const Path& path);
 /// Where a calibration is two files (left and right, or intrinsics and extrinsics), either one finds the other.
 [[nodiscard]] Result<Rig> loadCalibration(const Path& path, KittiCameras kitti_cameras = KittiCameras::kColour);
 
-/// The rig of a calibration file (`path` may be empty) and the options. Nothing if neither describes one.
-[[nodiscard]] Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options);
+/// From the two camera_info messages of a ROS stereo head. Throws Error.
+Rig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right);
+
+/// The rig of a calibration file (`path` may be empty) and the options; without a file or a typed focal length, the one
+/// that came with the pictures. Nothing if there is none.
+[[nodiscard]] Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options,
+                                                   const std::optional<Rig>& recorded = {});
 
 }  // namespace cairn::stereo

@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "core/formats/bag/bag.h"
 #include "core/formats/picture.h"
+
 #include "core/formats/stereo/file_names.h"
 
 namespace cairn::stereo {
@@ -67,15 +69,36 @@ void PairSource::checkInStep(const Path& left, const Path& right) const {
   }
 }
 
-Result<PairSource> PairSource::open(const Path& left, const Path& right) {
+std::optional<Rig> PairSource::recordedRig() const {
+  if (!bag_ || !bag_->camera(kLeft).info || !bag_->camera(kRight).info) return std::nullopt;
+  Rig rig = orThrow(guarded([&] { return rigOfCameraInfo(*bag_->camera(kLeft).info, *bag_->camera(kRight).info); }),
+                    left_.files[0].string() + ", camera_info");
+  if (bag_->camera(kLeft).rectified) rig.raw.reset();
+  return rig;
+}
+
+Result<std::optional<Rig>> PairSource::chooseRig(const Path& calibration, const RigOptions& options) const {
   return guarded([&] {
+    const bool overridden = !calibration.empty() || options.focal_px > 0;
+    return orThrow(stereo::chooseRig(calibration, options, overridden ? std::nullopt : recordedRig()));
+  });
+}
+
+Result<PairSource> PairSource::open(const Path& left, const Path& right, const std::vector<std::string>& topics,
+                                    const Progress& progress) {
+  return guarded([&] {
+    PairSource source;
+    if (right.empty() && isBag(left)) {
+      source.bag_ = orThrow(BagImages::open(left, BagImages::Eyes::kTwo, topics, progress));
+      source.left_.files = {left};
+      return source;
+    }
     if (right.empty() && isFolder(left)) {
       for (const Path& inner : filesIn(left)) {
         if (const auto other = rightOf(inner); other && isFolder(inner) && isFolder(*other))
           return orThrow(open(inner, *other));
       }
     }
-    PairSource source;
     source.left_ = Frames::of(left);
     if (right.empty()) {
       source.separateEyes();
@@ -88,6 +111,7 @@ Result<PairSource> PairSource::open(const Path& left, const Path& right) {
 }
 
 std::string PairSource::name(size_t index) const {
+  if (bag_) return fmt::format("{}, frame {}", left_.files[0].string(), index);
   const auto file = [&](const Frames& frames) { return frames.files.at(frames.video ? 0 : index).string(); };
   const std::string files = right_.files.empty() ? file(left_) : file(left_) + " and " + file(right_);
   return left_.video ? fmt::format("{}, frame {}", files, index) : files;
@@ -95,6 +119,7 @@ std::string PairSource::name(size_t index) const {
 
 Result<NamedPair> PairSource::pair(size_t index) {
   return guarded([&]() -> NamedPair {
+    if (bag_) return {name(index), {orThrow(bag_->picture(index, kLeft)), orThrow(bag_->picture(index, kRight))}};
     const cv::Mat first = left_.frame(index);
     if (!right_.files.empty()) return {name(index), {first, right_.frame(index)}};
     if (first.cols % 2 != 0)

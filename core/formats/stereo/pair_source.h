@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "core/formats/bag/bag_images.h"
+#include "core/formats/stereo/calibration_file.h"
 #include "core/formats/video/video_file.h"
 #include "core/stereo/calibration.h"
 
@@ -11,12 +13,17 @@ namespace cairn::stereo {
 class PairSource {
  public:
   /// Two pictures, two folders or two videos. If `right` is empty, `left` is a folder whose pictures or subfolders have
-  /// left and right in their names, or else a picture, folder or video of side-by-side frames.
-  [[nodiscard]] static Result<PairSource> open(const Path& left, const Path& right = {});
+  /// left and right in their names, or else a picture, folder or video of side-by-side frames. It may also be
+  /// a ROS bag, whose two cameras `topics` may name.
+  [[nodiscard]] static Result<PairSource> open(const Path& left, const Path& right = {},
+                                               const std::vector<std::string>& topics = {},
+                                               const Progress& progress = {});
 
-  [[nodiscard]] size_t size() const { return left_.size(); }
+  [[nodiscard]] size_t size() const { return bag_ ? bag_->size() : left_.size(); }
   /// Zero if unknown.
   [[nodiscard]] double framesPerSecond() const { return left_.video ? left_.video->framesPerSecond() : 0; }
+  /// As the function of this name, falling back on the calibration that a bag carries.
+  [[nodiscard]] Result<std::optional<Rig>> chooseRig(const Path& calibration, const RigOptions& options) const;
   /// For messages.
   [[nodiscard]] std::string name(size_t index) const;
   /// Videos are quickest in order.
@@ -34,11 +41,13 @@ class PairSource {
     [[nodiscard]] cv::Mat frame(size_t index) const;
   };
 
+  [[nodiscard]] std::optional<Rig> recordedRig() const;
   void separateEyes();
   void checkInStep(const Path& left, const Path& right) const;
 
   Frames left_;
   Frames right_;
+  std::optional<BagImages> bag_;
 };
 
 }  // namespace cairn::stereo

@@ -91,7 +91,7 @@ namespace cairn::stereo {
 
 HWY_EXPORT(applyDetectors);
 
-void FeatureMaps::compute(const PictureView& picture, const Settings& settings) {
+void FeatureMaps::compute(const RawPixels& picture, const Settings& settings) {
   if (retina_.seesColour() && !picture.colour) responses_.fill(0);
   retina_.see(picture, settings);
   const Plane& brightness = retina_.channel(kBrightness);

@@ -10,7 +10,7 @@ namespace cairn::stereo {
 class FeatureMaps {
  public:
   /// Allocates only when the size of the picture changes.
-  void compute(const PictureView& picture, const Settings& settings);
+  void compute(const RawPixels& picture, const Settings& settings);
 
   [[nodiscard]] int width() const { return responses_.width(); }
   [[nodiscard]] int height() const { return responses_.height() / kResponseCount; }

@@ -35,7 +35,7 @@ void greyRow(const uint8_t* colours, int width, uint8_t* grey) {
   }
 }
 
-void sumColumns(const PictureView& picture, int cell_y, ShrinkTaps taps, uint16_t* HWY_RESTRICT sums) {
+void sumColumns(const RawPixels& picture, int cell_y, ShrinkTaps taps, uint16_t* HWY_RESTRICT sums) {
   const hn::CappedTag<uint16_t, kSmallestSidePx> words;
   const hn::Rebind<uint8_t, decltype(words)> bytes;
   std::array<const uint8_t*, 8> rows{};
@@ -126,7 +126,7 @@ void normalise(std::array<Plane, kChannelCount>& channels, bool colour, float me
 
 }  // namespace
 
-void convertToGrey(const PictureView& picture, GreyPicture& grey) {
+void convertToGrey(const RawPixels& picture, GreyPicture& grey) {
   for (int y = 0; y < picture.height; ++y) {
     const uint8_t* pixels = picture.pixels + y * picture.stride;
     if (picture.colour) {
@@ -137,7 +137,7 @@ void convertToGrey(const PictureView& picture, GreyPicture& grey) {
   }
 }
 
-float splitChannels(const PictureView& picture, const Settings& settings, uint16_t* column_sums, Plane& colour_rows,
+float splitChannels(const RawPixels& picture, const Settings& settings, uint16_t* column_sums, Plane& colour_rows,
                     std::array<Plane, kChannelCount>& channels) {
   const ShrinkTaps taps = settings.shrink == Shrink::kTent ? kTent : kBlock;
   const int colours = picture.colour ? 3 : 1;
@@ -166,13 +166,13 @@ namespace cairn::stereo {
 HWY_EXPORT(convertToGrey);
 HWY_EXPORT(splitChannels);
 
-void makeGrey(const PictureView& picture, GreyPicture& grey) {
+void makeGrey(const RawPixels& picture, GreyPicture& grey) {
   grey.resize(picture.width, picture.height, kGreyMarginXPx, kGreyMarginYPx);
   HWY_DYNAMIC_DISPATCH(convertToGrey)(picture, grey);
   grey.extendEdges();
 }
 
-void Retina::see(const PictureView& picture, const Settings& settings) {
+void Retina::see(const RawPixels& picture, const Settings& settings) {
   colour_ = picture.colour;
   for (Plane& plane : channels_) plane.resize(picture.width / kCellPx, picture.height / kCellPx, kMargin, kMargin);
   column_sums_.resize(3 * wholeVectors(picture.width), 1);

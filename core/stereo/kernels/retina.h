@@ -8,7 +8,7 @@
 namespace cairn::stereo {
 
 /// Borrowed pixels: 8-bit grey, or red, green and blue.
-struct PictureView {
+struct RawPixels {
   const uint8_t* pixels = nullptr;
   int width = 0;
   int height = 0;
@@ -25,7 +25,7 @@ inline constexpr int kGreyMarginXPx = 64;
 inline constexpr int kGreyMarginYPx = 24;
 
 /// The picture at full size, for matching.
-void makeGrey(const PictureView& picture, GreyPicture& grey);
+void makeGrey(const RawPixels& picture, GreyPicture& grey);
 
 /// Shrinks a picture to cells, and splits it into three normalised colours and brightness.
 class Retina {
@@ -33,7 +33,7 @@ class Retina {
   /// How far past its edges a channel may be read.
   static constexpr int kMargin = 10;
 
-  void see(const PictureView& picture, const Settings& settings);
+  void see(const RawPixels& picture, const Settings& settings);
 
   [[nodiscard]] const Plane& channel(int index) const { return channels_.at(static_cast<size_t>(index)); }
   [[nodiscard]] bool seesColour() const { return colour_; }

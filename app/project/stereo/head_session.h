@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/project/stereo/simulation.h"
+#include "app/project/stereo/stereo_session.h"
+
+namespace cairn::stereo {
+
+/// Scans with the pan-tilt heads of the page's source, and guides their calibration.
+class HeadSession : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit HeadSession(Workspace& workspace);
+
+  [[nodiscard]] bool hasHead() const;
+  [[nodiscard]] bool isBusy() const { return lane_.isBusy(); }
+  /// A real head needs its calibration in the project. The simulated one is calibrated first if it has none.
+  void startScan();
+  /// Halts the heads, and ends a capture. What a scan has found stays on show.
+  void stop();
+
+  /// Turns the heads to the first place for the board.
+  void beginCapture(const Chessboard& board);
+  /// Both go on to the next place. After a failure to see the board, capture() stays at this one.
+  void capture();
+  void skipPlace();
+  /// Fits the head's geometry, trains the net, and adds both to the project.
+  void finishCapture();
+  [[nodiscard]] bool isCapturing() const { return capture_.has_value(); }
+  /// What the user should do next.
+  [[nodiscard]] std::string guidance() const;
+
+  /// Tests use a smaller head, which need not turn slowly enough to be watched.
+  void simulate(const sim::StereoHeadSpec& spec, int turn_ms);
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  /// The cameras, for the lane's thread alone.
+  struct Hardware;
+  struct Capture {
+    Chessboard board;
+    size_t place = 0;
+    std::vector<Placement> placements;
+    std::string complaint;
+  };
+
+  [[nodiscard]] std::shared_ptr<Hardware> hardware();
+  [[nodiscard]] std::vector<Item> headsToTry() const;
+  void aim();
+  void followSource();
+  void finishScan(const Result<Scan>& scan);
+  void fail(const Error& error);
+
+  Workspace& workspace_;
+  StereoSession& session_;
+  ItemId source_ = ItemId::kNone;
+  std::shared_ptr<Hardware> simulator_;
+  std::optional<Capture> capture_;
+  /// Tells the pictures of a scan that was stopped from those of the next.
+  int scans_ = 0;
+  JobLane lane_;
+};
+
+}  // namespace cairn::stereo

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/project/workspace.h"
+#include "core/formats/stereo/calibration_file.h"
+
+namespace cairn::stereo {
+
+/// Its files are "left", and perhaps "right" and "calibration". Its options are those of RigOptions and of Stand.
+inline constexpr const char* kPairsKind = "stereo-pairs";
+/// Its files are "head", and perhaps "net" and "samples".
+inline constexpr const char* kHeadKind = "stereo-head";
+
+/// Where the left camera stood on the floor plan.
+struct Stand {
+  bool placed = false;
+  double x_m = 0;
+  double y_m = 0;
+  double heading_deg = 0;
+
+  static const Schema<Stand>& schema();
+};
+
+/// The item's options that this schema declares. Throws an Error if a saved project holds a bad one.
+template <class Options>
+Options optionsOf(const Item& item) {
+  Values own = item.options;
+  std::erase_if(own, [](const auto& entry) { return Options::schema().find(entry.first) == nullptr; });
+  return orThrow(Options::schema().changed({}, own));
+}
+
+/// `right` may be empty. A calib.txt or rig.json beside a single pair is taken as its calibration.
+Item pairsItem(const Path& left, const Path& right);
+/// With the net and the samples that lie beside the head's file.
+Item headItem(const Path& head_file);
+
+enum class Suitability { kUnsuitable, kPossibly, kPlainly };
+
+/// Judges by names and first bytes.
+Suitability suitabilityOf(const std::vector<Path>& paths);
+
+/// Opens pairs with their calibration, a calibration alone, a head, a net, settings, or an experiment's folder. Throws
+/// Error.
+void openFiles(Workspace& workspace, const std::vector<Path>& paths);
+
+}  // namespace cairn::stereo

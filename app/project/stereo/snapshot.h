@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QImage>
+#include <memory>
+
+#include "core/common/geometry.h"
+#include "core/stereo/pipeline.h"
+#include "core/stereo/scan.h"
+
+namespace cairn::stereo {
+
+/// All that the page shows of one moment. It never changes once it is made.
+struct Snapshot {
+  struct Mark {
+    int number = 0;
+    /// In the pictures that are shown.
+    std::array<Spot, 2> pixels;
+    std::optional<Position> position;
+  };
+
+  std::string failure;
+  Settings settings;
+  bool simulated = false;
+  /// Rectified. Null if they could not be read.
+  std::array<QImage, 2> pictures;
+  /// Null after a failure.
+  std::shared_ptr<const Eyes> eyes;
+  /// One pixel for each cell, to be laid over the pictures.
+  std::array<QImage, 2> heat;
+  /// One pixel for each cell. Null unless the fields ran.
+  std::array<QImage, 2> activity;
+  int field_steps = 0;
+  std::vector<InhibitedRegion> inhibited;
+  std::vector<Landmark> tried;
+  std::vector<Mark> marks;
+  Table table;
+  /// What the heads are turning to, and where they look.
+  std::optional<std::array<Spot, 2>> target;
+  double azimuth_rad = 0;
+  /// Zero if unknown.
+  double view_angle_rad = 0;
+  /// A line about the rig, which always gives the baseline.
+  std::string rig_text;
+  size_t frame_count = 0;
+  double frames_per_s = 0;
+
+  void setPictures(const PicturePair& pair);
+  void setEyes(const Eyes& seen);
+  void setFields(const FieldSearch& search);
+  void setSightings(std::span<const Sighting> sightings);
+};
+
+using SnapshotPointer = std::shared_ptr<const Snapshot>;
+
+Snapshot snapshotOf(const ScanMoment& moment, const HeadModel& model, const Settings& settings);
+/// Replaces the marks' positions and the table with those of the finished scan.
+void setScan(Snapshot& snapshot, const Scan& scan);
+
+}  // namespace cairn::stereo

@@ -1,0 +1,229 @@
+#include "app/project/stereo/stereo_session.h"
+
+#include "app/project/stereo/simulation.h"
+#include "core/formats/qt_text.h"
+#include "core/stereo/tuning.h"
+
+namespace cairn::stereo {
+namespace {
+
+constexpr int kLiveTickMs = 30;
+/// Slow enough to see a bump of activity grow.
+constexpr int kFieldTickMs = 60;
+
+bool hasTwoCameras(const RunEntry& run) {
+  const std::optional<LiveFrame> frame = run.frames ? run.frames->newest() : std::nullopt;
+  return frame && !frame->right.empty();
+}
+
+bool asksTheSame(const PairRequest& a, const PairRequest& b) {
+  const auto number = [](const PairRequest& request) { return request.live ? request.live->number : 0; };
+  return a.item == b.item && a.frame == b.frame && number(a) == number(b) && a.settings == b.settings &&
+         a.field_steps == b.field_steps;
+}
+
+}  // namespace
+
+StereoSession::StereoSession(Workspace& workspace)
+    : workspace_(workspace),
+      lane_(workspace.jobs(), "Finding stereo landmarks"),
+      slow_lane_(workspace.jobs(), "Preparing the cameras") {
+  connect(&workspace.document(), &Document::replaced, this, [this] {
+    slow_lane_.cancel();
+    setSource(ItemId::kNone);
+  });
+  connect(&workspace.document(), &Document::changed, this, &StereoSession::followSources);
+  connect(&workspace.runs(), &Runs::changed, this, &StereoSession::followSources);
+  connect(&workspace, &Workspace::itemChosen, this, [this](ItemId id) {
+    const Item* item = workspace_.project().find(id);
+    if (item != nullptr && item->kind == kPairsKind) setSource(id);
+    if (item != nullptr && item->kind == kHeadKind && liveRun() == nullptr) setSource(kSimulatedKoala);
+  });
+  connect(&cursor_, &Cursor::moved, this, &StereoSession::request);
+  live_ticks_.setInterval(kLiveTickMs);
+  connect(&live_ticks_, &QTimer::timeout, this, &StereoSession::takeLiveFrame);
+  field_ticks_.setInterval(kFieldTickMs);
+  connect(&field_ticks_, &QTimer::timeout, this, [this] {
+    if (!lane_.isBusy()) stepFields();
+  });
+  followSources();
+}
+
+std::vector<StereoSession::Source> StereoSession::sources() const {
+  std::vector<Source> all;
+  for (const Item& item : workspace_.project().itemsOf(kPairsKind)) all.push_back({item.id, item.name});
+  for (const RunEntry& run : workspace_.runs().all()) {
+    if (run.frames && unsaved_items_.contains(run.id)) all.push_back({run.id, run.name});
+  }
+  all.push_back({kSimulatedKoala, "Koala with pan-tilt heads (simulated)"});
+  return all;
+}
+
+const RunEntry* StereoSession::liveRun() const {
+  const RunEntry* run = source_ < ItemId::kNone ? workspace_.runs().find(source_) : nullptr;
+  return run != nullptr && run->frames ? run : nullptr;
+}
+
+const Item& StereoSession::item() const {
+  static const Item kNoItem;
+  if (const Item* saved = workspace_.project().find(source_)) return *saved;
+  return unsaved_items_.contains(source_) ? unsaved_items_.at(source_) : kNoItem;
+}
+
+void StereoSession::followSources() {
+  const auto& runs = workspace_.runs().all();
+  if (std::ranges::any_of(runs, [](const RunEntry& run) { return run.frames != nullptr; })) {
+    if (!live_ticks_.isActive()) live_ticks_.start();
+  } else {
+    live_ticks_.stop();
+  }
+  if (std::ranges::count(sources(), source_, &Source::id) == 0) {
+    const Item* chosen = workspace_.chosen(kPairsKind);
+    const bool has_head = workspace_.chosen(kHeadKind) != nullptr;
+    setSource(chosen != nullptr ? chosen->id : has_head ? kSimulatedKoala : ItemId::kNone);
+  }
+  request();
+  Q_EMIT sourceChanged();
+}
+
+void StereoSession::setSource(ItemId id) {
+  if (std::exchange(source_, id) == id) return;
+  if (id == kSimulatedKoala) unsaved_items_.try_emplace(id, Item{.id = id});
+  lane_.cancel();
+  requested_.reset();
+  live_frame_.reset();
+  frame_cursor_ = {};
+  field_steps_.reset();
+  field_ticks_.stop();
+  taken_over_ = false;
+  show(std::make_shared<const Snapshot>());
+  request();
+  Q_EMIT sourceChanged();
+}
+
+void StereoSession::editItem(const QString& what, const std::function<void(Item&)>& change) {
+  if (unsaved_items_.contains(source_)) {
+    change(unsaved_items_.at(source_));
+    followSources();
+  } else if (source_ != ItemId::kNone) {
+    workspace_.document().edit(what, [&](Project& project) { change(*project.find(source_)); });
+  }
+}
+
+void StereoSession::useCalibration(const Path& file) {
+  if (source_ == ItemId::kNone || source_ == kSimulatedKoala) {
+    orThrow(loadCalibration(file));
+    waiting_calibration_ = file;
+    Q_EMIT workspace_.announced(toQt(file.filename()) + " will calibrate the next stereo pair that is opened.");
+    return;
+  }
+  // The file may be new under an old name.
+  worker_ = std::make_shared<PairWorker>();
+  requested_.reset();
+  editItem("Use a calibration", [&](Item& item) {
+    item.files["calibration"] = file;
+    for (const Parameter& parameter : RigOptions::schema().parameters) item.options.erase(parameter.name);
+  });
+  request();
+}
+
+void StereoSession::calibrateRig(const Chessboard& board, const Path& file) {
+  const auto work = [item = item(), board, file](const Progress& progress) {
+    return guarded([&] {
+      PairSource source = orThrow(PairSource::open(item.file("left"), item.file("right")));
+      Calibration calibration = orThrow(calibrate(
+          source.size(), [&](size_t i) { return orThrow(source.pair(i)); }, board, progress));
+      orThrow(saveRig(calibration.rig, file));
+      return calibration;
+    });
+  };
+  slow_lane_.run(work, [this, file, id = source_](const Result<Calibration>& calibration) {
+    if (!calibration) return Q_EMIT workspace_.failed(calibration.error().what());
+    if (id == source_) useCalibration(file);
+    Q_EMIT workspace_.announced(
+        toQt(fmt::format("Calibrated from {} of {} pairs, to {:.2f} px. The baseline is {:.4g} m.",
+                         std::ranges::count(calibration->views, true, &Calibration::View::used),
+                         calibration->views.size(), calibration->rms_px, calibration->rig.baseline)));
+  });
+}
+
+void StereoSession::startDemo() {
+  const Path folder = orThrow(workspace_.storage().newDataFolder("office"));
+  slow_lane_.run([folder](const Progress&) { return writeOfficePair(folder); },
+                 [this, folder](const Result<void>& written) {
+                   if (!written) return Q_EMIT workspace_.failed(written.error().what());
+                   Item item = pairsItem(folder / "left.png", folder / "right.png");
+                   item.name = "Office (simulated)";
+                   workspace_.addAndChoose(item);
+                 });
+}
+
+void StereoSession::takeLiveFrame() {
+  for (const RunEntry& run : workspace_.runs().all()) {
+    if (unsaved_items_.contains(run.id) || !hasTwoCameras(run)) continue;
+    Item& item = unsaved_items_[run.id] = {.id = run.id, .name = run.name};
+    if (const LiveFrame frame = *run.frames->newest(); frame.simulated) {
+      const sim::StereoHeadSpec koala;
+      item.options = {{"focal", koala.focal_px * frame.picture.cols / koala.size.width},
+                      {"baseline", fmt::format("{}m", koala.baseline_m)}};
+    } else if (!waiting_calibration_.empty()) {
+      item.files["calibration"] = takeWaitingCalibration();
+    }
+    return setSource(run.id);
+  }
+  const RunEntry* run = liveRun();
+  if (run == nullptr || lane_.isBusy() || taken_over_ || (field_steps_ && live_frame_)) return;
+  if (auto frame = frame_cursor_.take(*run->frames)) live_frame_ = std::move(frame);
+  request();
+}
+
+void StereoSession::request() {
+  if (taken_over_ || (!live_frame_ && item().file("left").empty())) return;
+  const PairRequest next{item(), cursor_.position(), live_frame_, workspace_.project().settingsOf<Settings>(tuning()),
+                         field_steps_};
+  if (requested_ && asksTheSame(next, *requested_)) return;
+  requested_ = next;
+  lane_.runNext(
+      [worker = worker_, next](const Progress& progress) -> Result<Snapshot> { return worker->work(next, progress); },
+      [this](Result<Snapshot> made) {
+        show(std::make_shared<const Snapshot>(made ? std::move(*made) : Snapshot{.failure = made.error().what()}));
+      });
+}
+
+void StereoSession::show(SnapshotPointer snapshot) {
+  snapshot_ = std::move(snapshot);
+  if (const size_t count = snapshot_->frame_count; count != cursor_.sequence().count) {
+    cursor_.setSequence({.count = count,
+                         .steps_per_s = snapshot_->frames_per_s > 0 ? snapshot_->frames_per_s : 10,
+                         .describe = [](size_t frame) { return QString("frame %1").arg(frame); }});
+  }
+  Q_EMIT snapshotChanged();
+}
+
+void StereoSession::takeOver(SnapshotPointer snapshot) {
+  lane_.cancel();
+  requested_.reset();
+  field_steps_.reset();
+  field_ticks_.stop();
+  taken_over_ = snapshot != nullptr;
+  show(taken_over_ ? std::move(snapshot) : std::make_shared<const Snapshot>());
+  request();
+}
+
+void StereoSession::stepFields() {
+  field_steps_ = field_steps_.value_or(0) + 1;
+  request();
+}
+
+void StereoSession::runFields(bool running) {
+  if (running) stepFields();
+  running ? field_ticks_.start() : field_ticks_.stop();
+}
+
+void StereoSession::leaveFields() {
+  field_ticks_.stop();
+  field_steps_.reset();
+  request();
+}
+
+}  // namespace cairn::stereo

@@ -1,0 +1,1 @@
+cairn_page(cairn_stereo_page cairn_stereo_project)

@@ -1,0 +1,108 @@
+#include "app/workbench/stereo/eye_view.h"
+
+#include <QPainter>
+
+namespace cairn::stereo {
+namespace {
+
+constexpr double kMarkRadius = 6;
+
+void drawInhibited(QPainter& painter, const Viewport& viewport, const Snapshot& snapshot, Eye eye) {
+  for (const InhibitedRegion& region : snapshot.inhibited) {
+    const double radius = region.radius_px * viewport.zoom();
+    painter.setPen(QPen(viewport.theme.colour(Hue::kSky, 0.3 + 0.6 * region.strength), 1));
+    painter.setBrush(viewport.theme.colour(Hue::kSky, 0.2 * region.strength));
+    painter.drawEllipse(viewport.toView(toScene(region.centres[eye])), radius, radius);
+  }
+}
+
+/// White around the colour keeps it visible on any picture.
+void drawRing(QPainter& painter, QPointF centre, double radius, const QColor& colour) {
+  painter.setBrush(Qt::NoBrush);
+  for (const QPen& pen : {QPen(Qt::white, 3.5), QPen(colour, 2)}) {
+    painter.setPen(pen);
+    painter.drawEllipse(centre, radius, radius);
+  }
+}
+
+/// Each label takes the first corner of its circle where it covers no other, and drops the distance if it must.
+void drawLabels(QPainter& painter, const Viewport& viewport,
+                const std::vector<std::pair<QPointF, const Snapshot::Mark*>>& marks, bool distances) {
+  std::vector<QRectF> taken;
+  taken.reserve(2 * marks.size());
+  for (const auto& [centre, mark] : marks)
+    taken.emplace_back(centre - QPointF(kMarkRadius, kMarkRadius), QSizeF(2, 2) * kMarkRadius);
+  for (const auto& [centre, mark] : marks) {
+    const QString number = QString::number(mark->number);
+    const auto place = [&, at = centre](const QString& text, bool anyway) {
+      const QSizeF size(painter.fontMetrics().horizontalAdvance(text) + 6, 15);
+      const double left = -size.width() - 8;
+      for (const QPointF& offset : {QPointF(8, -16), QPointF(8, 1), QPointF(left, -16), QPointF(left, 1),
+                                    QPointF(-size.width() / 2, -23), QPointF(-size.width() / 2, 8)}) {
+        const QRectF box(at + offset, size);
+        if (!anyway && (!viewport.rect().contains(box) ||
+                        std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })))
+          continue;
+        drawLabel(painter, box.topLeft() - QPointF(8, -16), text, viewport.theme);
+        taken.push_back(box);
+        return true;
+      }
+      return false;
+    };
+    if (distances && mark->position &&
+        place(number + QString(": %1 m").arg(mark->position->distance_m, 0, 'f', 2), false))
+      continue;
+    if (!place(number, false)) place(number, true);
+  }
+}
+
+void drawOverlays(QPainter& painter, const Viewport& viewport, const Snapshot& snapshot, const Overlays& overlays,
+                  Eye eye) {
+  const QRectF picture = viewport.scene_to_view.mapRect(QRectF(snapshot.pictures[eye].rect()));
+  if (overlays.heat && !snapshot.heat[eye].isNull()) {
+    painter.drawImage(viewport.scene_to_view.mapRect(QRectF({}, snapshot.heat[eye].size() * kCellPx)),
+                      snapshot.heat[eye]);
+  }
+  painter.save();
+  painter.setClipRect(picture);
+  if (overlays.inhibited) drawInhibited(painter, viewport, snapshot, eye);
+  if (snapshot.target)
+    drawRing(painter, viewport.toView(toScene((*snapshot.target)[eye])), 2 * kMarkRadius,
+             viewport.theme.colour(Hue::kGreen));
+  if (overlays.focus && !viewport.is_figure) {
+    drawRing(painter, viewport.toView(toScene((*overlays.focus)[eye])), 2 * kMarkRadius,
+             viewport.theme.colour(Hue::kBlue));
+  }
+  painter.restore();
+
+  std::vector<std::pair<QPointF, const Snapshot::Mark*>> in_sight;
+  for (const Snapshot::Mark& mark : snapshot.marks) {
+    const QPointF centre = viewport.toView(toScene(mark.pixels[eye]));
+    if (!picture.contains(centre) || !viewport.rect().contains(centre)) continue;
+    drawRing(painter, centre, kMarkRadius, viewport.theme.colour(Hue::kRed));
+    in_sight.emplace_back(centre, &mark);
+  }
+  drawLabels(painter, viewport, in_sight, overlays.distances && eye == kLeft);
+}
+
+}  // namespace
+
+EyeView::EyeView(Eye eye) : PictureView(eye == kLeft ? "left-eye" : "right-eye"), eye_(eye) {
+  setToolTip("Click a place to learn which features make it salient, or why it is no landmark.");
+}
+
+void EyeView::present(const SnapshotPointer& snapshot, const Overlays& overlays) {
+  std::vector<LegendEntry> legend = {
+      {eye_ == kLeft ? "left eye's landmarks" : "right eye's", Symbol::kRing, Hue::kRed}};
+  if (overlays.heat && eye_ == kRight) legend.push_back({"saliency", Symbol::kPatch, Hue::kOrange});
+  if (overlays.inhibited && eye_ == kRight) legend.push_back({"inhibited", Symbol::kPatch, Hue::kSky});
+  if (snapshot->target && eye_ == kLeft) legend.push_back({"target", Symbol::kRing, Hue::kGreen});
+  setPicture(snapshot->pictures[eye_]);
+  setLegend(legend, snapshot->simulated);
+  setTable(snapshot->table);
+  setOverlay([snapshot, overlays, eye = eye_](QPainter& painter, const Viewport& viewport) {
+    drawOverlays(painter, viewport, *snapshot, overlays, eye);
+  });
+}
+
+}  // namespace cairn::stereo

@@ -1,0 +1,136 @@
+#include "app/workbench/stereo/inner_tabs.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/workbench/stereo/map_browser.h"
+#include "widgets/dialogs.h"
+#include "widgets/picture_view.h"
+#include "widgets/table_view.h"
+
+namespace cairn::stereo {
+namespace {
+
+QWidget* tabOf(QHBoxLayout* controls, QLayout* content) {
+  auto* tab = new QWidget;
+  auto* column = new QVBoxLayout(tab);
+  column->setContentsMargins(2, 2, 2, 0);
+  column->setSpacing(2);
+  column->addLayout(controls);
+  column->addLayout(content, 1);
+  return tab;
+}
+
+QLabel* shrinkingLabel() {
+  QLabel* label = plainLabel();
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  return label;
+}
+
+/// With the number first, as the pictures show it.
+Table numberFirst(Table table) {
+  const auto column = std::ranges::find(table.columns, "id") - table.columns.begin();
+  if (column == std::ssize(table.columns)) return table;
+  const auto move_first = [column](auto& cells) {
+    std::rotate(cells.begin(), cells.begin() + column, cells.begin() + column + 1);
+  };
+  move_first(table.columns);
+  table.row = [row = table.row, move_first](size_t index) {
+    Table::Row cells = row(index);
+    move_first(cells);
+    return cells;
+  };
+  return table;
+}
+
+}  // namespace
+
+InnerTabs::InnerTabs(StereoSession& session)
+    : session_(session),
+      table_(new TableView("stereo-landmarks")),
+      maps_(new MapBrowser),
+      eye_(new QComboBox),
+      fields_{new PictureView("left-field"), new PictureView("right-field")},
+      run_(new QPushButton("Run")),
+      step_(new QPushButton("Step")),
+      leave_(new QPushButton("Show the result")),
+      iteration_(shrinkingLabel()) {
+  setObjectName("stereo-tabs");
+  setDocumentMode(true);
+  table_->setHint("No landmarks");
+  addTab(table_, "Landmarks");
+  addTab(makeMapsTab(), "Feature maps");
+  addTab(makeFieldsTab(), "Neural fields");
+  connect(table_, &TableView::rowsChosen, this, [this](const std::vector<size_t>& rows) {
+    if (!rows.empty()) Q_EMIT markChosen(rows.front());
+  });
+}
+
+QWidget* InnerTabs::makeMapsTab() {
+  eye_->setObjectName("maps-eye");
+  eye_->addItems({"Left eye", "Right eye"});
+  connect(eye_, &QComboBox::activated, this,
+          [this](int eye) { maps_->present(session_.snapshot(), static_cast<Eye>(eye), explanation_); });
+  QLabel* description = shrinkingLabel();
+  connect(maps_, &MapBrowser::described, description, &QLabel::setText);
+  auto* controls = new QHBoxLayout;
+  controls->addWidget(eye_);
+  controls->addWidget(description, 1);
+  auto* content = new QHBoxLayout;
+  content->addWidget(maps_);
+  return tabOf(controls, content);
+}
+
+QWidget* InnerTabs::makeFieldsTab() {
+  run_->setObjectName("run-fields");
+  run_->setCheckable(true);
+  run_->setToolTip("Lets the fields compete from rest, slowly enough to watch.");
+  step_->setToolTip("One iteration of both fields.");
+  step_->setAutoRepeat(true);
+  leave_->setToolTip("Back to the finished landmarks.");
+  iteration_->setObjectName("iteration");
+  connect(run_, &QPushButton::clicked, &session_, &StereoSession::runFields);
+  connect(step_, &QPushButton::clicked, this, [this] {
+    session_.runFields(false);
+    session_.stepFields();
+  });
+  connect(leave_, &QPushButton::clicked, &session_, &StereoSession::leaveFields);
+  auto* controls = new QHBoxLayout;
+  for (QPushButton* button : {run_, step_, leave_}) controls->addWidget(button);
+  controls->addWidget(iteration_, 1);
+  auto* content = new QHBoxLayout;
+  for (PictureView* field : fields_) {
+    field->setHint("Press Run or Step to see the activity.");
+    field->setToolTip("The activity u, from black at -1.5 through red at 0 to pale yellow at 1.5.");
+    content->addWidget(field);
+  }
+  return tabOf(controls, content);
+}
+
+void InnerTabs::showFields() {
+  const Snapshot& snapshot = *session_.snapshot();
+  for (const Eye eye : kEyes) {
+    fields_[eye]->setPicture(snapshot.activity[eye]);
+    fields_[eye]->setLegend({{eye == kLeft ? "left u" : "right u", Symbol::kPatch, Hue::kOrange}}, snapshot.simulated);
+    fields_[eye]->setTable(snapshot.table);
+  }
+  for (QPushButton* button : {run_, step_})
+    button->setEnabled((snapshot.eyes && !session_.isTakenOver()) || session_.areFieldsRunning());
+  run_->setChecked(session_.areFieldsRunning());
+  leave_->setEnabled(session_.isWatchingFields());
+  iteration_->setText(snapshot.activity[kLeft].isNull()
+                          ? QString()
+                          : QString("Iteration %1; %2 found").arg(snapshot.field_steps).arg(snapshot.marks.size()));
+}
+
+void InnerTabs::present(const std::optional<Explanation>& explanation, std::optional<size_t> selected) {
+  explanation_ = explanation;
+  if (std::exchange(listed_, session_.snapshot()) != session_.snapshot()) table_->setTable(numberFirst(listed_->table));
+  table_->markRows(selected ? std::vector{*selected} : std::vector<size_t>());
+  maps_->present(listed_, static_cast<Eye>(eye_->currentIndex()), explanation);
+  showFields();
+}
+
+}  // namespace cairn::stereo
