@@ -86,6 +86,9 @@ void Session::callDriver(const std::function<void()>& call) {
 }
 
 void Session::enforce() {
+  // Data that still trickles in through a choked link is old, and no command would get through in time.
+  if (!moving_ || link_->isClear()) link_clear_s_ = nowS();
+  if (nowS() - link_clear_s_ > Guard::kSilenceS) guard_.trip("the link is backed up");
   state_.verdict = guard_.decide(nowS());
   if (const auto cause = guard_.takeTrip()) {
     state_.disarmed_because = *cause;

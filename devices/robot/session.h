@@ -76,6 +76,7 @@ class Session final : private DriverHost, private Link::Listener {
   Stage stage_ = Stage::kWaiting;
   double stage_since_s_ = kNever;
   double link_heard_s_ = kNever;
+  double link_clear_s_ = kNever;
   /// Links fail from within calls to them, so a failure is acted on at the next tick.
   std::optional<std::string> link_failure_;
   /// The last speeds sent were not zero.

@@ -8,9 +8,12 @@ namespace cairn::devices::rosbridge {
 namespace {
 
 constexpr double kAwaitTopicsS = 3;
+constexpr double kRollingPerS = 0.02;
 constexpr double kBetweenCommandsS = 0.05;
 // A robot may miss a message, above all one that closely follows the advertisement.
 constexpr int kStopRepeats = 2;
+// While the odometry says that it still rolls.
+constexpr int kMostStopRepeats = 30;
 
 class RosbridgeDriver final : public Driver {
  public:
@@ -39,14 +42,15 @@ class RosbridgeDriver final : public Driver {
   void tick() override {
     if (!assembler_ && host_.nowS() - started_s_ > kAwaitTopicsS) subscribe(std::nullopt);
     if (!advertised_ || !host_.isLinkClear()) return;
-    if (stopping_ && repeats_left_ == 0) stop_owed_ = stopping_ = false;
+    if (stopping_ && repeats_ >= (stop_owed_ && rolls_ ? kMostStopRepeats : kStopRepeats))
+      stop_owed_ = stopping_ = false;
     if (host_.nowS() - published_s_ < kBetweenCommandsS) return;
     if (const Velocity velocity = host_.allowedVelocity(); !velocity.isZero()) {
       stop_owed_ = true;
       stopping_ = false;
       publish(velocity);
     } else if (stopping_) {
-      --repeats_left_;
+      ++repeats_;
       publish({});
     }
   }
@@ -60,7 +64,7 @@ class RosbridgeDriver final : public Driver {
   void stop() override {
     if (!was_armed_) return;
     stopping_ = true;
-    repeats_left_ = kStopRepeats;
+    repeats_ = 0;
     advertise();
     publish({});
   }
@@ -128,6 +132,7 @@ class RosbridgeDriver final : public Driver {
       velocity = {odometry->speed_m_per_s, odometry->turn_rad_per_s};
     assembler_->take(name, std::move(*message), host_.nowS());
     if (std::exchange(poses_heard_, assembler_->poseCount()) != assembler_->poseCount()) {
+      rolls_ = std::abs(velocity.forward_m_per_s) + std::abs(velocity.turn_rad_per_s) > kRollingPerS;
       host_.report(Telemetry{.odometry = assembler_->latestPose().value_or(Pose()), .velocity = velocity});
     }
   }
@@ -156,7 +161,8 @@ class RosbridgeDriver final : public Driver {
   /// Motion was published, and no stop is known to have arrived since.
   bool stop_owed_ = false;
   bool stopping_ = false;
-  int repeats_left_ = 0;
+  int repeats_ = 0;
+  bool rolls_ = false;
 };
 
 }  // namespace

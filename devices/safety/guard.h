@@ -38,7 +38,9 @@ class Guard {
   [[nodiscard]] Result<void> arm(double now_s);
   void disarm();
   [[nodiscard]] bool isArmed() const { return armed_; }
-  /// Why the guard has disarmed itself, once.
+  /// Disarms because of a fault.
+  void trip(std::string cause);
+  /// Why it has tripped, once.
   std::optional<std::string> takeTrip();
 
   void setSpeedLimit(double speed_m_per_s) { limit_.forward_m_per_s = speed_m_per_s; }
@@ -55,7 +57,6 @@ class Guard {
   Verdict decide(double now_s);
 
  private:
-  void trip(std::string cause);
   void checkVigil(double now_s);
   void checkProgress(const Velocity& velocity, double now_s);
   [[nodiscard]] Hold holdFor(const Velocity& velocity, double now_s) const;

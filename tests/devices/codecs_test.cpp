@@ -138,6 +138,14 @@ class CodecsTest : public QObject {
     QVERIFY(!rosbridge::decodeMessage(ros::Kind::kOdometry, {}));
   }
 
+  void rosbridgeCloudsAreUnpacked() {
+    const QJsonObject json =
+        rosbridge::parse(R"({"point_step":12,"data":"AACAPwAAAEAAAAAA","fields":[{"name":"x","offset":4,"datatype":7},)"
+                         R"({"name":"y","offset":0,"datatype":7},{"name":"z","offset":8,"datatype":7}]})");
+    const auto cloud = std::get<ros::PointCloud>(rosbridge::decodeMessage(ros::Kind::kPointCloud2, json).value());
+    QVERIFY(cloud.points.size() == 1 && cloud.points[0].x == 2 && cloud.points[0].y == 1);
+  }
+
   void rosbridgeNeverGuessesBetweenRobots() {
     const std::vector<ros::Topic> two = {{"/a/cmd_vel", "geometry_msgs/Twist"},
                                          {"/b/cmd_vel", "geometry_msgs/TwistStamped"}};

@@ -90,6 +90,28 @@ class SessionTest : public QObject {
     QVERIFY(motions <= 1 && bench.twin.wasStopped());
   }
 
+  void aChokedLinkStopsAndDisarms() {
+    for (const RobotKind robot : {RobotKind::kPioneer, RobotKind::kRos}) {
+      TestBench bench({robot});
+      QVERIFY(startMoving(bench));
+      bench.choked = true;
+      bench.drive(kAhead, Source::kHand, 0.55);
+      QVERIFY(bench.twin.wasStopped() && !bench.state().armed);
+    }
+  }
+
+  void aRosStopIsRepeatedWhileTheRobotRolls() {
+    TestBench bench({RobotKind::kRos});
+    QVERIFY(startMoving(bench));
+    bench.session->disarm();
+    for (int tick = 0; tick < 80; ++tick) {
+      bench.in_flight.clear();
+      bench.tick();
+    }
+    bench.run(0.2);
+    QVERIFY(bench.twin.wasStopped());
+  }
+
   void aLostStopIsRepeated_data() { addRobots(); }
   void aLostStopIsRepeated() {
     QFETCH(RobotKind, robot);

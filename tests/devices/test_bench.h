@@ -65,6 +65,8 @@ class TestBench {
   TrafficLog traffic;
   std::unique_ptr<Session> session;
   bool plugged = true;
+  /// The link says that it is backed up, though data still comes.
+  bool choked = false;
   /// Nothing arrives at either end, and what the driver sends waits in `in_flight`.
   bool stalled = false;
   std::vector<std::string> in_flight;
@@ -90,7 +92,7 @@ class TestBench {
     }
     // A serial line cannot tell that the other end has stalled. A WebSocket can.
     [[nodiscard]] bool isClear() const override {
-      return bench_.answered_ || bench_.twin.transport() != Transport::kWebSocket;
+      return !bench_.choked && (bench_.answered_ || bench_.twin.transport() != Transport::kWebSocket);
     }
     [[nodiscard]] Nature nature() const override { return {.simulated = true}; }
 

@@ -12,7 +12,6 @@ namespace cairn::devices {
 namespace {
 
 constexpr int kPanelWidthPx = 330;
-constexpr int kPanelHeightPx = 560;
 
 /// The window's robot panels, their menu, and the stop button that serves them all.
 class RobotDocks final : public QObject {
@@ -56,12 +55,15 @@ class RobotDocks final : public QObject {
     // No robot stays connected behind a closed panel.
     dock->setAttribute(Qt::WA_DeleteOnClose);
     dock->toggleViewAction()->setVisible(false);
+    // A panel needs the whole height of a small screen, so it becomes a tab beside what is docked there.
+    const auto others = window_.findChildren<QDockWidget*>();
+    const auto neighbour = std::ranges::find_if(others, [this](QDockWidget* other) {
+      return other->isVisible() && !other->isFloating() && window_.dockWidgetArea(other) == Qt::LeftDockWidgetArea;
+    });
     window_.addDockWidget(Qt::LeftDockWidgetArea, dock);
-    showState();
-    if (!docked_.empty()) window_.tabifyDockWidget(docked_.back().dock, dock);
+    if (neighbour != others.end()) window_.tabifyDockWidget(*neighbour, dock);
     dock->show();
     dock->raise();
-    window_.resizeDocks({dock}, {kPanelHeightPx}, Qt::Vertical);
     docked_.push_back({dock, panel});
 
     connect(panel, &RobotPanel::updated, this, &RobotDocks::showState);

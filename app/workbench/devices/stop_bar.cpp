@@ -12,7 +12,8 @@ StopBar::StopBar(QWidget* parent) : QToolBar("Stop", parent), button_(makeButton
   setMovable(false);
   toggleViewAction()->setVisible(false);
   summary_->setIndent(8);
-  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  summary_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  summary_->setMinimumWidth(1);
   addWidget(button_);
   addWidget(summary_);
   hide();
@@ -26,7 +27,7 @@ QPushButton* StopBar::makeButton(QWidget* parent) {
   button->setToolTip("Stops and disarms every robot, and halts the heads. So does Space.");
   button->setFocusPolicy(Qt::NoFocus);
   button->setAutoDefault(false);
-  button->setFixedSize(150, 32);
+  button->setFixedSize(150, 28);
   button->setStyleSheet(
       "QPushButton { color: white; background: #c62828; border: none; border-radius: 4px; font-weight: bold }"
       "QPushButton:pressed { background: #8e1b1b }");

@@ -179,14 +179,15 @@ class RobotPanelTest : public QObject {
     auto& view = *koala.findChild<PictureView*>();
     QVERIFY(soon([&] { return !view.picture().isNull() && koala.robot()->frames()->newest()->gaze; }));
     test::Window::clickButton(koala, "Record");
-    QVERIFY(arm(koala));
-    QTest::keyPress(koala.findChild<QWidget*>("stick"), Qt::Key_Up);
     QTest::mouseClick(&view, Qt::LeftButton, {}, view.viewport().toView({40, 144}).toPoint());
     const auto pan_deg = [&] { return degrees(koala.robot()->head()->state().gaze.left_pan_rad); };
     QVERIFY(soon([&] { return std::abs(pan_deg() - 20.3) < 1; }));
     test::Window::clickButton(koala, "Centre");
     QVERIFY(soon([&] { return pan_deg() == 0; }));
-    QVERIFY(soon([&] { return koala.robot()->state().log.lengthM() > 0.15; }));
+    QVERIFY(soon([&] {
+      if (arm(koala)) QTest::keyPress(koala.findChild<QWidget*>("stick"), Qt::Key_Up);
+      return koala.robot()->state().log.lengthM() > 0.15;
+    }));
     test::Window::clickButton(koala, "Mark");
     const uint64_t frame = koala.robot()->frames()->newest()->number;
     QVERIFY(soon([&] { return koala.robot()->frames()->newest()->number > frame + 1; }));
