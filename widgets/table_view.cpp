@@ -75,6 +75,7 @@ TableView::TableView(const QString& name, QWidget* parent) : QTableView(parent),
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
   horizontalHeader()->setHighlightSections(false);
   horizontalHeader()->setResizeContentsPrecision(20);
+  horizontalHeader()->setMinimumSectionSize(52);
   horizontalHeader()->setMaximumSectionSize(260);
   offerExport(*this);
 }

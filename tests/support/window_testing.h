@@ -93,7 +93,8 @@ inline void whenAskedForFile(const Path& path) {
   whenDialog([path](QDialog& dialog) {
     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
     name->setText(QString::fromStdString(path.string()));
-    QTest::keyClick(name, Qt::Key_Return);
+    // Return does nothing until the dialog has listed the folder, which it does in its own time.
+    dialog.accept();
   });
 }
 

@@ -54,6 +54,7 @@ void PlanTables::showMarks() {
   marks_->setHint(store_.hasScale() ? "Choose the Mark tool and click on the plan, or accept a picked landmark."
                                     : "Marks are listed in metres, once the plan has a scale.");
   marks_->setTable(store_.hasScale() ? markTable(marks, *store_.frame()) : Table());
+  marks_->resizeColumnsToContents();
   std::vector<size_t> rows;
   for (size_t row = 0; store_.hasScale() && row < marks.size(); ++row) {
     if (editor_.selection().contains(marks[row].id)) rows.push_back(row);

@@ -8,6 +8,7 @@
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"
+#include "widgets/canvas.h"
 #include "widgets/plot.h"
 #include "widgets/table_view.h"
 
@@ -92,7 +93,7 @@ class RangePageTest : public QObject {
     window.press(Qt::Key_Period);
     const size_t record = analysis.recordOf(analysis.landmarks()[4]) + 1;
     QCOMPARE(cursor.position(), record);
-    QCOMPARE(window.get<Exportable>("ring").table().row(4)[2].text(), Cell(analysis.log().rangesM(record)[4]).text());
+    QCOMPARE(window.get<Canvas>("ring").table().row(4)[2].text(), Cell(analysis.log().rangesM(record)[4]).text());
     window.press(Qt::Key_K);
     QTRY_VERIFY_WITH_TIMEOUT(cursor.position() > record, 60'000);
   }
@@ -158,7 +159,7 @@ class RangePageTest : public QObject {
       for (const char* name : {"view.png", "view.svg"})
         QCOMPARE(exportView(view, window.scratch.path(name)).has_value(), !view.figureSize().isEmpty());
     }
-    orThrow(exportView(window.get<Exportable>("error"), window.scratch.path("error.svg")));
+    orThrow(exportView(window.get<Plot>("error"), window.scratch.path("error.svg")));
     CAIRN_CONTAINS(QString::fromStdString(window.scratch.read("error.svg")), "Prediction error");
   }
 };

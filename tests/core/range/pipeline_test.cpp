@@ -83,8 +83,11 @@ class PipelineTest : public QObject {
       for (int cm = from; cm != to; cm += to > from ? 2 : -2) log.append(std::vector{1.0F}, Pose{{cm / 100.0, 0}, 0});
     };
     drive(0, 500);
-    for (int step = 1; step < 72; ++step)
-      log.append(std::vector{static_cast<float>(random.uniform(1, 5))}, Pose{{5, 0}, wrapped(radians(5 * step))});
+    for (int step = 1; step < 72; ++step) {
+      const double heading_rad = wrapped(radians(5 * step));
+      const double range_m = std::abs(heading_rad) < radians(12) ? 1 : random.uniform(1, 5);
+      log.append(std::vector{static_cast<float>(range_m)}, Pose{{5, 0}, heading_rad});
+    }
     drive(500, 800);
     drive(800, 700);
     drive(700, 1200);

@@ -80,8 +80,7 @@ class PlanFileTest : public QObject {
       return qGray(image.pixel(image.width() / 10, 20)) < 10 && qGray(image.pixel(image.width() - 20, 20)) == 255;
     };
     const Path svg = scratch.write(
-        "a.svg",
-        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 20"><rect width="100" height="20"/></svg>)");
+        "a.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 200 20'><rect width='100' height='20'/></svg>");
     QVERIFY(is_dark_on_the_left(orThrow(loadPlan(svg)).image));
     {
       QPdfWriter pdf(toQt(scratch.path("a.pdf")));
