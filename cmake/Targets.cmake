@@ -16,6 +16,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 function(cairn_configure target)
+  # Otherwise moc overlooks a file that is new since its last run.
+  get_target_property(sources ${target} SOURCES)
+  set_target_properties(${target} PROPERTIES AUTOGEN_TARGET_DEPENDS "${sources}")
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_definitions(${target} PRIVATE CAIRN_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)

@@ -5,7 +5,7 @@
 namespace cairn::range {
 namespace {
 
-constexpr FileFormat kFormat{"cairn-range-model", 1};
+constexpr FileFormat kModelFormat{"cairn-range-model", 1};
 constexpr size_t kMostChannels = 512;
 
 size_t weightCount(const Model& model) {
@@ -72,11 +72,11 @@ JsonWriter writeModel(const Model& model, JsonWriter json) {
 }
 
 Result<Model> loadModel(const Path& path) {
-  return guarded([&] { return readModel(JsonReader::open(path, kFormat)); });
+  return guarded([&] { return readModel(JsonReader::open(path, kModelFormat)); });
 }
 
 Result<void> saveModel(const Model& model, const Path& path) {
-  return writeModel(model, JsonWriter(kFormat)).save(path);
+  return writeModel(model, JsonWriter(kModelFormat)).save(path);
 }
 
 }  // namespace cairn::range

@@ -9,8 +9,8 @@
 namespace cairn::sim {
 namespace {
 
-constexpr FileFormat kFormat{"cairn-world", 1};
-constexpr std::string_view kFolder = "worlds";
+constexpr FileFormat kWorldFormat{"cairn-world", 1};
+constexpr std::string_view kWorldFolder = "worlds";
 
 World readWorld(const JsonReader& json) {
   const JsonReader start = json["start"];
@@ -59,17 +59,17 @@ double World::clearanceM(Point place) const {
   return nearest_m;
 }
 
-std::vector<std::string> builtInWorlds() { return resourceNames(kFolder); }
+std::vector<std::string> builtInWorlds() { return resourceNames(kWorldFolder); }
 
 Result<World> loadWorld(const std::string& name_or_path) {
   return guarded([&] {
-    if (const auto text = resourceText(kFolder, lowered(name_or_path)); !text.empty()) {
-      return readWorld(JsonReader::parse(text, name_or_path, kFormat));
+    if (const auto text = resourceText(kWorldFolder, lowered(name_or_path)); !text.empty()) {
+      return readWorld(JsonReader::parse(text, name_or_path, kWorldFormat));
     }
     if (!isPresent(name_or_path)) {
       throw Error("the world '{}' is neither a file nor one of {}", name_or_path, joined(builtInWorlds()));
     }
-    return readWorld(JsonReader::open(name_or_path, kFormat));
+    return readWorld(JsonReader::open(name_or_path, kWorldFormat));
   });
 }
 

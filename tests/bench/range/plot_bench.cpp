@@ -1,3 +1,4 @@
+#undef QT_NO_KEYWORDS
 #include <qcustomplot.h>
 
 #include "core/range/analysis.h"
