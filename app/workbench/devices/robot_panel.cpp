@@ -104,7 +104,13 @@ RobotPanel::RobotPanel(Workspace& workspace)
   release();
 }
 
-RobotPanel::~RobotPanel() { release(); }
+RobotPanel::~RobotPanel() {
+  // Later, because the pages that would be told may be half destroyed if the whole window is going.
+  Runs& runs = workspace_.runs();
+  QMetaObject::invokeMethod(
+      &runs, [&runs, run = std::exchange(run_, ItemId::kNone)] { runs.removeLive(run); }, Qt::QueuedConnection);
+  release();
+}
 
 QLayout* RobotPanel::makeRunRow() {
   record_->setToolTip(plainTip("Saves this run, from its first reading on, to a folder of plain files."));

@@ -61,7 +61,8 @@ PageKind planPageKind() {
 void addMarkKey(MainWindow& window) {
   Workspace& workspace = window.workspace();
   MarkEditor& marks = workspace.session<MarkEditor>();
-  window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &window, [&] {
+  window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &workspace.runs(), &Runs::markRequested);
+  QObject::connect(&workspace.runs(), &Runs::markRequested, &window, [&] {
     Q_EMIT workspace.announced(marks.markRobot() ? "Marked the robot's place on the plan."
                                                  : "Marking the robot's place needs a run and a plan.");
   });
