@@ -2,6 +2,8 @@
 
 #include "core/common/table.h"
 #include "core/common/text.h"
+#include "core/formats/bag/bag.h"
+#include "core/formats/bag/bag_images.h"
 #include "core/formats/table_reader.h"
 #include "core/formats/video/video_file.h"
 
@@ -16,13 +18,6 @@ const TableReader::Stems kHeadingStems = {"heading", "yaw", "theta"};
 bool isSetHeading(const Heading& heading) {
   return heading.stem == "x" || heading.stem == "y" || std::ranges::count(kFileStems, heading.stem) > 0 ||
          std::ranges::count(kHeadingStems, heading.stem) > 0;
-}
-
-Path tableIn(const Path& path) {
-  for (const char* name : {"poses.csv", "database_entries.csv"}) {
-    if (isPresent(path / name)) return path / name;
-  }
-  return path;
 }
 
 class SetColumns {
@@ -100,7 +95,26 @@ class SetColumns {
   std::optional<size_t> source_;
 };
 
+ImageSet setInBag(const Path& path) {
+  const BagImages bag = orThrow(BagImages::open(path, BagImages::Eyes::kOne));
+  ImageSet set{.path = path, .taught = std::vector(bag.size(), true)};
+  for (size_t frame = 0; frame < bag.size(); ++frame) {
+    const std::optional<Pose>& pose = bag.frame(frame).pose;
+    if (!pose) throw Error("{}: the bag has no odometry to say where its pictures were taken", path.string());
+    set.files.push_back({path, frame});
+    set.places.push_back({pose->position, pose->heading_rad});
+  }
+  return set;
+}
+
 }  // namespace
+
+Path tableOfSet(const Path& path) {
+  for (const char* name : {"poses.csv", "database_entries.csv"}) {
+    if (isPresent(path / name)) return path / name;
+  }
+  return path;
+}
 
 ImageSet ImageSet::taughtPart() const {
   ImageSet part{.path = path, .is_simulated = is_simulated};
@@ -119,7 +133,8 @@ void ImageSet::teachEvery(size_t step, size_t first) {
 
 Result<ImageSet> loadImageSet(const Path& path) {
   return guarded([&] {
-    ImageSet set{tableIn(path)};
+    if (isBag(path)) return setInBag(path);
+    ImageSet set{tableOfSet(path)};
     LineReader lines(set.path);
     TableReader table(lines, isSetHeading);
     SetColumns columns(table);
@@ -155,7 +170,7 @@ Result<void> saveImageSet(const ImageSet& set) {
 
 bool isImageSet(const Path& path) {
   return guarded([&] {
-           LineReader lines(tableIn(path));
+           LineReader lines(tableOfSet(path));
            const TableReader table(lines, isSetHeading);
            const auto file = table.find(kFileStems);
            return file && !table.holdsNumbers(*file) && table.find({"x"});

@@ -21,11 +21,14 @@ struct ImageSet {
   void teachEvery(size_t step, size_t first = 0);
 };
 
-/// A table with file, x and y columns, such as BoB robotics' database_entries.csv, or the folder that holds one.
+/// A table with file, x and y columns, such as BoB robotics' database_entries.csv, the folder that holds one, or a
+/// ROS bag with a camera and odometry.
 [[nodiscard]] Result<ImageSet> loadImageSet(const Path& path);
 /// To `set.path`, with the images' paths relative to it.
 [[nodiscard]] Result<void> saveImageSet(const ImageSet& set);
 
+/// The table of poses in a folder; any other path as it is.
+Path tableOfSet(const Path& path);
 /// Judged by the table's header alone.
 bool isImageSet(const Path& path);
 

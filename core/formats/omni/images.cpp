@@ -3,6 +3,8 @@
 #include <map>
 
 #include "core/common/parallel.h"
+#include "core/formats/bag/bag.h"
+#include "core/formats/bag/bag_images.h"
 #include "core/formats/picture.h"
 #include "core/formats/video/video_file.h"
 
@@ -12,15 +14,16 @@ namespace {
 void readFrames(std::span<const ImageFile> files, std::vector<size_t> indices, const Progress& progress,
                 const TakeImage& take) {
   std::ranges::stable_sort(indices, {}, [&](size_t index) { return files[index].frame; });
-  auto video = VideoFile::open(files[indices[0]].path);
+  ImageReader reader;
   for (size_t i = 0; i < indices.size(); ++i) {
     progress.report(static_cast<double>(i) / static_cast<double>(indices.size()));
-    take(indices[i], video.and_then([&](VideoFile& open) { return open.frame(*files[indices[i]].frame); }));
+    take(indices[i], reader.read(files[indices[i]]));
   }
 }
 
-/// Headers may claim any number, so the frames are counted.
+/// A video's header may claim any number, so its frames are counted.
 size_t countFrames(const Path& path) {
+  if (!isVideoFile(path)) return BagImages::open(path, BagImages::Eyes::kOne).map(&BagImages::size).value_or(0);
   auto video = VideoFile::open(path);
   size_t count = 0;
   while (video && video->next()) ++count;
@@ -36,7 +39,7 @@ std::string ImageFile::name() const {
 std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths) {
   std::vector<ImageFile> files;
   for (const std::string& path : paths) {
-    if (!isVideoFile(path)) {
+    if (isPictureName(path) || !(isVideoFile(path) || isBag(path))) {
       files.push_back({path});
       continue;
     }
@@ -57,10 +60,22 @@ void readImages(std::span<const ImageFile> files, const Progress& progress, cons
               [&](size_t i, const Progress&) { take(pictures[i], loadPicture(files[pictures[i]].path)); });
 }
 
-Result<cv::Mat> readImage(const ImageFile& file) {
-  Result<cv::Mat> read;
-  readImages({&file, 1}, {}, [&](size_t, const Result<cv::Mat>& image) { read = image; });
-  return read;
+Result<cv::Mat> ImageReader::read(const ImageFile& file) {
+  if (!file.frame) return loadPicture(file.path);
+  if (std::exchange(open_path_, file.path) == file.path) return read_frame_(*file.frame);
+  if (isVideoFile(file.path)) {
+    read_frame_ = [video = std::make_shared<Result<VideoFile>>(VideoFile::open(file.path))](size_t frame) {
+      return video->and_then([&](VideoFile& open) { return open.frame(frame); });
+    };
+  } else {
+    read_frame_ = [bag = BagImages::open(file.path, BagImages::Eyes::kOne), path = file.path](size_t frame) {
+      return guarded([&] {
+        if (frame >= orThrow(bag).size()) throw Error("{}: there is no frame {}", path.string(), frame);
+        return orThrow(bag->picture(frame));
+      });
+    };
+  }
+  return read_frame_(*file.frame);
 }
 
 }  // namespace cairn::omni

@@ -10,7 +10,7 @@
 
 namespace cairn::omni {
 
-/// A picture file, or one frame of a video.
+/// A picture file, or one frame of a video or of a ROS bag's camera.
 struct ImageFile {
   Path path;
   /// Counted from 0.
@@ -21,7 +21,7 @@ struct ImageFile {
   bool operator==(const ImageFile&) const = default;
 };
 
-/// Pictures as they are, and each video as its frames. A video that cannot be opened stays one entry, which fails
+/// Pictures as they are, and each video or bag as its frames. One that cannot be opened stays one entry, which fails
 /// later.
 std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths);
 
@@ -30,6 +30,14 @@ using TakeImage = std::function<void(size_t index, const Result<cv::Mat>& image)
 /// Passes on each image or its failure, in any order and from many threads. A video is read once, from front to back.
 void readImages(std::span<const ImageFile> files, const Progress& progress, const TakeImage& take);
 
-[[nodiscard]] Result<cv::Mat> readImage(const ImageFile& file);
+/// Keeps the last video or bag open, so that the next frame comes quickly. For one thread at a time.
+class ImageReader {
+ public:
+  [[nodiscard]] Result<cv::Mat> read(const ImageFile& file);
+
+ private:
+  Path open_path_;
+  std::function<Result<cv::Mat>(size_t)> read_frame_;
+};
 
 }  // namespace cairn::omni

@@ -125,7 +125,7 @@ std::vector<Strut> parseStruts(std::string_view text) {
   return struts;
 }
 
-std::string toText(const std::vector<Strut>& struts) {
+std::string strutsText(const std::vector<Strut>& struts) {
   std::vector<std::string> words;
   words.reserve(struts.size());
   for (const Strut& strut : struts) words.push_back(fmt::format("{:.4g}:{:.4g}", strut.angle_deg, strut.width_deg));

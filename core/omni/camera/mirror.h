@@ -42,7 +42,7 @@ struct Strut {
 
 /// Throws Error unless the text is a list such as "180:12 45:5".
 std::vector<Strut> parseStruts(std::string_view text);
-std::string toText(const std::vector<Strut>& struts);
+std::string strutsText(const std::vector<Strut>& struts);
 
 /// From the robot: the bearing counter-clockwise from forward, the elevation up from the horizon.
 struct Sightline {

@@ -110,7 +110,9 @@ std::vector<Strut> findStruts(std::span<const cv::Mat> images, const Mirror& mir
   cv::Mat brightest;
   for (const cv::Mat& image : images) {
     const cv::Mat grey = greyAt(image, scale);
-    const cv::Mat relative = grey / (cv::mean(grey)[0] + 1);
+    double black = 0;
+    cv::minMaxLoc(grey, &black);
+    const cv::Mat relative = (grey - black) / (cv::mean(grey)[0] - black + 1);
     brightest = brightest.empty() ? relative : cv::Mat(cv::max(brightest, relative));
   }
   const Optics optics(
@@ -184,7 +186,7 @@ Result<Mirror> findMirror(std::span<const cv::Mat> images, Mirror mirror) {
       const Circle hub = fine.outermost(rim.centre, 0.05 * rim.radius_px, 0.6 * rim.radius_px);
       mirror.inner_px = tenths(hub.score >= kLeastRimScore ? hub.radius_px : 0.15 * rim.radius_px);
     }
-    if (mirror.struts.empty() && images.size() >= 3) mirror.struts = toText(findStruts(images, mirror));
+    if (mirror.struts.empty() && images.size() >= 3) mirror.struts = strutsText(findStruts(images, mirror));
     return mirror;
   });
 }

@@ -30,6 +30,17 @@ Ring logBrightnessOf(const cv::Mat& panorama) {
   return ring;
 }
 
+CAIRN_WIDE_VECTORS std::pair<float, float> agreementAndEnergy(std::span<const float> a, const float* b) {
+  float agreement = 0;
+  float energy = 0;
+#pragma omp simd reduction(+ : agreement, energy)
+  for (size_t i = 0; i < a.size(); ++i) {
+    agreement += a[i] * b[i];
+    energy += a[i] * a[i] + b[i] * b[i];
+  }
+  return {agreement, energy};
+}
+
 }  // namespace
 
 Ring appearanceOf(const cv::Mat& panorama, const Settings& settings, const cv::Mat& hidden) {
@@ -53,15 +64,9 @@ Difference::Difference(const Ring& one, const Ring& other) {
   for (int sector = 0; sector < kSectorCount; ++sector) {
     const int first = firstColumnOf(sector, one.width());
     const auto a = one.columns(first, firstColumnOf(sector + 1, one.width()) - first);
-    const float* b = other.columns(first).data();
-    float agreement = 0;
+    const auto [agreement, own_energy] = agreementAndEnergy(a, other.columns(first).data());
     // Two blank sectors are no evidence of a match.
-    float energy = 1e-3F * static_cast<float>(a.size());
-#pragma omp simd reduction(+ : agreement, energy)
-    for (size_t i = 0; i < a.size(); ++i) {
-      agreement += a[i] * b[i];
-      energy += a[i] * a[i] + b[i] * b[i];
-    }
+    const float energy = own_energy + 1e-3F * static_cast<float>(a.size());
     energies[static_cast<size_t>(sector)] = energy;
     costs_[static_cast<size_t>(sector)] = 1 - 2 * agreement / energy;
   }

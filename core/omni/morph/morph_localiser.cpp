@@ -207,6 +207,7 @@ std::vector<Match> MorphLocaliser::shortlist(const Ring& appearance, std::vector
   const auto end = rough.begin() + static_cast<ptrdiff_t>(std::min(count, rough.size()));
   std::ranges::partial_sort(rough, end, {}, &Match::mismatch);
   std::vector<Match> matches(rough.begin(), end);
+  std::erase_if(matches, [&](const Match& match) { return match.mismatch > 2 * rough[0].mismatch + 0.1; });
   for (Match& match : matches) match = memory_.compare(appearance, match);
   std::ranges::sort(matches, {}, &Match::mismatch);
   return matches;
@@ -250,8 +251,14 @@ Estimate MorphLocaliser::judge(const Ring& appearance, const std::vector<Match>&
 
   const Outline& outline = outlines_[best.cell];
   const size_t nearest = outline.views[best.fit.nearestCorner()];
-  const double variance_m2 = kErrorPerSpread * spread_m2 + std::pow(kErrorPerCell * best.cell_size_m, 2) +
-                             dot(best.fit.overshoot, best.fit.overshoot) + rival_belief * dot(to_rival, to_rival);
+  // A fit that presses against the border of what was taught lies beyond it, by as much as its excess cost suggests.
+  const double usual_cost = kNoisePerRoughness * usual_roughness_ / 2;
+  double beyond_m2 = dot(best.fit.overshoot, best.fit.overshoot);
+  if (beyond_m2 > 0 && best.fit.cost > usual_cost) {
+    beyond_m2 = std::max(beyond_m2, best.fit.spread_m2 * (1 - usual_cost / best.fit.cost));
+  }
+  const double variance_m2 = kErrorPerSpread * spread_m2 + std::pow(kErrorPerCell * best.cell_size_m, 2) + beyond_m2 +
+                             rival_belief * dot(to_rival, to_rival);
   return {.pose = {best.pose.position + (1 / total) * pull, best.pose.heading_rad},
           .sigma_m = std::sqrt(variance_m2),
           .is_located = best.mismatch < mostMismatchIn(outline) && rival_belief < kMostFarBelief,

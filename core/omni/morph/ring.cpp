@@ -23,14 +23,24 @@ std::vector<float> gaussianTaps(double sigma_px) {
 }
 
 /// `in` must reach as many strides beyond both ends as there are taps beside the middle one.
-void convolve(const float* in, ptrdiff_t stride, const std::vector<float>& taps, std::span<float> out) {
-  float* __restrict sums = out.data();
-  for (size_t i = 0; i < out.size(); ++i) sums[i] = taps[0] * in[i];
-  for (size_t step = 1; step < taps.size(); ++step) {
-    const float* before = in - static_cast<ptrdiff_t>(step) * stride;
-    const float* after = in + static_cast<ptrdiff_t>(step) * stride;
-    const float tap = taps[step];
-    for (size_t i = 0; i < out.size(); ++i) sums[i] += tap * (before[i] + after[i]);
+CAIRN_WIDE_VECTORS void convolve(const float* in, ptrdiff_t stride, const std::vector<float>& taps, std::span<float> out) {
+  // The sums of one block stay in registers through all taps. The last block overlaps the one before it.
+  constexpr size_t kBlock = 48;
+  CV_Assert(out.size() >= kBlock);
+  for (size_t start = 0; start < out.size(); start += kBlock) {
+    const size_t first = std::min(start, out.size() - kBlock);
+    const float* before = in + first;
+    const float* after = before;
+    std::array<float, kBlock> sums;
+#pragma omp simd
+    for (size_t i = 0; i < kBlock; ++i) sums[i] = taps[0] * before[i];
+    for (const float tap : std::span(taps).subspan(1)) {
+      before -= stride;
+      after += stride;
+#pragma omp simd
+      for (size_t i = 0; i < kBlock; ++i) sums[i] += tap * (before[i] + after[i]);
+    }
+    std::ranges::copy(sums, &out[first]);
   }
 }
 
@@ -100,7 +110,7 @@ Ring Ring::blurred(double sigma_px) const {
   return result;
 }
 
-Ring Ring::turned(double columns) const {
+CAIRN_WIDE_VECTORS Ring Ring::turned(double columns) const {
   const double whole = std::floor(-columns);
   Ring result;
   result.width_ = width_;
@@ -119,7 +129,7 @@ Ring Ring::turned(double columns) const {
   return result;
 }
 
-Ring Ring::sampled(const Ring& right_px, const Ring& down_px, float share) const {
+CAIRN_WIDE_VECTORS Ring Ring::sampled(const Ring& right_px, const Ring& down_px, float share) const {
   const int margin = width_ / 4 + 3;
   const auto reach = static_cast<float>(margin - 3);
   const std::vector<float> wide = widened(margin);
@@ -159,14 +169,24 @@ Ring Ring::slopeDown() const {
   return slope;
 }
 
-float sumOfProducts(std::span<const float> a, std::span<const float> b) {
+CAIRN_WIDE_VECTORS float sumOfProducts(std::span<const float> a, std::span<const float> b) {
+  // Many separate sums, so that no addition waits for the one before.
+  constexpr size_t kSums = 32;
+  std::array<float, kSums> sums{};
+  const size_t whole = a.size() / kSums * kSums;
+  for (size_t i = 0; i < whole; i += kSums) {
+#pragma omp simd
+    for (size_t lane = 0; lane < kSums; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
   float sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(16)
-  for (size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+#pragma omp simd reduction(+ : sum)
+  for (size_t lane = 0; lane < kSums; ++lane) sum += sums[lane];
+#pragma omp simd reduction(+ : sum)
+  for (size_t i = whole; i < a.size(); ++i) sum += a[i] * b[i];
   return sum;
 }
 
-void addScaled(Ring& sum, double factor, const Ring& term) {
+CAIRN_WIDE_VECTORS void addScaled(Ring& sum, double factor, const Ring& term) {
   const auto scale = static_cast<float>(factor);
   const std::span<float> out = sum.values();
   const std::span<const float> in = term.values();

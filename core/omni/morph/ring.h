@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "core/omni/morph/wide_vectors.h"
+
 namespace cairn::omni {
 
 /// A picture of floats whose left and right edges meet. It is stored column by column, so that a sector is one run of
@@ -52,12 +54,11 @@ class Ring {
 
 /// `function` of the pixels at each place in rings of one size.
 template <class Function, class... Others>
-Ring pointwise(const Function& function, const Ring& first, const Others&... others) {
+CAIRN_WIDE_VECTORS Ring pointwise(const Function& function, const Ring& first, const Others&... others) {
   Ring result(first.width(), first.height());
-  [&](float* __restrict out, const auto*... in) {
-    const size_t count = first.values().size();
-    for (size_t i = 0; i < count; ++i) out[i] = function(in[i]...);
-  }(result.values().data(), first.values().data(), others.values().data()...);
+  float* out = result.values().data();
+  const size_t count = first.values().size();
+  for (size_t i = 0; i < count; ++i) out[i] = function(first.values()[i], others.values()[i]...);
   return result;
 }
 

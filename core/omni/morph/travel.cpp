@@ -35,7 +35,7 @@ class ColumnAgreement {
     }
   }
 
-  [[nodiscard]] ByTurn ofSector(int sector, double travel_rad, double nearness) const {
+  [[nodiscard]] CAIRN_WIDE_VECTORS ByTurn ofSector(int sector, double travel_rad, double nearness) const {
     ByTurn sums{};
     for (int x = sector * kSweptColumns / kSweptSectors; x < (sector + 1) * kSweptColumns / kSweptSectors; ++x) {
       const double right =

@@ -1,6 +1,5 @@
 #include "core/omni/morph/view_memory.h"
 
-#include <complex>
 #include <numeric>
 
 #include "core/common/geometry.h"
@@ -9,19 +8,37 @@
 namespace cairn::omni {
 namespace {
 
-constexpr size_t kGlanceTurns = 48;
+constexpr int32_t kGlanceTurns = 48;
 /// How fast belief falls as the mismatch rises above the best one.
 constexpr double kMatchSharpness = 8;
 
-const std::array<std::complex<float>, kGlanceTurns>& glanceTurns() {
-  static const auto kTurns = [] {
-    std::array<std::complex<float>, kGlanceTurns> turns;
-    for (size_t i = 0; i < kGlanceTurns; ++i)
-      turns[i] = std::polar(1.0, 2 * kPi * static_cast<double>(i) / kGlanceTurns);
-    return turns;
-  }();
-  return kTurns;
+struct Wave {
+  float cosine;
+  float sine;
+};
+
+/// Each harmonic at each turn within a quarter of a circle.
+template <size_t kCount>
+auto glanceWaves() {
+  std::array<std::array<Wave, kCount>, kGlanceTurns / 4 + 1> waves{};
+  for (size_t turn = 0; turn < waves.size(); ++turn) {
+    for (size_t k = 0; k < kCount; ++k) {
+      const auto angle_rad = static_cast<float>(2 * kPi * static_cast<double>((k + 1) * turn) / kGlanceTurns);
+      waves[turn][k] = {std::cos(angle_rad), std::sin(angle_rad)};
+    }
+  }
+  return waves;
 }
+
+/// A peak is one plus a correlation as a whole number, with its turn in the lowest bits, so one comparison keeps both.
+constexpr float kPeakScale = 1 << 24;
+constexpr int32_t kPeakTurns = 64;
+
+inline int32_t peakOf(float correlation, int32_t turn) {
+  return (static_cast<int32_t>((1 + correlation) * kPeakScale) & -kPeakTurns) | turn;
+}
+
+inline int32_t higher(int32_t a, int32_t b) { return a > b ? a : b; }
 
 }  // namespace
 
@@ -39,19 +56,23 @@ ViewMemory::Spectrum<float> ViewMemory::spectrumOf(const Ring& appearance) {
     for (size_t band = 0; band < kBands; ++band) {
       sums[band] = std::accumulate(column + band * height / kBands, column + (band + 1) * height / kBands, 0.0F);
     }
-    const auto step = std::polar(1.0F, static_cast<float>(-2 * kPi * x / appearance.width()));
-    std::complex<float> wave = step;
-    for (size_t k = 0; k < kHarmonics; ++k, wave *= step) {
+    // Sines come from their recurrence, which is exact enough over so few harmonics.
+    const auto angle_rad = static_cast<float>(-2 * kPi * x / appearance.width());
+    const Wave first{std::cos(angle_rad), std::sin(angle_rad)};
+    Wave wave = first;
+    for (size_t k = 0; k < kHarmonics; ++k) {
+#pragma omp simd
       for (size_t band = 0; band < kBands; ++band) {
-        spectrum.real[k][band] += wave.real() * sums[band];
-        spectrum.imaginary[k][band] += wave.imag() * sums[band];
+        spectrum.real[k][band] += wave.cosine * sums[band];
+        spectrum.imaginary[k][band] += wave.sine * sums[band];
       }
+      wave = {wave.cosine * first.cosine - wave.sine * first.sine, wave.sine * first.cosine + wave.cosine * first.sine};
     }
   }
   float energy = 1e-6F;
   for (size_t k = 0; k < kHarmonics; ++k) {
-    energy +=
-        sumOfProducts(spectrum.real[k], spectrum.real[k]) + sumOfProducts(spectrum.imaginary[k], spectrum.imaginary[k]);
+    for (const float part : spectrum.real[k]) energy += part * part;
+    for (const float part : spectrum.imaginary[k]) energy += part * part;
   }
   for (size_t k = 0; k < kHarmonics; ++k) {
     for (float& part : spectrum.real[k]) part /= std::sqrt(energy);
@@ -75,28 +96,28 @@ size_t ViewMemory::add(const Ring& appearance) {
   return views_.size() - 1;
 }
 
-void ViewMemory::correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& block, Lanes& best, Lanes& turns) {
-  std::array<Lanes, kHarmonics> real{};
-  std::array<Lanes, kHarmonics> imaginary{};
+CAIRN_WIDE_VECTORS ViewMemory::Peaks ViewMemory::correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& block) {
+  std::array<Lanes, kHarmonics> real;
+  std::array<Lanes, kHarmonics> imaginary;
   for (size_t k = 0; k < kHarmonics; ++k) {
 #pragma omp simd
     for (size_t lane = 0; lane < kLanes; ++lane) {
+      float along = 0;
+      float across = 0;
 #pragma GCC unroll 4
       for (size_t band = 0; band < kBands; ++band) {
-        real[k][lane] +=
-            block.real[k][band][lane] * seen.real[k][band] + block.imaginary[k][band][lane] * seen.imaginary[k][band];
-        imaginary[k][lane] +=
-            block.imaginary[k][band][lane] * seen.real[k][band] - block.real[k][band][lane] * seen.imaginary[k][band];
+        along += block.real[k][band][lane] * seen.real[k][band] + block.imaginary[k][band][lane] * seen.imaginary[k][band];
+        across += block.imaginary[k][band][lane] * seen.real[k][band] - block.real[k][band][lane] * seen.imaginary[k][band];
       }
+      real[k][lane] = along;
+      imaginary[k][lane] = across;
     }
   }
   // A turn, its negative and both plus half a circle share their products, and differ only in the signs of four sums.
-  best.fill(-1);
-  const auto& waves = glanceTurns();
-  for (size_t turn = 0; turn <= kGlanceTurns / 4; ++turn) {
-    std::array<std::complex<float>, kHarmonics> wave;
-    for (size_t k = 0; k < kHarmonics; ++k) wave[k] = waves[(k + 1) * turn % kGlanceTurns];
-    const auto steps = static_cast<float>(turn);
+  static const auto kWaves = glanceWaves<kHarmonics>();
+  Peaks peaks{};
+  for (int32_t turn = 0; turn <= kGlanceTurns / 4; ++turn) {
+    const auto& wave = kWaves[static_cast<size_t>(turn)];
 #pragma omp simd
     for (size_t lane = 0; lane < kLanes; ++lane) {
       float odd_cos = 0;
@@ -105,39 +126,32 @@ void ViewMemory::correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& b
       float even_sin = 0;
 #pragma GCC unroll 6
       for (size_t k = 0; k < kHarmonics; k += 2) {
-        odd_cos += real[k][lane] * wave[k].real();
-        odd_sin += imaginary[k][lane] * wave[k].imag();
-        even_cos += real[k + 1][lane] * wave[k + 1].real();
-        even_sin += imaginary[k + 1][lane] * wave[k + 1].imag();
+        odd_cos += real[k][lane] * wave[k].cosine;
+        odd_sin += imaginary[k][lane] * wave[k].sine;
+        even_cos += real[k + 1][lane] * wave[k + 1].cosine;
+        even_sin += imaginary[k + 1][lane] * wave[k + 1].sine;
       }
-      float top = best[lane];
-      float at = turns[lane];
-      const auto consider = [&](float even, float odd, float signed_steps) {
-        const float score = even + std::abs(odd);
-        const float where = signed_steps + kGlanceTurns / 4.0F - std::copysign(kGlanceTurns / 4.0F, odd);
-        at += static_cast<float>(score > top) * (where - at);
-        top = score > top ? score : top;
-      };
-      consider(even_cos + even_sin, odd_cos + odd_sin, steps);
-      consider(even_cos - even_sin, odd_cos - odd_sin, -steps);
-      best[lane] = top;
-      turns[lane] = at;
+      const int32_t left = higher(peakOf(even_cos + even_sin + (odd_cos + odd_sin), turn),
+                                  peakOf(even_cos + even_sin - (odd_cos + odd_sin), kGlanceTurns / 2 + turn));
+      const int32_t right = higher(peakOf(even_cos - even_sin + (odd_cos - odd_sin), kGlanceTurns - turn),
+                                   peakOf(even_cos - even_sin - (odd_cos - odd_sin), kGlanceTurns / 2 - turn));
+      peaks[lane] = higher(peaks[lane], higher(left, right));
     }
   }
+  return peaks;
 }
 
 std::vector<Match> ViewMemory::glance(const Ring& appearance) const {
   const Spectrum<float> seen = spectrumOf(appearance);
-  std::vector<Match> matches;
-  matches.reserve(views_.size());
+  std::vector<Match> matches(blocks_.size() * kLanes);
+  size_t view = 0;
   for (const Spectrum<Lanes>& block : blocks_) {
-    Lanes best;
-    Lanes turns{};
-    correlate(seen, block, best, turns);
-    for (size_t lane = 0; lane < kLanes && matches.size() < views_.size(); ++lane) {
-      matches.push_back({matches.size(), 1 - best[lane], turns[lane] * (2 * kPi / kGlanceTurns)});
+    for (const int32_t peak : correlate(seen, block)) {
+      matches[view] = {view, 2 - peak / double{kPeakScale}, (peak % kPeakTurns) * (2 * kPi / kGlanceTurns)};
+      ++view;
     }
   }
+  matches.resize(views_.size());
   return matches;
 }
 

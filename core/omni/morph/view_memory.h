@@ -25,9 +25,9 @@ class ViewMemory {
   [[nodiscard]] size_t size() const { return views_.size(); }
   [[nodiscard]] Ring operator[](size_t view) const { return Ring::unpacked(views_[view], height_); }
 
-  /// A rough match for every view, from a few Fourier coefficients. It costs about 50 ns a view.
+  /// A rough match for every view, from a few Fourier coefficients. It costs about 20 ns a view.
   [[nodiscard]] std::vector<Match> glance(const Ring& appearance) const;
-  /// A rough match made exact, with blocked sectors left out. It costs a hundred times as much.
+  /// A rough match made exact, with blocked sectors left out. It costs about 3 us.
   [[nodiscard]] Match compare(const Ring& appearance, const Match& rough) const;
   /// An exact match for every view.
   [[nodiscard]] std::vector<Match> compareAll(const Ring& appearance) const;
@@ -44,9 +44,10 @@ class ViewMemory {
   };
   /// One number of each of several views, which the processor handles at once.
   using Lanes = std::array<float, kLanes>;
+  using Peaks = std::array<int32_t, kLanes>;
 
   static Spectrum<float> spectrumOf(const Ring& appearance);
-  static void correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& block, Lanes& best, Lanes& turns);
+  static Peaks correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& block);
 
   int height_ = 0;
   std::vector<std::vector<int8_t>> views_;

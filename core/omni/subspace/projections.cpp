@@ -119,7 +119,7 @@ Projection orfOf(const cv::Mat1f& samples, const cv::Mat1d& targets, const Setti
       // Equation 3. Only a unit vector takes its own direction out of the input.
       const Eigen::RowVectorXd unit = vectors.row(row - 1).normalized();
       for (auto input : rest.rowwise()) input -= input.dot(unit) * unit;
-      const bool is_spent = rest.squaredNorm() <= kNegligibleVariance * inputs.rows.squaredNorm();
+      const bool is_spent = rest.squaredNorm() <= 1e-6 * inputs.rows.squaredNorm();
       vectors.row(row) = is_spent ? Rows<double>::Zero(1, samples.cols) : solve(rest, outputs.rows.col(k));
     }
   }

@@ -1,0 +1,1 @@
+cairn_benchmarks(cairn_omni_bench cairn_omni opencv_imgproc)

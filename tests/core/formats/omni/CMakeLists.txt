@@ -1,0 +1,1 @@
+cairn_tests(omni_format_tests cairn_omni_formats)

@@ -1,0 +1,1 @@
+cairn_tests(omni_tests cairn_omni opencv_imgproc)
