@@ -54,7 +54,9 @@ class Experiment {
 
   void runSectors(const Progress& progress) {
     Shoot shoot = Shoot::corridor(seed_, {320, 240});
-    shoot.has_bystander = true;
+    for (size_t i = 0; i < shoot.taught.size(); ++i) {
+      if (!shoot.taught[i]) shoot.bystander_images.push_back(i);
+    }
     const ImageSet set = shoot.takeInto(folder_ / "corridor-blocked", progress);
     std::vector<bool> between(set.size());
     for (size_t i = kFirstTaught; i < kLastTaught; ++i) between[i] = !set.taught[i];

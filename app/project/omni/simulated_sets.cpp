@@ -82,7 +82,7 @@ ImageSet Shoot::takeInto(const Path& folder, const Progress& progress) const {
   parallelFor(places.size(), progress, [&](size_t i, const Progress&) {
     const Pose pose{places[i].position, places[i].heading_rad.value_or(0)};
     sim::Scene now = scene;
-    if (has_bystander && !taught[i]) now.boxes.push_back(bystanderAt(pose, i));
+    if (std::ranges::count(bystander_images, i) > 0) now.boxes.push_back(bystanderAt(pose, i));
     orThrow(savePicture(lens.shoot(now, pose, kSensorNoise, i + 1), set.files[i].path));
   });
   if (camera.mirror) orThrow(saveMirror(*camera.mirror, folder / kMirrorFileName));

@@ -13,8 +13,8 @@ struct Shoot {
   double height_m = 1;
   std::vector<Place> places;
   std::vector<bool> taught;
-  /// The images that are not taught have a person standing beside the camera.
-  bool has_bystander = false;
+  /// In these a person stands beside the camera.
+  std::vector<size_t> bystander_images;
 
   /// The paper's corridor: 52 images 10 cm apart through a hyperbolic mirror, of which the 6th, 11th ... 46th are
   /// taught.

@@ -23,7 +23,8 @@ std::vector<float> gaussianTaps(double sigma_px) {
 }
 
 /// `in` must reach as many strides beyond both ends as there are taps beside the middle one.
-CAIRN_WIDE_VECTORS void convolve(const float* in, ptrdiff_t stride, const std::vector<float>& taps, std::span<float> out) {
+CAIRN_WIDE_VECTORS void convolve(const float* in, ptrdiff_t stride, const std::vector<float>& taps,
+                                 std::span<float> out) {
   // The sums of one block stay in registers through all taps. The last block overlaps the one before it.
   constexpr size_t kBlock = 48;
   CV_Assert(out.size() >= kBlock);

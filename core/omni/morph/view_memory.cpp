@@ -106,8 +106,10 @@ CAIRN_WIDE_VECTORS ViewMemory::Peaks ViewMemory::correlate(const Spectrum<float>
       float across = 0;
 #pragma GCC unroll 4
       for (size_t band = 0; band < kBands; ++band) {
-        along += block.real[k][band][lane] * seen.real[k][band] + block.imaginary[k][band][lane] * seen.imaginary[k][band];
-        across += block.imaginary[k][band][lane] * seen.real[k][band] - block.real[k][band][lane] * seen.imaginary[k][band];
+        along +=
+            block.real[k][band][lane] * seen.real[k][band] + block.imaginary[k][band][lane] * seen.imaginary[k][band];
+        across +=
+            block.imaginary[k][band][lane] * seen.real[k][band] - block.real[k][band][lane] * seen.imaginary[k][band];
       }
       real[k][lane] = along;
       imaginary[k][lane] = across;

@@ -26,7 +26,8 @@ View viewInHall(double along_m, double heading_rad) {
 }
 
 std::vector<View> taughtViews(size_t count) {
-  return parallelMap(count, {}, [](size_t i, const Progress&) { return viewInHall(kViewSpacingM * static_cast<double>(i), 0); });
+  return parallelMap(count, {},
+                     [](size_t i, const Progress&) { return viewInHall(kViewSpacingM * static_cast<double>(i), 0); });
 }
 
 std::vector<View> askedViews(size_t taught) {
@@ -67,9 +68,11 @@ void teachRobust(benchmark::State& state) {
 
 template <size_t kViews>
 void locateRobust(benchmark::State& state) {
-  if (!taughtModels().contains(kViews)) taughtModels().emplace(kViews, orThrow(Model::train(taughtViews(kViews), usualUnwrapper(), {})));
+  if (!taughtModels().contains(kViews))
+    taughtModels().emplace(kViews, orThrow(Model::train(taughtViews(kViews), usualUnwrapper(), {})));
   const Model& model = taughtModels().at(kViews);
-  timeLocating(state, kViews, [&](const cv::Mat& panorama) { return orThrow(model.locatePanorama(panorama)).pose.position; });
+  timeLocating(state, kViews,
+               [&](const cv::Mat& panorama) { return orThrow(model.locatePanorama(panorama)).pose.position; });
 }
 
 cv::Mat greyOf(const cv::Mat& panorama) {
@@ -98,7 +101,8 @@ void locateByImageDifference(benchmark::State& state) {
 template <size_t kViews>
 void trainPaper(benchmark::State& state) {
   const std::vector<View> views = taughtViews(kViews);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(orThrow(Model::train(views, usualUnwrapper(), Settings::paper())));
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(orThrow(Model::train(views, usualUnwrapper(), Settings::paper())));
 }
 
 void trainByPcaAndLeastSquares(benchmark::State& state) {
@@ -139,19 +143,23 @@ void unwrapByWarpPolar(benchmark::State& state) {
   const Mirror mirror = *largeMirrorCamera().mirror;
   const cv::Size size = orThrow(Unwrapper::of(largeMirrorCamera(), 120)).size();
   const int ring_samples = 6 * size.height;
-  const cv::Size polar_size(cvRound(ring_samples * mirror.outer_px / (mirror.outer_px - mirror.inner_px)), 12 * size.width);
+  const cv::Size polar_size(cvRound(ring_samples * mirror.outer_px / (mirror.outer_px - mirror.inner_px)),
+                            12 * size.width);
   const cv::Mat& image = largeMirrorImage();
   cv::Mat polar;
   cv::Mat panorama;
   while (state.KeepRunning()) {
-    cv::warpPolar(image, polar, polar_size, cv::Point2d(mirror.centre_x_px, mirror.centre_y_px), mirror.outer_px, cv::INTER_LINEAR);
-    cv::resize(polar.colRange(polar.cols - ring_samples, polar.cols), panorama, {size.height, size.width}, 0, 0, cv::INTER_AREA);
+    cv::warpPolar(image, polar, polar_size, cv::Point2d(mirror.centre_x_px, mirror.centre_y_px), mirror.outer_px,
+                  cv::INTER_LINEAR);
+    cv::resize(polar.colRange(polar.cols - ring_samples, polar.cols), panorama, {size.height, size.width}, 0, 0,
+               cv::INTER_AREA);
     benchmark::DoNotOptimize(panorama.data);
   }
 }
 
 const bench::Case kUnwrapCase("omni.unwrap", unwrapByMap, "warpPolar and resize", unwrapByWarpPolar);
-const bench::Case kTrainCase("omni.train", trainPaper<kUsualViews>, "cv::PCA and least squares", trainByPcaAndLeastSquares);
+const bench::Case kTrainCase("omni.train", trainPaper<kUsualViews>, "cv::PCA and least squares",
+                             trainByPcaAndLeastSquares);
 const bench::Case kTrainManyCase("omni.train.10000", trainPaper<10'000>);
 const bench::Case kTeachCase("omni.train.robust", teachRobust<kUsualViews>);
 const bench::Case kTeachManyCase("omni.train.robust.10000", teachRobust<10'000>);

@@ -33,7 +33,8 @@ class CameraTest : public QObject {
     CAIRN_NEAR(eye.look({0, 0, 1}).distance_m, 1.5, 1e-9);
     CAIRN_NEAR(eye.look({0, 1.8, -0.7}).distance_m, std::hypot(1.8, 0.7), 1e-9);
     CAIRN_NEAR(eye.look({0, 2, -0.5}).distance_m, std::hypot(2, 0.5), 1e-9);
-    CAIRN_NEAR(eye.look({3, 1, 0.3}).colour.grey(), sim::Viewpoint(scene, {4, 3, 2}).look({1, -1, -0.7}).colour.grey(), 1e-4);
+    CAIRN_NEAR(eye.look({3, 1, 0.3}).colour.grey(), sim::Viewpoint(scene, {4, 3, 2}).look({1, -1, -0.7}).colour.grey(),
+               1e-4);
   }
 
   // The camera sits in the outer focus of z^2 / a^2 - r^2 / b^2 = 1, and each ray is reflected by hand.
@@ -46,7 +47,8 @@ class CameraTest : public QObject {
       return std::pair(600 * r / (z + c), reflectedElevation(r, z + c, a * a * r / (b * b * z)));
     };
     const auto [rim_px, rim_rad] = trace(30);
-    const Optics optics({.shape = MirrorShape::kHyperbolic, .outer_px = rim_px, .rim_deg = degrees(rim_rad), .eccentricity = c / a});
+    const Optics optics(
+        {.shape = MirrorShape::kHyperbolic, .outer_px = rim_px, .rim_deg = degrees(rim_rad), .eccentricity = c / a});
     for (const double r : {2.0, 9.0, 17.0, 26.0}) {
       const auto [radius_px, elevation_rad] = trace(r);
       CAIRN_NEAR(optics.elevationAt(radius_px), elevation_rad, 1e-9);
@@ -55,15 +57,23 @@ class CameraTest : public QObject {
   }
 
   void coneFollowsTheLawOfReflection() {
-    const auto elevation_at = [](double radius_px) { return reflectedElevation(radius_px, 500, std::tan(radians(35))); };
-    const Optics optics({.shape = MirrorShape::kConical, .outer_px = 240, .rim_deg = degrees(elevation_at(240)), .cone_deg = 35});
-    for (const double radius_px : {10.0, 100.0, 200.0}) CAIRN_NEAR(optics.elevationAt(radius_px), elevation_at(radius_px), 1e-9);
+    const auto elevation_at = [](double radius_px) {
+      return reflectedElevation(radius_px, 500, std::tan(radians(35)));
+    };
+    const Optics optics(
+        {.shape = MirrorShape::kConical, .outer_px = 240, .rim_deg = degrees(elevation_at(240)), .cone_deg = 35});
+    for (const double radius_px : {10.0, 100.0, 200.0})
+      CAIRN_NEAR(optics.elevationAt(radius_px), elevation_at(radius_px), 1e-9);
   }
 
   // Rows are 300 + 1.02 x + 0.01 y and columns 400 - 0.03 x + y. Here x = 60 and y = 80, so rho = 100 and z = -50.
   void calibratedMirrorFollowsItsPolynomialAndAffineTerms() {
-    const Optics optics({.shape = MirrorShape::kCalibrated, .centre_x_px = 400, .centre_y_px = 300, .outer_px = 200,
-                         .polynomial = "-100 0 0.005", .affine = "1.02 0.01 -0.03"});
+    const Optics optics({.shape = MirrorShape::kCalibrated,
+                         .centre_x_px = 400,
+                         .centre_y_px = 300,
+                         .outer_px = 200,
+                         .polynomial = "-100 0 0.005",
+                         .affine = "1.02 0.01 -0.03"});
     const Sightline line = *optics.sightlineOf({478.2, 362});
     CAIRN_NEAR(line.elevation_rad, std::atan(-0.5), 1e-9);
     CAIRN_NEAR(line.bearing_rad, std::atan2(80, -60), 1e-9);
@@ -74,7 +84,8 @@ class CameraTest : public QObject {
     const auto failure = [](const Mirror& mirror) { return test::failureOf(Unwrapper::of({{400, 400}, mirror}, 120)); };
     CAIRN_CONTAINS(failure(ringOf(100, 90)), "outer radius");
     CAIRN_CONTAINS(failure({.centre_x_px = 5000, .centre_y_px = 5000, .outer_px = 100}), "outside the image");
-    CAIRN_CONTAINS(failure({.shape = MirrorShape::kHyperbolic, .outer_px = 100, .rim_deg = 50, .eccentricity = 4}), "cannot look");
+    CAIRN_CONTAINS(failure({.shape = MirrorShape::kHyperbolic, .outer_px = 100, .rim_deg = 50, .eccentricity = 4}),
+                   "cannot look");
     CAIRN_CONTAINS(failure({.shape = MirrorShape::kCalibrated, .outer_px = 100}), "polynomial");
     CAIRN_CONTAINS(failure({.outer_px = 100, .struts = "left"}), "'left'");
   }
@@ -125,7 +136,12 @@ class CameraTest : public QObject {
   }
 
   void findsARimThatIsCutOffAndItsStrut() {
-    const Mirror truth{.shape = MirrorShape::kHyperbolic, .centre_x_px = 171.3, .centre_y_px = 104.6, .inner_px = 27, .outer_px = 133, .struts = "200:14"};
+    const Mirror truth{.shape = MirrorShape::kHyperbolic,
+                       .centre_x_px = 171.3,
+                       .centre_y_px = 104.6,
+                       .inner_px = 27,
+                       .outer_px = 133,
+                       .struts = "200:14"};
     const SimulatedCamera lens({{320, 240}, truth}, 1);
     const Studio studio;
     std::vector<cv::Mat> images;

@@ -44,7 +44,8 @@ class PaperTest : public QObject {
   // (1.5, 0), (1.375, 0.125) and (1.5, 0.25).
   void equation2GivesTheWeightsWorkedByHand() {
     const cv::Mat1f samples = (cv::Mat1f(3, 2) << 2, 0, -1, 1, -1, -1);
-    const Projection orf = orfOf(samples, (cv::Mat1d(3, 1) << 3, -1, -2), {.solver = Solver::kRule, .rate = 1, .epochs = 1});
+    const Projection orf =
+        orfOf(samples, (cv::Mat1d(3, 1) << 3, -1, -2), {.solver = Solver::kRule, .rate = 1, .epochs = 1});
     CAIRN_NEAR(orf.vectors(0), 1.5, 1e-7);
     CAIRN_NEAR(orf.vectors(1), 0.25, 1e-7);
   }
@@ -113,7 +114,9 @@ class PaperTest : public QObject {
     std::vector<double> walk{0};
     while (walk.size() < 200) walk.push_back(walk.back() + random.uniform(-0.3, 1.5));
     const auto overlap_within = [&](size_t first, size_t last) {
-      return overlapOf(last - first + 1, [&](size_t i, size_t j) { return std::abs(walk[first + i] - walk[first + j]); }).total();
+      return overlapOf(last - first + 1,
+                       [&](size_t i, size_t j) { return std::abs(walk[first + i] - walk[first + j]); })
+          .total();
     };
     const std::vector<size_t> firsts = cutAtOverlap(walk.size(), onALine(walk), 500);
     QVERIFY(firsts.size() > 10);
@@ -136,8 +139,10 @@ class PaperTest : public QObject {
     const cv::Mat3b image = (cv::Mat3b(1, 2) << cv::Vec3b(90, 0, 0), cv::Vec3b(150, 150, 150));
     const double half = std::sqrt(0.5);
     QVERIFY(gap(cv::Mat(featuresOf(image, {Feature::kIntensity})), cv::Mat(cv::Vec2d(-half, half))) < 1e-6);
-    QVERIFY(gap(cv::Mat(featuresOf(image, {Feature::kColour})), cv::Mat(cv::normalize(cv::Vec6d(0, -90, -90, 60, 60, 60)))) < 1e-6);
-    QVERIFY(gap(cv::Mat(featuresOf(image, {Feature::kRegions})), cv::Mat(cv::normalize(cv::Vec3d(30, -15, -15)))) < 1e-6);
+    QVERIFY(gap(cv::Mat(featuresOf(image, {Feature::kColour})),
+                cv::Mat(cv::normalize(cv::Vec6d(0, -90, -90, 60, 60, 60)))) < 1e-6);
+    QVERIFY(gap(cv::Mat(featuresOf(image, {Feature::kRegions})), cv::Mat(cv::normalize(cv::Vec3d(30, -15, -15)))) <
+            1e-6);
     // Red has hue 0, saturation 1 and intensity 30; the grey has no hue, saturation 0 and intensity 150.
     cv::Mat1d bins = cv::Mat1d::zeros(32, 1);
     for (const int bin : {0, 16, 23, 24, 28}) bins(bin) = 1 / std::sqrt(5);
@@ -166,7 +171,8 @@ class PaperTest : public QObject {
     for (const auto& [first, second] : {std::pair(12, 45), {12, 78}, {45, 78}}) {
       cv::Mat1d samples;
       for (const View& view : views) samples.push_back(segment_of(view.panorama, first, second));
-      const cv::Mat orf = cv::Mat(centred(samples).inv(cv::DECOMP_SVD)) * cv::Mat(cv::Vec<double, 5>(-0.8, -0.4, 0, 0.4, 0.8));
+      const cv::Mat orf =
+          cv::Mat(centred(samples).inv(cv::DECOMP_SVD)) * cv::Mat(cv::Vec<double, 5>(-0.8, -0.4, 0, 0.4, 0.8));
       x_m += (1 + orf.dot(cv::Mat(segment_of(asked, first, second) - samples.row(0)).t())) / 3;
     }
     const Model model = studio_.teach(views, Settings::paper());
@@ -206,7 +212,9 @@ class PaperTest : public QObject {
 
   void softSwitchingShrinksTheJumpBetweenSituations() {
     const auto largest_jump_m = [&](double softness) {
-      const Model model = studio_.teach(studio_.line(6, 0.7), {.method = Method::kOrf, .grouping = Grouping::kSize, .situation_size = 3, .softness = softness});
+      const Model model = studio_.teach(
+          studio_.line(6, 0.7),
+          {.method = Method::kOrf, .grouping = Grouping::kSize, .situation_size = 3, .softness = softness});
       cv::Mat between;
       double jump_m = 0;
       double last_m = std::nan("");

@@ -34,7 +34,8 @@ class RobustTest : public QObject {
     std::copy(columns.begin(), columns.end(), ring.values().begin());
     cv::Mat1f expected;
     cv::GaussianBlur(cv::repeat(columns, 3, 1), expected, {11, 11}, 2, 2, cv::BORDER_REFLECT);
-    QVERIFY(cv::norm(expected.rowRange(40, 80), cv::Mat1f(40, 9, ring.blurred(2).values().data()), cv::NORM_INF) < 1e-5);
+    QVERIFY(cv::norm(expected.rowRange(40, 80), cv::Mat1f(40, 9, ring.blurred(2).values().data()), cv::NORM_INF) <
+            1e-5);
     QCOMPARE(ring.turned(-43).columns(38)[4], columns(1, 4));
   }
 
@@ -105,7 +106,8 @@ class RobustTest : public QObject {
     std::vector<View> views;
     views.reserve(20);
     for (int i = 0; i < 20; ++i) {
-      views.push_back(studio_.viewAt({2 + 0.45 * (7 * i % 20 % 5), 1.3 + 0.45 * std::floor(7 * i % 20 / 5.0)}, random.uniform(-kPi, kPi)));
+      views.push_back(studio_.viewAt({2 + 0.45 * (7 * i % 20 % 5), 1.3 + 0.45 * std::floor(7 * i % 20 / 5.0)},
+                                     random.uniform(-kPi, kPi)));
     }
     const Model model = studio_.teach(withoutHeadings(views));
     std::vector<double> errors_m;
@@ -150,7 +152,8 @@ class RobustTest : public QObject {
 
   void twinRoomsAreUnknownUntilAVicinityDecides() {
     std::vector<View> views = studio_.line(5);
-    for (const View& twin : studio_.line(5)) views.push_back({twin.panorama, {twin.place.position + Point{20, 0}, 0.0}});
+    for (const View& twin : studio_.line(5))
+      views.push_back({twin.panorama, {twin.place.position + Point{20, 0}, 0.0}});
     const Model model = studio_.teach(views);
     const Estimate torn = orThrow(model.locate(studio_.at({1.7, 2})));
     QVERIFY(!torn.is_located && torn.sigma_m > 10);
@@ -175,22 +178,29 @@ class RobustTest : public QObject {
     for (int round = 0; round < 12; ++round) {
       std::vector<View> views = studio_.line(2);
       for (size_t count = random.below(5); count > 0; --count) {
-        const Point position = random.chance(0.4) ? views[0].place.position : Point{random.uniform(1, 5), random.uniform(1, 3)};
-        views.push_back(random.chance(0.3) ? View{cv::Mat::zeros(28, 120, CV_8UC3), {position}} : studio_.viewAt(position));
+        const Point position =
+            random.chance(0.4) ? views[0].place.position : Point{random.uniform(1, 5), random.uniform(1, 3)};
+        views.push_back(random.chance(0.3) ? View{cv::Mat::zeros(28, 120, CV_8UC3), {position}}
+                                           : studio_.viewAt(position));
       }
       for (const Method method : {Method::kMorph, Method::kOrf, Method::kPca}) {
-        const Estimate estimate = orThrow(studio_.teach(views, {.method = method}).locate(views[random.below(views.size())].panorama));
-        QVERIFY(std::isfinite(estimate.pose.position.x_m + estimate.pose.heading_rad + estimate.sigma_m + estimate.mismatch));
+        const Estimate estimate =
+            orThrow(studio_.teach(views, {.method = method}).locate(views[random.below(views.size())].panorama));
+        QVERIFY(std::isfinite(estimate.pose.position.x_m + estimate.pose.heading_rad + estimate.sigma_m +
+                              estimate.mismatch));
       }
     }
-    CAIRN_CONTAINS(test::failureOf(Model::train({studio_.viewAt({1, 1}), studio_.viewAt({1, 1}, 2)}, studio_.unwrapper, {})), "too few distinct positions");
+    CAIRN_CONTAINS(
+        test::failureOf(Model::train({studio_.viewAt({1, 1}), studio_.viewAt({1, 1}, 2)}, studio_.unwrapper, {})),
+        "too few distinct positions");
   }
 
   void trackerBridgesBlindStretchesAndRecoversFromBeingCarried() {
     Tracker tracker(line_);
     const Pose origin{{-7, 3}, 1};
     const auto step = [&](double x_m, double odometer_m, bool sees) {
-      return orThrow(tracker.step(sees ? studio_.at({x_m, 2}) : Studio(9).at({2, 2}), origin.toOuter(Pose{{1.03 * odometer_m, 0}})));
+      return orThrow(tracker.step(sees ? studio_.at({x_m, 2}) : Studio(9).at({2, 2}),
+                                  origin.toOuter(Pose{{1.03 * odometer_m, 0}})));
     };
     QVERIFY(!step(1, 0, false).is_located);
     Estimate estimate;
@@ -231,7 +241,8 @@ class RobustTest : public QObject {
   void trainingCanBeCancelled() {
     for (const Settings& settings : {Settings(), Settings::paper()}) {
       const Progress stopping([](double share) { return share < 0.3; });
-      QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(Model::train(studio_.line(), studio_.unwrapper, settings, stopping)));
+      QVERIFY_THROWS_EXCEPTION(Cancelled,
+                               static_cast<void>(Model::train(studio_.line(), studio_.unwrapper, settings, stopping)));
     }
   }
 };

@@ -9,12 +9,17 @@ namespace cairn::omni {
 
 /// A furnished room, and a camera that gives small panoramas of it.
 struct Studio {
-  explicit Studio(uint64_t seed = 1, double length_m = 6) : scene(sim::Scene::room(length_m, 4, seed)) { scene.furnish(6); }
+  explicit Studio(uint64_t seed = 1, double length_m = 6) : scene(sim::Scene::room(length_m, 4, seed)) {
+    scene.furnish(6);
+  }
 
   [[nodiscard]] cv::Mat at(Point position, double heading_rad = 0) const {
-    return lens.shoot(scene, {position, heading_rad}, 1.5, static_cast<uint64_t>(1e4 * (position.x_m + 7 * position.y_m)));
+    return lens.shoot(scene, {position, heading_rad}, 1.5,
+                      static_cast<uint64_t>(1e4 * (position.x_m + 7 * position.y_m)));
   }
-  [[nodiscard]] View viewAt(Point position, double heading_rad = 0) const { return {at(position, heading_rad), {position, heading_rad}}; }
+  [[nodiscard]] View viewAt(Point position, double heading_rad = 0) const {
+    return {at(position, heading_rad), {position, heading_rad}};
+  }
   /// From (1, 2) along x.
   [[nodiscard]] std::vector<View> line(int count = 9, double spacing_m = 0.4) const {
     std::vector<View> views;

@@ -8,13 +8,16 @@ namespace cairn::omni {
 class OmniFormatsTest : public QObject {
   Q_OBJECT
 
-  QString failureOfSet(std::string_view table) { return test::failureOf(loadImageSet(scratch_.write("set.csv", table))); }
+  QString failureOfSet(std::string_view table) {
+    return test::failureOf(loadImageSet(scratch_.write("set.csv", table)));
+  }
 
   const test::Scratch scratch_;
 
  private Q_SLOTS:
   void readsABobDatabaseFromItsFolder() {
-    scratch_.write("database_entries.csv", "X [mm], Y [mm], Z [mm], Heading [degrees], Filename\n1250,-400,0,90,a 1.jpg\n0,0,0,nan,b.jpg\n");
+    scratch_.write("database_entries.csv",
+                   "X [mm], Y [mm], Z [mm], Heading [degrees], Filename\n1250,-400,0,90,a 1.jpg\n0,0,0,nan,b.jpg\n");
     const ImageSet set = orThrow(loadImageSet(scratch_.path()));
     QCOMPARE(set.size(), size_t{2});
     QVERIFY(set.files[0].path == scratch_.path("a 1.jpg"));
@@ -25,15 +28,19 @@ class OmniFormatsTest : public QObject {
   }
 
   void readsASpreadsheetsTable() {
-    const ImageSet set = orThrow(loadImageSet(scratch_.write("s.csv", "\xEF\xBB\xBFx_cm;File;y_cm;taught\r\n12,5;run\\a.png;3;yes\r\n20;/b.png;4;\r\n")));
+    const ImageSet set = orThrow(loadImageSet(
+        scratch_.write("s.csv", "\xEF\xBB\xBFx_cm;File;y_cm;taught\r\n12,5;run\\a.png;3;yes\r\n20;/b.png;4;\r\n")));
     QVERIFY(set.files[0].path == scratch_.path("run/a.png") && set.files[1].path == "/b.png");
     QCOMPARE(set.places[0].position.x_m, 0.125);
     QCOMPARE(set.taught, (std::vector{true, false}));
   }
 
   void savedSetsReadBack() {
-    ImageSet set{scratch_.path("saved.csv"), {{scratch_.path("=a, \"b\".png")}, {scratch_.path("v.mp4"), 7}},
-                 {{{0.1, 1 / 3.0}, 0.5, 4}, {{2, 3}, {}, 1}}, {false, true}, true};
+    ImageSet set{scratch_.path("saved.csv"),
+                 {{scratch_.path("=a, \"b\".png")}, {scratch_.path("v.mp4"), 7}},
+                 {{{0.1, 1 / 3.0}, 0.5, 4}, {{2, 3}, {}, 1}},
+                 {false, true},
+                 true};
     orThrow(saveImageSet(set));
     const ImageSet again = orThrow(loadImageSet(set.path));
     QVERIFY(again.files == set.files && again.taught == set.taught && again.is_simulated);
@@ -56,16 +63,21 @@ class OmniFormatsTest : public QObject {
       video += scratch_.read("frame.jpg");
     }
     QCOMPARE(imagesIn({scratch_.write("drive.mjpeg", video).string(), "other.png"}).size(), size_t{5});
-    const ImageSet set = orThrow(loadImageSet(scratch_.write("v.csv", "file,frame,x,y\ndrive.mjpeg,3,0,0\ndrive.mjpeg,9,1,0\ndrive.mjpeg,1,2,0\n")));
+    const ImageSet set = orThrow(loadImageSet(
+        scratch_.write("v.csv", "file,frame,x,y\ndrive.mjpeg,3,0,0\ndrive.mjpeg,9,1,0\ndrive.mjpeg,1,2,0\n")));
     std::vector<int> levels(3);
-    readImages(set.files, {}, [&](size_t i, const Result<cv::Mat>& image) { levels[i] = image ? (image->data[0] + 25) / 50 : -1; });
+    readImages(set.files, {},
+               [&](size_t i, const Result<cv::Mat>& image) { levels[i] = image ? (image->data[0] + 25) / 50 : -1; });
     QCOMPARE(levels, (std::vector{3, -1, 1}));
-    QCOMPARE(orThrow(loadImageSet(scratch_.write("w.csv", "file,x,y\ndrive.mjpeg,0,0\ndrive.mjpeg,1,0\n"))).files[1].frame, size_t{1});
+    QCOMPARE(
+        orThrow(loadImageSet(scratch_.write("w.csv", "file,x,y\ndrive.mjpeg,0,0\ndrive.mjpeg,1,0\n"))).files[1].frame,
+        size_t{1});
   }
 
   void readsOcamCalibWithItsRowFirst() {
     const std::string head = "#direct\r\n\r\n3 -1.2e+02 0 4e-03 \r\n#inverse\r\n2 170 80\r\n#centre\r\n";
-    const Mirror mirror = orThrow(loadMirror(scratch_.write("calib_results.txt", head + "240.5 330.25\r\n1.001 0.002 -0.003\r\n480 640\r\n")));
+    const Mirror mirror = orThrow(
+        loadMirror(scratch_.write("calib_results.txt", head + "240.5 330.25\r\n1.001 0.002 -0.003\r\n480 640\r\n")));
     QVERIFY(mirror.shape == MirrorShape::kCalibrated && !mirror.isPlaced());
     QCOMPARE(mirror.centre_x_px, 330.25);
     QCOMPARE(mirror.centre_y_px, 240.5);

@@ -1,0 +1,120 @@
+#include "app/project/omni/panorama_session.h"
+
+#include "app/project/omni/simulated_sets.h"
+#include "core/formats/omni/mirror_file.h"
+#include "core/formats/qt_text.h"
+
+namespace cairn::omni {
+
+PanoramaSession::PanoramaSession(Workspace& workspace)
+    : workspace_(workspace),
+      lane_(workspace.jobs(), "Teaching places"),
+      demo_lane_(workspace.jobs(), "Simulating a corridor") {
+  connect(&workspace.document(), &Document::changed, this, &PanoramaSession::request);
+  connect(&workspace.document(), &Document::replaced, this, [this] { demo_lane_.cancel(); });
+  connect(&workspace, &Workspace::itemChosen, this, &PanoramaSession::request);
+  request();
+}
+
+SetOptions PanoramaSession::options() const { return item() != nullptr ? SetOptions::of(*item()) : SetOptions(); }
+
+std::optional<Mirror> PanoramaSession::mirror() const {
+  const std::optional<Mirror> found = study_->unwrapper ? study_->unwrapper->camera().mirror : std::nullopt;
+  if (!study_->request.model_file.empty()) return found;
+  if (options().panoramas || (study_->unwrapper && !found)) return std::nullopt;
+  const Mirror edited = Mirror::schema().changed(found.value_or(Mirror()), options().mirror).value_or(Mirror());
+  return edited.isPlaced() || !found ? edited : found;
+}
+
+void PanoramaSession::editOptions(const QString& what, const std::function<void(SetOptions&)>& change) {
+  if (item() == nullptr) return;
+  SetOptions changed = options();
+  change(changed);
+  workspace_.document().edit(what,
+                             [&, id = item()->id](Project& project) { project.find(id)->options = changed.values(); });
+}
+
+void PanoramaSession::adjustMirror(const Values& changes) {
+  // What was found is kept with the edit, so that moving one ring does not send the others off to be found again.
+  const Values shown = Mirror::schema().valuesOf(mirror().value_or(Mirror()));
+  editOptions("Adjust the mirror", [&](SetOptions& options) { options.mirror = overlaid(shown, changes); });
+}
+
+void PanoramaSession::findMirrorAgain() {
+  const bool is_calibrated = mirror().value_or(Mirror()).shape == MirrorShape::kCalibrated;
+  const Values rings{{"inner", 0.0}, {"outer", 0.0}, {"struts", std::string()}};
+  adjustMirror(is_calibrated ? rings : overlaid(rings, {{"centre-x", 0.0}, {"centre-y", 0.0}}));
+}
+
+Result<void> PanoramaSession::useMirrorFile(const Path& path) {
+  return guarded([&] {
+    const Values values = Mirror::schema().valuesOf(orThrow(loadMirror(path)));
+    if (item() == nullptr) throw Error("{}: open the images that this mirror belongs to first", path.string());
+    editOptions("Load a mirror", [&](SetOptions& options) { options.mirror = values; });
+  });
+}
+
+void PanoramaSession::toggleTaught(size_t image) {
+  if (!study_->has_places || !study_->request.model_file.empty()) return;
+  editOptions("Choose taught images", [&](SetOptions& options) { options.toggle(image); });
+}
+
+void PanoramaSession::startAgain() {
+  requested_.reset();
+  study_ = std::make_shared<const Study>();
+  request();
+  Q_EMIT changed();
+}
+
+void PanoramaSession::startDemo() {
+  const Path folder = orThrow(workspace_.storage().newDataFolder("corridor"));
+  const auto shoot = [folder](const Progress& progress) {
+    Shoot corridor = Shoot::corridor(1, {480, 360});
+    corridor.scene.colourfulness = 0.8;
+    corridor.bystander_images = {12, 13, 23};
+    return guarded([&] { return corridor.takeInto(folder, progress).path; });
+  };
+  demo_lane_.run(shoot, [this](const Result<Path>& path) {
+    if (!path) return Q_EMIT workspace_.failed(path.error().what());
+    Item item = Item::ofFile(kImageSetKind, *path);
+    item.name = "Simulated corridor";
+    workspace_.addAndChoose(item);
+    first_image_ = 12;
+  });
+}
+
+void PanoramaSession::request() {
+  StudyRequest request{item() != nullptr ? item()->files : decltype(Item::files)(), options(),
+                       workspace_.project().settingsOf<Settings>(tuning())};
+  for (const Item& model : workspace_.project().itemsOf(kPlaceModelKind)) {
+    if (model.shown) request.model_file = model.file();
+  }
+  if (requested_ == request) return;
+  requested_ = request;
+  if (!workspace_.document().isInGesture()) lane_.cancel();
+  lane_.runNext([request, earlier = study_](
+                    const Progress& progress) { return Result<Study>(Study::of(request, *earlier, progress)); },
+                [this, request](Result<Study> study) {
+                  if (study) return show(std::move(*study));
+                  // What was read stays, but no result of other settings may pass for one of these.
+                  Study stopped = study_->request.files == request.files ? *study_ : Study{request};
+                  stopped.failure = fmt::format("Teaching stopped: {}", study.error().what());
+                  stopped.own = stopped.other = {};
+                  stopped.overlap = {};
+                  stopped.images = {};
+                  show(std::move(stopped));
+                });
+}
+
+void PanoramaSession::show(Study study) {
+  study_ = std::make_shared<const Study>(std::move(study));
+  const auto describe = [study = study_](size_t image) {
+    const ImageFile& file = study->set.files[image];
+    return toQt(ImageFile{file.path.filename(), file.frame}.name() + (study->set.taught[image] ? ", taught" : ""));
+  };
+  cursor_.setSequence({.count = study_->set.size(), .steps_per_s = 5, .describe = describe});
+  if (first_image_ && study_->set.size() > 0) cursor_.moveTo(*std::exchange(first_image_, std::nullopt));
+  Q_EMIT changed();
+}
+
+}  // namespace cairn::omni

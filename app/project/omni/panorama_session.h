@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QObject>
+
+#include "app/project/omni/study.h"
+#include "app/project/workspace.h"
+
+namespace cairn::omni {
+
+/// Keeps the study of the chosen image set up to date with the project's settings.
+class PanoramaSession : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit PanoramaSession(Workspace& workspace);
+
+  /// Never null. While a job runs it is the one from before.
+  [[nodiscard]] std::shared_ptr<const Study> study() const { return study_; }
+  /// Counts the set's images.
+  [[nodiscard]] Cursor& cursor() { return cursor_; }
+
+  /// Null if the project has no image set.
+  [[nodiscard]] const Item* item() const { return workspace_.chosen(kImageSetKind); }
+  [[nodiscard]] SetOptions options() const;
+  /// The mirror as found, with the user's newest edits, which the study may not have caught up with.
+  [[nodiscard]] std::optional<Mirror> mirror() const;
+
+  /// Each of these is one step to undo.
+  void editOptions(const QString& what, const std::function<void(SetOptions&)>& change);
+  void adjustMirror(const Values& changes);
+  void findMirrorAgain();
+  [[nodiscard]] Result<void> useMirrorFile(const Path& path);
+  void toggleTaught(size_t image);
+
+  /// Reads the files anew, as after a cancelled job or a repaired file.
+  void startAgain();
+  /// Adds the simulated corridor to the project.
+  void startDemo();
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  void request();
+  void show(Study study);
+
+  Workspace& workspace_;
+  std::optional<StudyRequest> requested_;
+  std::shared_ptr<const Study> study_ = std::make_shared<const Study>();
+  Cursor cursor_;
+  /// Where the cursor goes once the set has loaded.
+  std::optional<size_t> first_image_;
+  JobLane lane_;
+  JobLane demo_lane_;
+};
+
+}  // namespace cairn::omni

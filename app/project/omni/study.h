@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/project/omni/evaluation.h"
+#include "app/project/omni/set_item.h"
+
+namespace cairn::omni {
+
+/// All that a study depends on.
+struct StudyRequest {
+  /// An image set's item's; empty if there is none.
+  std::map<std::string, Path> files;
+  SetOptions options;
+  Settings settings;
+  /// A stored model to locate with, in place of teaching one; may be empty.
+  Path model_file;
+
+  bool operator==(const StudyRequest&) const = default;
+};
+
+/// One model, and what it says about each image.
+struct Trial {
+  std::string name;
+  /// What it was asked to use.
+  Settings settings;
+  std::optional<Model> model;
+  /// Why there is no model.
+  std::string failure;
+  /// These two are empty without a model. The second is how far along the route each estimate lies.
+  Estimates estimates;
+  std::vector<double> along_m;
+};
+
+/// An image set, unwrapped, taught and tested: all that the Panorama page shows of it.
+struct Study {
+  StudyRequest request;
+  /// Why the set, its mirror or the stored model cannot be used. What could be read is still there.
+  std::string failure;
+  /// As its file has it, and with the taught images as chosen.
+  ImageSet listed;
+  ImageSet set;
+  bool has_places = false;
+  std::optional<Unwrapper> unwrapper;
+  std::vector<Result<cv::Mat>> panoramas;
+  /// The distance of each image along the route; empty for an area.
+  std::vector<double> along_m;
+
+  /// With the project's settings or the stored model, and then with the preset that they are not.
+  Trial own;
+  Trial other;
+  /// Of the first trial's taught views along a route, and which images those are.
+  Overlap overlap;
+  std::vector<size_t> taught_images;
+  /// The first trial's estimates, as the command line lists them.
+  Table images;
+
+  /// Takes from `earlier` whatever the request leaves as it was.
+  static Study of(const StudyRequest& request, const Study& earlier, const Progress& progress);
+
+  /// The trial with ORF or PCA weights; null if neither has any.
+  [[nodiscard]] const Trial* linearTrial() const;
+  /// A line for each thing that the user should know.
+  [[nodiscard]] std::vector<std::string> notes() const;
+};
+
+}  // namespace cairn::omni

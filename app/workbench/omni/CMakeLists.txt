@@ -1,0 +1,1 @@
+cairn_page(cairn_omni_page cairn_omni_project)

@@ -1,0 +1,173 @@
+#include "app/workbench/omni/panorama_page.h"
+
+#include <QLabel>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "app/project/plan_layers.h"
+#include "app/workbench/omni/picture_views.h"
+#include "app/workbench/omni/places_view.h"
+#include "app/workbench/omni/study_plots.h"
+#include "app/workbench/omni/teaching_panel.h"
+#include "app/workbench/project_tree.h"
+#include "core/common/text.h"
+#include "core/formats/qt_text.h"
+#include "widgets/banner.h"
+#include "widgets/dialogs.h"
+#include "widgets/plot.h"
+#include "widgets/splitter.h"
+#include "widgets/table_view.h"
+
+namespace cairn::omni {
+
+PanoramaPage::PanoramaPage(Workspace& workspace)
+    : workspace_(workspace),
+      session_(workspace.session<PanoramaSession>()),
+      glimpser_(workspace.session<Glimpser>()),
+      banner_(new Banner),
+      verdict_(plainLabel()),
+      mirror_(new MirrorView),
+      panorama_(new SectorView),
+      weights_(new WeightView),
+      own_plot_(new Plot("estimates")),
+      other_plot_(new Plot("other-estimates")),
+      overlap_(new Plot("overlap")),
+      places_(new PlacesView(workspace.session<PlanStore>())),
+      scores_(new TableView("scores")),
+      images_(new TableView("images")) {
+  arrange();
+  connectViews();
+  connect(&session_, &PanoramaSession::changed, this, &PanoramaPage::showStudy);
+  connect(&glimpser_, &Glimpser::changed, this, &PanoramaPage::showGlimpse);
+  connect(&workspace.document(), &Document::changed, this, &PanoramaPage::showMirror);
+  showStudy();
+  showGlimpse();
+}
+
+void PanoramaPage::arrange() {
+  verdict_->setObjectName("verdict");
+  verdict_->setIndent(6);
+  verdict_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  scores_->setHint("Scores need true positions and a model");
+  auto* tables = new QTabWidget;
+  tables->setDocumentMode(true);
+  tables->addTab(overlap_, "Overlap");
+  tables->addTab(scores_, "Scores");
+  tables->addTab(images_, "Images");
+  QWidget* strips = splitter("panorama/strips", Qt::Vertical, {{panorama_, 50}, {weights_, 50}});
+  QWidget* pictures = splitter("panorama/pictures", Qt::Horizontal, {{mirror_, 40}, {strips, 60}});
+  plots_ = splitter("panorama/plots", Qt::Horizontal, {{own_plot_, 50}, {other_plot_, 50}});
+  below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables, 50}});
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 4, 0, 0);
+  column->setSpacing(4);
+  column->addWidget(banner_);
+  column->addWidget(verdict_);
+  column->addWidget(splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}}), 1);
+}
+
+QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(workspace_); }
+
+void PanoramaPage::connectViews() {
+  Cursor* cursor = &session_.cursor();
+  connect(mirror_, &MirrorView::adjusted, &session_, &PanoramaSession::adjustMirror);
+  connect(mirror_, &PictureView::dragBegan, &workspace_.document(), &Document::beginGesture);
+  connect(mirror_, &PictureView::dragEnded, &workspace_.document(), &Document::endGesture);
+  connect(places_, &PlacesView::imageClicked, cursor, &Cursor::moveTo);
+  connect(places_, &PlacesView::imageToggled, &session_, &PanoramaSession::toggleTaught);
+  for (const Plot* plot : {own_plot_, other_plot_, overlap_})
+    connect(plot, &Plot::clicked, this, &PanoramaPage::moveToDistance);
+  connect(images_, &TableView::rowsChosen, this, [cursor](const std::vector<size_t>& rows) {
+    if (!rows.empty()) cursor->moveTo(rows.front());
+  });
+}
+
+void PanoramaPage::moveToDistance(double along_m) {
+  const auto study = session_.study();
+  if (study->along_m.empty()) return;
+  const auto nearest =
+      std::ranges::min_element(study->along_m, {}, [&](double at_m) { return std::abs(at_m - along_m); });
+  session_.cursor().moveTo(static_cast<size_t>(nearest - study->along_m.begin()));
+}
+
+void PanoramaPage::showStudy() {
+  const auto study = session_.study();
+  own_plot_->setContent(estimatesPlot(*study, study->own));
+  other_plot_->setContent(estimatesPlot(*study, study->other));
+  other_plot_->setVisible(study->request.model_file.empty());
+  // Pictures alone get the whole page.
+  plots_->setVisible(study->has_places);
+  below_->setVisible(study->has_places || study->own.model);
+  weights_->setVisible(study->has_places || study->linearTrial() != nullptr);
+  overlap_->setContent(overlapPlot(*study));
+  places_->showStudy(study);
+  scores_->setTable(scoresTable(*study));
+  images_->setTable(study->images);
+  showStatus();
+}
+
+void PanoramaPage::showGlimpse() {
+  const Glimpse& glimpse = glimpser_.glimpse();
+  const auto study = session_.study();
+  const size_t image = session_.cursor().position();
+  const bool is_of_set = !glimpse.is_live && study->has_places && image < study->set.size();
+  mirror_->setVisible(glimpse.mirror || glimpse.image.isNull());
+  mirror_->showImage(glimpse);
+  panorama_->showGlimpse(glimpse);
+  weights_->showGlimpse(glimpse);
+  places_->showEstimate(glimpse.estimate, is_of_set ? std::optional(image) : std::nullopt);
+  images_->markRows(image < study->images.row_count ? std::vector{image} : std::vector<size_t>());
+  for (Plot* plot : {own_plot_, other_plot_, overlap_}) {
+    plot->setCursorAt(is_of_set && !study->along_m.empty() ? std::optional(study->along_m[image]) : std::nullopt);
+  }
+
+  std::vector<std::string> parts;
+  if (glimpse.is_live) parts.push_back(fmt::format("Live, {} frames skipped", glimpser_.skippedFrames()));
+  if (const auto& estimate = glimpse.estimate) {
+    const Point position = estimate->pose.position;
+    parts.push_back(fmt::format("{}x {:.3f} m, y {:.3f} m, heading {:.1f}°", estimate->is_located ? "" : "Best guess: ",
+                                position.x_m, position.y_m, rounded(degrees(estimate->pose.heading_rad), 1) + 0.0));
+    parts.push_back(verdictOf(*estimate));
+    parts.push_back(fmt::format("situation {}", estimate->situation));
+    if (is_of_set)
+      parts.push_back(fmt::format("error {:.1f} cm", 100 * length(position - study->set.places[image].position)));
+  }
+  verdict_->setText(toQt(glimpse.failure.empty() ? joined(parts, "  ·  ") : glimpse.failure));
+  showMirror();
+  showOnPlan();
+}
+
+void PanoramaPage::showMirror() {
+  const Glimpse& glimpse = glimpser_.glimpse();
+  mirror_->showMirror(glimpse.is_live ? glimpse.mirror : session_.mirror(),
+                      !glimpse.is_live && session_.study()->request.model_file.empty());
+}
+
+void PanoramaPage::showOnPlan() {
+  const Glimpse& glimpse = glimpser_.glimpse();
+  PlanLayer layer{.simulated = glimpse.is_simulated};
+  if (const auto& estimate = glimpse.estimate; estimate && estimate->is_located) {
+    layer.spots.push_back(
+        {estimate->pose.position, estimate->pose.heading_rad, estimate->sigma_m, verdictOf(*estimate)});
+  }
+  workspace_.session<PlanLayers>().set("Panorama", std::move(layer));
+}
+
+void PanoramaPage::showStatus() {
+  const auto study = session_.study();
+  std::vector<Banner::Remedy> remedies{{"Try again", [this] { session_.startAgain(); }}};
+  if (const Item* item = session_.item();
+      item != nullptr && !item->files.empty() && !isPresent(item->files.begin()->second)) {
+    remedies.push_back({"Relink…", [this, id = item->id] { askAndRelink(this, workspace_, id); }});
+  }
+  if (!study->failure.empty()) {
+    banner_->say(toQt(study->failure), Banner::Tone::kProblem, remedies);
+  } else if (!study->own.failure.empty()) {
+    banner_->say(toQt(study->set.path.string() + ": " + study->own.failure), Banner::Tone::kProblem);
+  } else {
+    const std::string notes = joined(study->notes(), "; ");
+    banner_->say(notes.empty() || session_.item() == nullptr ? QString() : toQt(session_.item()->name + ": " + notes));
+  }
+}
+
+}  // namespace cairn::omni

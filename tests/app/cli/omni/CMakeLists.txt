@@ -1,0 +1,2 @@
+cairn_tests(omni_command_tests cairn_omni_project)
+add_dependencies(omni_command_tests cairn-cli)

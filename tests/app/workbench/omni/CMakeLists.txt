@@ -1,0 +1,1 @@
+cairn_tests(omni_page_tests cairn_omni_page)
