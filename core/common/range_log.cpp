@@ -1,9 +1,22 @@
 #include "core/common/range_log.h"
 
+#include <sys/mman.h>
+
 namespace cairn {
 namespace {
 
-constexpr size_t kRecordsToFindNoEcho = 1000;
+constexpr size_t kRecordsToFindNoEcho = 300;
+
+// Filling a large log otherwise spends a fifth of its time on page faults. This is a hint, and may be ignored.
+template <class T>
+void reserveInLargePages(Column<T>& column, size_t count) {
+  constexpr size_t kLargePageBytes = size_t{2} << 20;
+  column.reserve(count);
+  void* start = const_cast<T*>(column.data());
+  size_t bytes = count * sizeof(T);
+  if (bytes < 4 * kLargePageBytes || std::align(kLargePageBytes, kLargePageBytes, start, bytes) == nullptr) return;
+  ::madvise(start, bytes - bytes % kLargePageBytes, MADV_HUGEPAGE);
+}
 
 }  // namespace
 
@@ -23,8 +36,10 @@ void RangeLog::appendReadings(std::span<const float> ranges_m, Motion motion, do
   if (ranges_m.size() != rig_->sensors.size()) throw std::logic_error("a record needs one reading for each sensor");
   if (size() < kRecordsToFindNoEcho) voteOnNoEcho(ranges_m);
   const auto reach_m = static_cast<float>(rig_->reach_m);
-  std::ranges::transform(ranges_m, ranges_m_.extend(ranges_m.size()).begin(),
-                         [=](float range_m) { return range_m > 0 && range_m < reach_m ? range_m : kNoReading; });
+  std::ranges::transform(ranges_m, ranges_m_.extend(ranges_m.size()).begin(), [=](float range_m) {
+    const float above_zero_m = range_m > 0 ? range_m : kNoReading;
+    return range_m < reach_m ? above_zero_m : kNoReading;
+  });
   if (empty() ? !std::isnan(time_s) : !times_s_.empty()) {
     times_s_.append(std::isnan(time_s) ? double{times_s_.back()} : time_s);
   }
@@ -42,12 +57,12 @@ void RangeLog::voteOnNoEcho(std::span<const float> ranges_m) {
 }
 
 void RangeLog::reserve(size_t records) {
-  ranges_m_.reserve(records * rig_->sensors.size());
-  travel_m_.reserve(records);
+  reserveInLargePages(ranges_m_, records * rig_->sensors.size());
+  reserveInLargePages(travel_m_, records);
+  reserveInLargePages(poses_, records);
+  reserveInLargePages(distances_m_, records);
+  reserveInLargePages(times_s_, records);
   motions_.reserve(records);
-  poses_.reserve(records);
-  distances_m_.reserve(records);
-  times_s_.reserve(records);
 }
 
 }  // namespace cairn

@@ -7,7 +7,7 @@ constexpr size_t kMostReadings = size_t{1} << 30;
 constexpr size_t kMostRecords = 50'000'000;
 constexpr size_t kRecordsBeforeGuessing = 200;
 // Bounds the harm of a wild guess from the first few records.
-constexpr double kLargestGrowth = 300;
+constexpr double kLargestGrowth = 1000;
 // Room for UTM coordinates.
 constexpr double kFarthestM = 1e8;
 constexpr std::string_view kNoOdometry = "the log has no odometry";

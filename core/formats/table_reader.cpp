@@ -76,6 +76,11 @@ void TableReader::sampleRows(std::span<const std::string_view> rows) {
   for (const std::string_view row : rows) {
     if (row.starts_with('#')) continue;
     splitRow(row, dialect_.separator, cells_);
+    if (!trimmed(row).empty()) {
+      const bool fits = cells_.size() >= headings().size() && cells_.size() <= headings().size() + 1;
+      fitting_over_other_rows_ +=
+          fits && std::ranges::any_of(cells_, [](auto cell) { return parseWritten(cell).has_value(); }) ? 1 : -1;
+    }
     for (size_t column = 0; column < std::min(cells_.size(), headings().size()); ++column) {
       const std::string_view cell = trimmed(cells_[column]);
       if (auto& first = first_numbers_[column]; !first || !std::isfinite(*first)) {

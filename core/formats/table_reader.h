@@ -23,6 +23,8 @@ class TableReader {
 
   [[nodiscard]] bool hasHeader() const { return dialect_.has_header; }
   [[nodiscard]] const std::vector<Heading>& headings() const { return dialect_.headings; }
+  /// Whether most of the first rows have a cell for each column, unlike prose or settings with a few numbers in them.
+  [[nodiscard]] bool isRegular() const { return fitting_over_other_rows_ > 0; }
   /// Whether the first rows hold a number in this column.
   [[nodiscard]] bool holdsNumbers(size_t column) const { return first_numbers_[column].has_value(); }
   /// The first of them, as it is written; NaN if there is none.
@@ -61,6 +63,7 @@ class TableReader {
   LineReader& lines_;
   TableDialect dialect_;
   std::vector<std::optional<double>> first_numbers_;
+  int fitting_over_other_rows_ = 0;
   /// Zero until some number has shown it.
   char decimal_mark_ = 0;
   std::vector<std::string_view> cells_;

@@ -26,7 +26,9 @@ bool isLogHeading(const Heading& heading) { return isMotion(heading) || looksLik
 
 TableSource::TableSource(LineReader& lines, const LogOptions& options)
     : FileSource(lines, options), table_(lines, isLogHeading), unit_settled_(options.unit != LogOptions::Unit::kAuto) {
-  if (table_.headings().empty()) {
+  const bool vouched_for =
+      !options.layout.empty() || !options.columns.empty() || std::ranges::count_if(table_.headings(), isLogHeading) > 1;
+  if (table_.headings().empty() || !(vouched_for || table_.isRegular())) {
     throw Error("{}: neither a ROS bag, a CARMEN log nor a table of range readings", lines.path().string());
   }
   if (!options.columns.empty()) table_.rename(options.columns);

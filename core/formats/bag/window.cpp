@@ -10,7 +10,7 @@
 namespace cairn::bag {
 namespace {
 
-constexpr uint64_t kLeastReadAhead = 4096;
+constexpr uint64_t kLeastReadAhead = 2048;
 constexpr uint64_t kMostReadAhead = uint64_t{1} << 17;
 
 }  // namespace
@@ -38,10 +38,15 @@ uint64_t Window::after(uint64_t at, uint64_t count) const {
 void Window::load(uint64_t at, uint64_t count) {
   std::ignore = after(at, count);
   checkPieceSize(count);
-  // Much at a time among small records; little after a leap over a picture, as another is likely to follow.
-  const bool leapt = at < start_ || at > start_ + shown_.size() + kLeastReadAhead;
-  read_ahead_ = leapt ? kLeastReadAhead : std::clamp(2 * read_ahead_, kLeastReadAhead, kMostReadAhead);
-  const uint64_t wanted = std::min(std::max(count, read_ahead_), size_ - at);
+  // Between two pictures lie a few small records. One read should fetch those, and little of the next picture.
+  if (at < start_ || at > reached_ + kLeastReadAhead) {
+    usual_run_bytes_ = std::max(reached_ - run_start_, usual_run_bytes_ - usual_run_bytes_ / 64);
+    usual_run_bytes_ = std::min(usual_run_bytes_, kMostReadAhead / 4);
+    run_start_ = at;
+  }
+  const uint64_t read_ahead =
+      std::clamp(std::max(usual_run_bytes_ + kLeastReadAhead / 4, at - run_start_), kLeastReadAhead, kMostReadAhead);
+  const uint64_t wanted = std::min(std::max(count, read_ahead), size_ - at);
   shown_ = {};
   if (buffer_.size() < wanted) buffer_.resize(wanted);
   if (::pread(file_.handle(), buffer_.data(), wanted, static_cast<off_t>(at)) != static_cast<ssize_t>(wanted)) {

@@ -23,6 +23,7 @@ class Window {
   /// Valid until the next call. Throws Damage past the end, and Error past kMostPieceBytes.
   std::string_view view(uint64_t at, uint64_t count) {
     if (at < start_ || at - start_ > shown_.size() || count > shown_.size() - (at - start_)) load(at, count);
+    reached_ = at + count;
     return {shown_.data() + (at - start_), count};
   }
   /// The place `count` bytes after `at`. Throws Damage past the end.
@@ -37,7 +38,10 @@ class Window {
   std::string buffer_;
   std::string_view shown_;
   uint64_t start_ = 0;
-  uint64_t read_ahead_ = 0;
+  /// A run is what is looked at between two leaps over something large.
+  uint64_t run_start_ = 0;
+  uint64_t reached_ = 0;
+  uint64_t usual_run_bytes_ = 0;
 };
 
 /// What came of packed bytes, which lies in the buffer given to unpackPiece().

@@ -11,11 +11,12 @@ constexpr size_t kMostPosesAtStart = 100'000;
 // A ring's sensor that has been silent for longer has no reading.
 constexpr double kRingMemoryS = 1.5;
 
-Header headerOf(const Message& message) {
+const Header& headerOf(const Message& message) {
+  static const Header kNone;
   return std::visit(
-      [](const auto& typed) {
+      [](const auto& typed) -> const Header& {
         if constexpr (std::is_same_v<decltype(typed), const Transforms&>) {
-          return Header();
+          return kNone;
         } else {
           return typed.header;
         }

@@ -10,8 +10,11 @@ constexpr double kOffBeamM = 0.02;
 constexpr float kBeyondReach = std::numeric_limits<float>::infinity();
 
 float withinLimits(float range_m, float min_m, float max_m) {
-  if (max_m > 0 && range_m >= max_m) return kBeyondReach;
-  return range_m > 0 && !(range_m < min_m) ? range_m : kNoReading;
+  // Free of branches, so that a whole scan goes through the vector unit.
+  const float above_zero_m = range_m > 0 ? range_m : kNoReading;
+  const float echo_m = range_m < min_m ? kNoReading : above_zero_m;
+  const float reach_m = max_m > 0 ? max_m : kNoReading;
+  return range_m >= reach_m ? kBeyondReach : echo_m;
 }
 
 Point onFloor(const Vector3& point, const Transform& mount) {
@@ -50,6 +53,12 @@ Rig laserRig(const LaserScan& scan, const Transform& mount) {
 }
 
 void readLaser(const LaserScan& scan, const LaserScan& first, std::span<float> ranges_m) {
+  if (scan.first_rad == first.first_rad && scan.step_rad == first.step_rad && scan.ranges_m.size() == ranges_m.size()) {
+    std::ranges::transform(scan.ranges_m, ranges_m.begin(), [min_m = scan.min_m, max_m = scan.max_m](float range_m) {
+      return withinLimits(range_m, min_m, max_m);
+    });
+    return;
+  }
   const double offset = (double{first.first_rad} - scan.first_rad) / scan.step_rad;
   const double stride = double{first.step_rad} / scan.step_rad;
   const auto beams = static_cast<double>(scan.ranges_m.size());

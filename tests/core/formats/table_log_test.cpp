@@ -58,6 +58,8 @@ class TableLogTest : public QObject {
     const auto row = [](const char* text, const char* message) { QTest::newRow(message) << text << message; };
     row("", "the file is empty");
     row("Dear all,\nsee you soon.\n", "neither a ROS bag");
+    row("camera:\n  size: 640 480\n  name: the left one of two\n  kind: fisheye lens, wide\n",
+        "nor a table of range readings");
     row("distance_m,range_0deg\n", "no records follow");
     row("distance_m,range_0deg\n0,1\n1,far\n2,1\n", "line 3: column 'range_0deg': 'far' is not a number");
     row("distance_m,range_0deg\n0,1\n#DIV/0!,1\n2,1\n", "line 3: column 'distance_m'");
