@@ -17,6 +17,8 @@ struct PlanLayer {
     /// Drawn as a circle.
     double sigma_m = 0;
     std::string label;
+    /// Where the live robot is, known better than its odometry tells.
+    bool is_robot = false;
   };
 
   std::vector<Spot> spots;

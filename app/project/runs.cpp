@@ -32,10 +32,12 @@ Cursor::Sequence sequenceOf(const RangeLog& log, bool live) {
 Item runItem(const Path& file, Values options) {
   Item item = Item::ofFile(kRunKind, file, std::move(options));
   // A file must be named among the files, to be found again after the project has moved.
-  for (const char* name : {"layout", "mapping"}) {
+  for (const char* name : {"layout", "mapping", "pose-file"}) {
     const auto option = item.options.find(name);
     if (option == item.options.end() || isBuiltInLayout(toText(option->second)) || toText(option->second).empty())
       continue;
+    // A relative pose file lies beside the log, and moves with it.
+    if (option->first == "pose-file" && Path(toText(option->second)).is_relative()) continue;
     item.files[name] = absolutePath(toText(option->second));
     item.options.erase(option);
   }

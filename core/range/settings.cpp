@@ -3,13 +3,11 @@
 #include <array>
 #include <cmath>
 
-#include "core/common/json.h"
 #include "core/common/text.h"
+#include "core/range/tuning.h"
 
 namespace cairn::range {
 namespace {
-
-constexpr FileFormat kSettingsFormat{"cairn-range-settings", 1};
 
 void declareSampling(Schema<Settings>& schema) {
   schema.declare(&Settings::spacing_m, {.name = "spacing",
@@ -290,14 +288,11 @@ Result<Settings> presetNamed(std::string_view name) {
 }
 
 Result<Settings> loadSettings(const Path& path, const Settings& base) {
-  return guarded([&] {
-    const JsonReader json = JsonReader::open(path, kSettingsFormat)["settings"];
-    return orThrow(Settings::schema().changed(base, json.values()), json.where());
-  });
+  return tuning().load(path).and_then([&](const Values& values) { return Settings::schema().changed(base, values); });
 }
 
 Result<void> saveSettings(const Settings& settings, const Path& path) {
-  return JsonWriter(kSettingsFormat).set("settings", JsonWriter(Settings::schema().valuesOf(settings))).save(path);
+  return tuning().save(Settings::schema().valuesOf(settings), path);
 }
 
 }  // namespace cairn::range

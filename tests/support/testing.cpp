@@ -45,6 +45,8 @@ int main(int argc, char** argv) {
   QApplication::setOrganizationName("cairn");
   QStringList arguments = QApplication::arguments();
   const QString wanted = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : QString();
+  // Its handler waits for a debugger, and so turns a crash into a hang.
+  arguments << "-nocrashhandler";
   int failures = 0;
   int ran = 0;
   for (const auto& make : cairn::test::suites()) {

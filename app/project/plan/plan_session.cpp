@@ -1,6 +1,7 @@
 #include "app/project/plan/plan_session.h"
 
 #include "app/project/plan/placing.h"
+#include "app/project/plan_layers.h"
 #include "core/common/parallel.h"
 
 namespace cairn::plan {
@@ -27,8 +28,14 @@ const PlacedRun* PlanSession::current() const {
 
 std::optional<Pose> PlanSession::robotPose() const {
   if (current() == nullptr) return std::nullopt;
+  const Cursor& cursor = workspace_.runs().cursor();
+  for (const auto& [name, layer] : workspace_.session<PlanLayers>().all()) {
+    const auto robot = std::ranges::find_if(layer.spots, &PlanLayer::Spot::is_robot);
+    if (robot != layer.spots.end() && cursor.sequence().live && cursor.isPlaying())
+      return Pose{robot->place, robot->heading_rad.value_or(0)};
+  }
   const PlacedPath& path = current()->outing.path;
-  return path.pose(std::min(workspace_.runs().cursor().position(), path.log().size() - 1));
+  return path.pose(std::min(cursor.position(), path.log().size() - 1));
 }
 
 void PlanSession::followPlan() {

@@ -61,10 +61,13 @@ PageKind planPageKind() {
 void addMarkKey(MainWindow& window) {
   Workspace& workspace = window.workspace();
   MarkEditor& marks = workspace.session<MarkEditor>();
-  window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &workspace.runs(), &Runs::markRequested);
-  QObject::connect(&workspace.runs(), &Runs::markRequested, &window, [&] {
+  Runs& runs = workspace.runs();
+  window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &runs, &Runs::markRequested);
+  QObject::connect(&runs, &Runs::markRequested, &window, [&] {
+    // A live robot is marked where it is now, not where the user has scrolled back to.
+    if (runs.cursor().sequence().live) runs.cursor().setPlaying(true);
     Q_EMIT workspace.announced(marks.markRobot() ? "Marked the robot's place on the plan."
-                                                 : "Marking the robot's place needs a run and a plan.");
+                                                 : "No mark was put on a plan: that needs a run and a plan.");
   });
 }
 

@@ -30,7 +30,7 @@ void openRangeFiles(Workspace& workspace, const std::vector<Path>& paths) {
       workspace.document().edit("Add " + toQt(path.filename()),
                                 [&](Project& project) { adoptModel(project, model, path.stem().string()); });
     } else if (format != "cairn-rig" || paths.size() == 1) {
-      const ItemId id = workspace.addAndChoose(runItem(isPresent(path / "ranges.csv") ? path / "ranges.csv" : path));
+      const ItemId id = workspace.addAndChoose(runItem(path));
       if (first == ItemId::kNone) first = id;
     }
   }
@@ -62,7 +62,9 @@ PageKind rangePageKind() {
           .invitation =
               "Open or drop a sonar or laser log: a CARMEN log, a ROS bag, a recording, or a table with a column for "
               "each sensor. Open several runs of one route to compare them.",
-          .file_filter = "Range logs and models (*.csv *.tsv *.txt *.log *.clf *.gz *.bz2 *.bag *.db3 *.mcap *.json)",
+          .file_filter =
+              "Range logs and models (*.csv *.tsv *.txt *.log *.clf *.gz *.bz2 *.bag *.db3 "
+              "*.mcap *.zstd *.data *.active metadata.yaml *.json)",
           .items = {{kRunKind, "Runs", "Ticked runs are compared, trained on and drawn on the plan."},
                     {kModelKind, "Range models", "Of the ticked models that suit the settings, the last is used."}},
           .tuning = &tuning(),
