@@ -136,8 +136,11 @@ void Bag::read(const std::function<void()>& work, const Progress& progress) {
     try {
       outcome = guarded(work);
       damage = notes();
-      // The failure may come of what the bag was believed to be.
-      if (!outcome && !out_of_order_)
+      // The failure may come of what the bag was believed to be. One in choosing among topics need not wait for that.
+      const bool had_choice = played_.empty() && std::ranges::any_of(believed, [](const ros::Topic& topic) {
+                                return topic.holdsRanges() || topic.holdsPictures();
+                              });
+      if (!outcome && !out_of_order_ && !had_choice)
         play(
             std::vector(played_), [](const Entry&) {}, progress);
     } catch (const OutOfOrder&) {

@@ -1,21 +1,19 @@
 #include "app/workbench/import/import_dialog.h"
 
 #include <QAbstractItemView>
-#include <QApplication>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
-#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTableWidget>
-#include <QTimer>
 #include <QTreeWidget>
 
 #include "core/formats/qt_text.h"
 #include "tests/core/formats/bag/samples.h"
+#include "tests/support/window_testing.h"
 #include "widgets/banner.h"
 
 namespace cairn {
@@ -42,14 +40,8 @@ class ImportDialogTest : public QObject {
     }
 
     void clickWithFile(const QString& label, const Path& file) {
-      QTimer::singleShot(0, this, [file] {
-        auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(toQt(file));
-        QTest::keyClick(name, Qt::Key_Return);
-      });
-      for (QPushButton* button : findChildren<QPushButton*>()) {
-        if (button->text() == label) return QTest::mouseClick(button, Qt::LeftButton);
-      }
+      test::whenAskedForFile(file);
+      test::Window::clickButton(*this, label);
     }
   };
 
@@ -148,6 +140,22 @@ class ImportDialogTest : public QObject {
     QTest::keyClick(list, Qt::Key_Space);
     CAIRN_CONTAINS(dialog.verdict(), "12 records of 2 sensors");
     QCOMPARE(toText(dialog.options().at("topics")), "/sonar2,/sonar10");
+  }
+
+  void theWindowOffersThePreviewAndKeepsItsAnswer() {
+    const test::Scratch scratch;
+    test::Window window;
+    orThrow(window.open({scratch.write("run.data", "1,2,3,4,1,2,3,4\n2,2,3,4,1,2,3,4\n3,2,3,4,1,2,3,4\n")}));
+    window.settle();
+    test::whenDialog([](QDialog& dialog) {
+      if (!QTest::qWaitFor([&] { return dialog.findChild<QComboBox*>("layout") != nullptr; })) return dialog.reject();
+      pick(&dialog, "layout", "Pioneer 2-DX, front");
+      pick(&dialog, "odometry", "None: a fixed step");
+      test::Window::clickButton(dialog, "Open");
+    });
+    window.click("How to read it…");
+    QCOMPARE(window.workspace().runs().current()->log.size(), 3U);
+    QCOMPARE(toText(window.project().items.at(0).options.at("layout")), "pioneer-front");
   }
 
   void aFileThatIsNoLogSaysSo() {
