@@ -22,6 +22,7 @@ constexpr double kSupportToLocate = 14;
 constexpr double kLeadToLocate = 5;
 constexpr double kDoubtToLose = 8;
 constexpr double kCostOfBeingCarried = 6;
+constexpr double kCostOfBeingAtEnd = 3;
 constexpr double kHopelessLag = 12;
 
 constexpr double kWidestSpreadToLocateM = 0.3;
@@ -129,7 +130,10 @@ double Belief::scoreOf(const Track& track) const {
     sum += *support;
     best = std::max(best, sum - kCostOfBeingCarried);
   }
-  return track.supports.size() == moments_.size() ? std::max(best, sum) : best;
+  if (track.supports.size() == moments_.size()) best = std::max(best, sum);
+  // Where a route ends at its own start, the robot is more likely about to drive it than just done.
+  const bool is_at_end = chain_->routeM(track.node()) > chain_->route().lengthM() - 1;
+  return is_at_end ? best - kCostOfBeingAtEnd : best;
 }
 
 // Follows a candidate back through memory while that bears it out, then forward again, so that it is judged on the

@@ -38,6 +38,9 @@ Locator::Locator(AtlasPointer atlas, const Rig& rig, const Settings& settings)
       senses_[kRanges] = profileSense(atlas_->chain(), rig);
     }
   }
+  if (atlas_->chain().isStraight()) return;
+  if (settings.use_panoramas && atlas_->route().skylineCount() > 0) senses_[kPanorama] = panoramaSense(atlas_->chain());
+  if (settings.use_stereo && atlas_->route().beaconCount() > 0) senses_[kStereo] = stereoSense(atlas_->chain());
 }
 
 const Fix& Locator::takeNext(const RangeLog& log, const Views* views) {

@@ -67,6 +67,8 @@ class Locator {
 
   /// Takes the log's next record, with what the cameras showed there.
   const Fix& takeNext(const RangeLog& log, const Views* views = nullptr);
+  /// Before the first record is taken: leaves out those before this one.
+  void skipTo(size_t record) { records_ = record; }
   [[nodiscard]] size_t recordsTaken() const { return records_; }
 
   [[nodiscard]] const Atlas& atlas() const { return *atlas_; }

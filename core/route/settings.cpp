@@ -99,14 +99,6 @@ void declareRepeating(Schema<Settings>& schema) {
                                        .stage = kRepeating,
                                        .help = "How far the robot may creep along its likeliest place before it is "
                                                "located. With 0 it only starts if located."});
-  schema.declare(&Settings::patience_s,
-                 {.name = "patience",
-                  .label = "Patience",
-                  .unit = "s",
-                  .min = 1,
-                  .max = 120,
-                  .stage = kRepeating,
-                  .help = "How long the robot waits for a blocked way to clear before it gives up."});
 }
 
 }  // namespace

@@ -5,12 +5,15 @@
 
 #include "core/range/analysis.h"
 #include "core/route/scan_alignment.h"
+#include "core/route/senses/skyline_match.h"
 #include "core/route/steps.h"
 
 namespace cairn::route {
 namespace {
 
 constexpr double kNodeSpacingM = 0.1;
+// A view that was taken farther from its record than this is not kept.
+constexpr double kFarthestViewM = 0.04;
 constexpr double kShortestRouteM = 0.5;
 constexpr size_t kMostKeptBeams = 400;
 // Slower than this, the robot was pausing.
@@ -55,7 +58,7 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
       if (since) since = since->toOuter(motion);
     }
     Views views;
-    if (const auto seen = drive.views.find(record); seen != drive.views.end()) {
+    if (const auto seen = drive.views.find(record); seen != drive.views.end() && log.hasPoses() && progressOf(seen->second.offset) < kFarthestViewM) {
       if (!seen->second.skyline.empty() && is_due(since_view[0])) views.skyline = seen->second.skyline;
       if (!seen->second.beacons.empty() && is_due(since_view[1])) views.beacons = seen->second.beacons;
     }
@@ -131,6 +134,7 @@ Result<Route> teach(const Drive& drive, const Settings& settings, const std::vec
       route.landmarks = landmarksOf(log, settings.keep == Keep::kLandmarks, progress.step(2, 3));
       dropScans(route, settings);
     }
+    measureNearness(route);
     if (route.scanCount() + route.skylineCount() + route.beaconCount() == 0) {
       throw Error("there is nothing to know the route by: no {}, panoramas or stereo landmarks",
                   settings.keep == Keep::kLandmarks ? "range landmarks" : "ranges");

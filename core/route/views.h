@@ -13,6 +13,7 @@ struct Skyline {
   static constexpr size_t kColumns = 240;
   static constexpr size_t kRows = 16;
   static constexpr size_t kSectors = 24;
+  static constexpr double kUsualContrast = 36;
 
   /// Empty if there is no picture.
   std::vector<int8_t> contrast;
@@ -26,6 +27,7 @@ struct Skyline {
 /// A stereo landmark in the robot's frame, and what it looks like.
 struct Beacon {
   static constexpr size_t kLookSize = 48;
+  static constexpr double kLookNorm = 250;
 
   Point place;
   /// Above the camera.
@@ -41,6 +43,8 @@ struct Beacon {
 struct Views {
   Skyline skyline;
   std::vector<Beacon> beacons;
+  /// Where the robot was when the pictures were taken, in its frame at the record.
+  Pose offset;
 
   [[nodiscard]] bool empty() const { return skyline.empty() && beacons.empty(); }
   bool operator==(const Views&) const = default;

@@ -1,1 +1,1 @@
-cairn_commands(cairn_route_commands cairn_route cairn_formats)
+cairn_commands(cairn_route_commands cairn_route_project)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/project/route/rover.h"
+#include "core/route/repeater.h"
+
+namespace cairn::route {
+
+struct Repeat {
+  /// Why the robot stopped.
+  std::string ending;
+  bool arrived = false;
+  /// One for each record from the start of the repeat.
+  std::vector<Fix> fixes;
+};
+
+/// Lets a Repeater drive the rover, behind the safety guard that stands before every real robot.
+Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& settings,
+                  const std::optional<std::string>& mark = {}, const Progress& progress = {});
+
+/// The distance between where a fix puts the robot and where it is. `taught_truths` has a pose for each taught record.
+double errorOfM(const Fix& fix, const Pose& truth, const Chain& chain, const std::vector<Pose>& taught_truths);
+
+struct TrialPlan {
+  double length_m = 50;
+  int trials = 20;
+  uint64_t seed = 1;
+  /// Each of sonar, laser, panorama, stereo and fused, which is sonar with both cameras.
+  std::vector<std::string> sensors = {"sonar", "laser", "panorama", "stereo", "fused"};
+  Settings settings;
+};
+
+/// For each trial: teaches a new simulated wing, moves a box, sets the robot down near the start and lets it repeat.
+/// Then it carries the robot elsewhere in mid-drive. Writes trials.csv and summary.csv, and returns the summary.
+[[nodiscard]] Result<Table> runTrials(const TrialPlan& plan, const Path& folder, const Progress& progress = {});
+
+}  // namespace cairn::route
