@@ -33,13 +33,13 @@ std::vector<Shot> readShots(const Path& path) {
   TableReader table(lines, [](const Heading& heading) { return heading.stem == "file"; });
   const auto file = table.find({"file"});
   if (!file) table.failInHeader("a table of pictures needs a column `file`");
-  const auto right_file = table.find({"rightfile"});
+  const auto right_file = table.find({"right_file"});
   const auto record = table.find({"record"});
   const auto time = table.find({"time"}, Quantity::kTime);
   const auto x = table.find({"x"}, Quantity::kLength);
   const auto y = table.find({"y"}, Quantity::kLength);
   const auto heading = table.find({"heading"}, Quantity::kAngle);
-  const std::array gaze = {table.find({"leftpan"}, Quantity::kAngle), table.find({"rightpan"}, Quantity::kAngle),
+  const std::array gaze = {table.find({"left_pan"}, Quantity::kAngle), table.find({"right_pan"}, Quantity::kAngle),
                            table.find({"tilt"}, Quantity::kAngle)};
   std::vector<Shot> shots;
   while (table.next()) {
@@ -167,7 +167,7 @@ Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, cons
 
 Result<LoadedDrive> loadDrive(const DriveFiles& files, const Progress& progress) {
   return guarded([&] {
-    if (omni::isImageSet(files.log)) return driveOfPictures(files, progress);
+    if (files.log.has_extension() && omni::isImageSet(files.log)) return driveOfPictures(files, progress);
     const LoadedLog log = orThrow(loadLog(files.log, files.options, progress.step(0, 2)));
     LoadedDrive loaded = orThrow(loadDrive(files, log.log, progress.step(1, 2)));
     loaded.notes.insert(loaded.notes.begin(), log.notes.begin(), log.notes.end());

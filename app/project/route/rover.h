@@ -2,6 +2,7 @@
 
 #include "app/project/route/site.h"
 #include "core/common/drive.h"
+#include "core/common/progress.h"
 #include "core/common/random.h"
 #include "core/omni/camera/simulated_camera.h"
 #include "core/route/route.h"

@@ -1,0 +1,2 @@
+cairn_tests(route_command_tests cairn_route_project)
+add_dependencies(route_command_tests cairn-cli)

@@ -1,0 +1,116 @@
+#include "tests/core/route/lesson.h"
+#include "tests/support/testing.h"
+
+namespace cairn::route {
+namespace {
+
+const Lesson& sonarLesson() {
+  static const Lesson kLesson(Site::wing(25, 7), 25);
+  return kLesson;
+}
+
+const Lesson& laserLesson() {
+  static const Lesson kLesson(Site::wing(25, 7), 25, {.laser = true});
+  return kLesson;
+}
+
+double gapM(const Pose& a, const Pose& b) { return length(a.position - b.position); }
+
+}  // namespace
+
+class RepeatTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void endsWhereItWasTaughtDespiteDriftAndAMovedBox() {
+    const Lesson& lesson = sonarLesson();
+    const AtlasPointer atlas = lesson.atlas();
+    for (const uint64_t seed : {2U, 3U, 4U}) {
+      Rover rover = lesson.roverAt(lesson.site.withBoxMoved(1), 0.1, seed);
+      const Repeat repeat = repeatWith(rover, atlas, {});
+      QCOMPARE(repeat.ending, "the robot has reached the end of the route");
+      QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths().back()) < 0.15);
+      QVERIFY(rover.leastGapM() > 0.1);
+    }
+  }
+
+  void keepsTheTaughtSpeedsAtTheChosenPace() {
+    const Lesson& lesson = laserLesson();
+    Rover rover = lesson.roverAt(lesson.site, 0);
+    const Repeat repeat = repeatWith(rover, lesson.atlas(), {.pace = 0.5});
+    const auto speed_at = [](const RangeLog& log, size_t i) { return (log.travelM()[i + 2] - log.travelM()[i - 2]) / 0.4; };
+    size_t compared = 0;
+    for (size_t i = 0; i < repeat.fixes.size(); ++i) {
+      const Place& place = repeat.fixes[i].place;
+      if (place.route_m < 5 || place.route_m > 22) continue;
+      CAIRN_NEAR(speed_at(rover.drive().log, i), 0.5 * speed_at(lesson.teacher.drive().log, place.taught_record), 0.03);
+      ++compared;
+    }
+    QVERIFY(compared > 500);
+  }
+
+  void goesToAMarkAheadAndToOneBehind() {
+    Lesson lesson = laserLesson();
+    lesson.route = orThrow(teach(lesson.teacher.drive(), {}, {{"desk", 100}, {"door", 450}}));
+    const AtlasPointer atlas = lesson.atlas();
+    Rover rover = lesson.roverAt(lesson.site, 6);
+    QCOMPARE(repeatWith(rover, atlas, {}, "door").ending, "the robot has reached door");
+    QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[450]) < 0.06);
+    QCOMPARE(repeatWith(rover, atlas, {}, "desk").ending, "the robot has reached desk");
+    QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[100]) < 0.06);
+  }
+
+  void repeatsTurnsOnTheSpotAndReversing() {
+    const Site site = Site::wing(25, 7);
+    Rover teacher(site, {}, site.poseAt(0), 1);
+    teacher.driveByHand(0, 7);
+    for (const auto& [velocity, steps] : {std::pair{Velocity{0, 0.6}, 52}, {{0.3, 0}, 60}, {{-0.2, 0}, 50}}) {
+      for (int step = 0; step < steps; ++step) teacher.step(velocity);
+    }
+    Rover rover(site, {}, site.poseAt(0), 2);
+    const auto atlas = Atlas::of(std::make_shared<const Route>(orThrow(teach(teacher.drive()))));
+    QVERIFY(repeatWith(rover, atlas, {}).arrived);
+    QVERIFY(gapM(rover.truths().back(), teacher.truths().back()) < 0.2);
+    CAIRN_NEAR(wrapped(rover.truths().back().heading_rad - teacher.truths().back().heading_rad), 0, radians(8));
+  }
+
+  void stopsShortOfWhatBlocksTheWay() {
+    const Lesson& lesson = laserLesson();
+    Rover rover = lesson.roverAt(lesson.site.withBoxAt(lesson.site.poseAt(6)), 0);
+    QCOMPARE(repeatWith(rover, lesson.atlas(), {}).ending, "an obstacle is in the way");
+    QVERIFY(rover.leastGapM() > 0.05);
+  }
+
+  void stopsForGoodWhenLost() {
+    const Lesson& lesson = laserLesson();
+    Rover rover = lesson.roverAt(lesson.site, 0);
+    Repeater pilot(lesson.atlas(), {});
+    const auto steer = [&] {
+      const RangeLog& log = rover.drive().log;
+      return pilot.steer({log, log.pose(log.size() - 1), log.timesS().back(), Rover::kBody, {0.4, 0.8}});
+    };
+    for (int step = 0; step < 150; ++step) rover.step(steer().velocity);
+    QCOMPARE(pilot.outcome(), Repeater::Outcome::kUnderWay);
+    const double carried_m = rover.drive().log.lengthM();
+    rover.place(lesson.site.poseAt(18));
+    for (int step = 0; step < 100; ++step) rover.step(steer().velocity);
+    QCOMPARE(steer().ending, "the robot is lost");
+    QVERIFY(steer().velocity.isZero());
+    QVERIFY(rover.drive().log.lengthM() - carried_m < 1.5);
+  }
+
+  void givesUpInAnotherBuilding() {
+    const Lesson& lesson = sonarLesson();
+    for (const double search_m : {0.0, 2.0}) {
+      Rover rover = lesson.roverAt(Site::wing(25, 8), 1);
+      QCOMPARE(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending, "the robot cannot tell where on the route it is");
+      QVERIFY(rover.drive().log.lengthM() < search_m + 0.05);
+    }
+  }
+};
+
+const test::Registration<RepeatTest> kRepeatTest;
+
+}  // namespace cairn::route
+
+#include "repeat_test.moc"

@@ -1,0 +1,1 @@
+cairn_benchmarks(cairn_route_bench cairn_route_project)
