@@ -54,7 +54,8 @@ void Belief::advance(Moment moment) {
   keepMoments(std::min(static_cast<size_t>(moments_.end() - first), kMostMoments));
   failed_rechecks_ = 0;
 
-  if (status_ == Status::kLocated) watchLeader();
+  const bool was_located = status_ == Status::kLocated;
+  if (was_located) watchLeader();
   if (status_ == Status::kLocated && moments_.back().progress_m > probation_ends_m_) {
     tracks_.erase(tracks_.begin() + 1, tracks_.end());
     return;
@@ -64,7 +65,8 @@ void Belief::advance(Moment moment) {
   if (due || chain_->route().lengthM() > kSearchAtOnceM) search();
   prune();
   if (trusted && (tracks_.empty() || !isSamePlace(*trusted, tracks_.front()))) status_ = Status::kLost;
-  if (status_ != Status::kLocated) decide();
+  // Never straight from one place to another: whoever acted on the first must hear that it was wrong.
+  if (!was_located) decide();
 }
 
 bool Belief::recheck(const Moment& moment) {
@@ -110,12 +112,15 @@ void Belief::keepMoments(size_t count) {
 
 bool Belief::isOnRoute(const Track& track) const { return track.place().distance_m <= settings_.route_width_m; }
 
+// A robot that has long been where it thought it was more likely sees a changed place than another one.
+double Belief::mostDoubt() const { return moments_.back().progress_m > probation_ends_m_ ? 2 * kDoubtToLose : kDoubtToLose; }
+
 // Page's test: the robot is lost once support has fallen far enough from its peak, which is also when it went astray.
 void Belief::watchLeader() {
   const Track& leader = tracks_.front();
   doubt_ = std::max(0.0, doubt_ - leader.supports.back());
   doubtful_moments_ = doubt_ > 0 ? doubtful_moments_ + 1 : 0;
-  if (doubt_ < kDoubtToLose && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) return;
+  if (doubt_ < mostDoubt() && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) return;
   status_ = Status::kLost;
   keepMoments(std::max<size_t>(doubtful_moments_, 1));
   searched_m_ = 0;
@@ -218,7 +223,7 @@ void Belief::decide() {
 }
 
 std::vector<double> Belief::probabilities() const {
-  if (status_ == Status::kLocated) return {1 / (1 + std::exp(doubt_ - kDoubtToLose))};
+  if (status_ == Status::kLocated) return {1 / (1 + std::exp(doubt_ - mostDoubt()))};
   std::vector<double> odds;
   if (tracks_.empty()) return odds;
   const double top = std::max(scoreOf(tracks_.front()), 0.0);

@@ -37,6 +37,7 @@ class Belief {
   [[nodiscard]] std::optional<Track> trace(const Candidate& candidate, double score_to_beat) const;
   void prune();
   void decide();
+  [[nodiscard]] double mostDoubt() const;
   void keepMoments(size_t count);
   [[nodiscard]] double scoreOf(const Track& track) const;
   [[nodiscard]] bool isOnRoute(const Track& track) const;

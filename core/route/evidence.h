@@ -60,6 +60,8 @@ class Sense {
 
   /// Null if the observation holds nothing for this sensor.
   virtual std::unique_ptr<Evidence> see(const Observation& observation) = 0;
+  /// The travel that the very first reading is worth, none of it having been seen before.
+  [[nodiscard]] virtual double firstWorthM() const { return 0.8; }
   /// The readings so far were taken somewhere else.
   virtual void forget() {}
 };

@@ -12,7 +12,6 @@ namespace {
 constexpr double kMomentSpacingM = 0.14;
 // What one reading can stand for, however far the robot has come since the one before.
 constexpr double kMostWeightM = 0.5;
-constexpr double kFirstWeightM = 0.8;
 constexpr size_t kRecordsBetweenRechecks = 5;
 constexpr double kLongestBlindM = 2;
 constexpr double kMarkReachM = 0.1;
@@ -61,8 +60,9 @@ Moment Locator::perceive(const Observation& observation, bool standing) {
   Moment moment{.odometry = odometry_, .progress_m = progress_m_ + progressOf(moment_odometry_.toInner(odometry_))};
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     std::optional<Pose>& last = last_seen_[channel];
-    const double since_m = last ? std::min(progressOf(last->toInner(odometry_)), kMostWeightM) : kFirstWeightM;
-    if (!senses_[channel] || (since_m < kMomentSpacingM && !standing)) continue;
+    if (!senses_[channel]) continue;
+    const double since_m = last ? std::min(progressOf(last->toInner(odometry_)), kMostWeightM) : senses_[channel]->firstWorthM();
+    if (since_m < kMomentSpacingM && !standing) continue;
     moment.evidence[channel] = senses_[channel]->see(observation);
     if (!moment.evidence[channel] || standing) continue;
     moment.weights_m[channel] = since_m;

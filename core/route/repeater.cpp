@@ -54,7 +54,7 @@ Repeater::Repeater(AtlasPointer atlas, const Settings& settings, const std::opti
 Steering Repeater::end(Outcome outcome, std::string why) {
   outcome_ = outcome;
   ending_ = std::move(why);
-  return {.ending = ending_};
+  return {.ending = ending_, .gave_up = outcome != Outcome::kArrived};
 }
 
 bool Repeater::catchUp(const Situation& situation) {

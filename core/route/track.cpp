@@ -14,7 +14,7 @@ constexpr double kFewestEffectiveSamples = 0.4 * kSamples;
 constexpr double kOffPathCostPerM2 = 4;
 constexpr double kFacingBackCostPerM = 1.5;
 constexpr double kWeavingMPerRootM = 0.25;
-constexpr double kSlipAlongMPerRootM = 0.05;
+constexpr double kSlipAlongMPerRootM = 0.07;
 constexpr double kSlipSideMPerRootM = 0.03;
 constexpr double kSlipRadPerRootM = 0.05;
 

@@ -70,7 +70,7 @@ class LaserEvidence final : public Evidence {
       }
     }
     verdict.agreement = matched / (matched + opposed + kWeightOfUnknown * unknown + 1);
-    verdict.support_per_m = kLaserSupportPerM * std::max(verdict.agreement - kLookalikeAgreement, -0.4);
+    verdict.support_per_m = kLaserSupportPerM * (verdict.agreement - kLookalikeAgreement);
     return verdict;
   }
 
@@ -97,6 +97,8 @@ class LaserSense final : public Sense {
     }
     return echoes.size() < kFewestEchoes ? nullptr : std::make_unique<LaserEvidence>(*maps_, rays, echoes);
   }
+
+  [[nodiscard]] double firstWorthM() const override { return 1.8; }
 
  private:
   const RangeMaps* maps_;

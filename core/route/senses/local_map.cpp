@@ -1,6 +1,7 @@
 #include "core/route/senses/local_map.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/common/parallel.h"
@@ -18,6 +19,7 @@ constexpr size_t kCandidatesPerMap = 6;
 constexpr double kShortOfEchoM = 0.08;
 constexpr double kLeastLaserSolidity = 0.15;
 constexpr double kLeastSonarSolidity = 0.25;
+constexpr double kLeastOneSidedSolidity = 0.6;
 constexpr double kNearlyAsSolid = 0.95;
 constexpr double kLaserMarginM = 4;
 constexpr double kSonarMarginM = 3;
@@ -57,16 +59,37 @@ class Tally {
     ++reading_;
     const double free_m = ray.range_m - kShortOfEchoM - 0.01 * ray.range_m;
     const int steps = static_cast<int>(free_m / kCellM);
+    const size_t direction = sixteenthOf(ray.direction);
     for (const Point end : arcOf(ray)) {
-      if (ray.echoes) count(end, &Counts::hits);
+      if (Counts* cell = ray.echoes ? firstVisit(end) : nullptr) ++cell->hits;
       const Point step = (kCellM / ray.range_m) * (end - ray.origin);
-      for (int i = 0; i <= steps; ++i) count(ray.origin + i * step, &Counts::passes);
+      for (int i = 0; i <= steps; ++i) {
+        Counts* cell = firstVisit(ray.origin + i * step);
+        if (cell == nullptr) continue;
+        ++cell->passes;
+        if (cell->passes_along[direction] < UINT8_MAX) ++cell->passes_along[direction];
+      }
     }
   }
 
   [[nodiscard]] double solidity(Point place) const {
-    const Counts& cell = cells_[static_cast<size_t>(lattice_.indexOf(place))];
+    const Counts& cell = cells_[indexOf(place)];
     return cell.hits / (cell.hits + cell.passes + 0.5);
+  }
+  /// To beams of about this direction only.
+  [[nodiscard]] double solidity(Point place, size_t sixteenth) const {
+    const Counts& cell = cells_[indexOf(place)];
+    const auto& along = cell.passes_along;
+    return cell.hits / (cell.hits + along[(sixteenth + 15) % 16] + along[sixteenth] + along[(sixteenth + 1) % 16] + 0.5);
+  }
+  /// The directions in which beams went through, and those next to them.
+  [[nodiscard]] Directions passedAlong(Point place) const {
+    const auto& along = cells_[indexOf(place)].passes_along;
+    Directions directions = 0;
+    for (size_t i = 0; i < along.size(); ++i) {
+      if (along[i] > 0) directions |= std::rotl(Directions{7}, static_cast<int>(i) - 1);
+    }
+    return directions;
   }
   [[nodiscard]] bool isFree(size_t index) const { return cells_[index].passes > 2 * cells_[index].hits; }
 
@@ -75,11 +98,14 @@ class Tally {
     uint32_t last_reading = 0;
     uint16_t hits = 0;
     uint16_t passes = 0;
+    std::array<uint8_t, 16> passes_along{};
   };
 
-  void count(Point place, uint16_t Counts::*what) {
-    Counts& cell = cells_[static_cast<size_t>(lattice_.indexOf(place))];
-    if (std::exchange(cell.last_reading, reading_) != reading_) ++(cell.*what);
+  [[nodiscard]] size_t indexOf(Point place) const { return static_cast<size_t>(lattice_.indexOf(place)); }
+  /// Null if this reading has been counted there.
+  Counts* firstVisit(Point place) {
+    Counts& cell = cells_[indexOf(place)];
+    return std::exchange(cell.last_reading, reading_) == reading_ ? nullptr : &cell;
   }
 
   Lattice lattice_;
@@ -88,28 +114,44 @@ class Tally {
   uint32_t reading_ = 0;
 };
 
-/// An echo came from where on its arc other readings agree most. If they all passed through, it was a passer-by.
-std::vector<Point> wallsOf(const std::vector<Ray>& rays, const Tally& tally, const Lattice& lattice, bool laser) {
-  std::vector<std::pair<int, Point>> sources;
-  for (const Ray& ray : rays) {
-    if (!ray.echoes) continue;
-    const std::vector<Point> arc = tally.arcOf(ray);
-    double best = 0;
-    for (const Point point : arc) best = std::max(best, tally.solidity(point));
-    if (best < (laser ? kLeastLaserSolidity : kLeastSonarSolidity)) continue;
-    for (const Point point : arc) {
-      if (tally.solidity(point) >= kNearlyAsSolid * best) sources.emplace_back(lattice.indexOf(point), point);
-    }
-  }
-  std::ranges::stable_sort(sources, {}, &std::pair<int, Point>::first);
-  std::vector<Point> walls;
+/// One for each cell.
+std::vector<WallPoint> merged(std::vector<std::pair<int, WallPoint>> sources) {
+  std::ranges::stable_sort(sources, {}, &std::pair<int, WallPoint>::first);
+  std::vector<WallPoint> walls;
   for (size_t first = 0, next = 0; first < sources.size(); first = next) {
-    Point sum;
-    for (; next < sources.size() && sources[next].first == sources[first].first; ++next)
-      sum = sum + sources[next].second;
-    walls.push_back((1 / static_cast<double>(next - first)) * sum);
+    WallPoint sum;
+    for (; next < sources.size() && sources[next].first == sources[first].first; ++next) {
+      sum.place = sum.place + sources[next].second.place;
+      sum.answers |= sources[next].second.answers;
+    }
+    walls.push_back({(1 / static_cast<double>(next - first)) * sum.place, sum.answers});
   }
   return walls;
+}
+
+/// An echo came from where on its arc other readings agree most.
+std::vector<Point> sourcesOf(const Ray& ray, const Tally& tally) {
+  std::vector<Point> arc = tally.arcOf(ray);
+  double best = 0;
+  for (const Point point : arc) best = std::max(best, tally.solidity(point));
+  std::erase_if(arc, [&](Point point) { return tally.solidity(point) < kNearlyAsSolid * best; });
+  return arc;
+}
+
+/// What most other readings passed through was a passer-by.
+std::vector<WallPoint> wallsOf(const std::vector<Ray>& rays, const Tally& tally, const Lattice& lattice, bool laser) {
+  std::vector<std::pair<int, WallPoint>> sources;
+  for (const Ray& ray : rays) {
+    if (!ray.echoes) continue;
+    const size_t direction = sixteenthOf(ray.direction);
+    for (const Point point : sourcesOf(ray, tally)) {
+      const bool is_solid = tally.solidity(point) >= (laser ? kLeastLaserSolidity : kLeastSonarSolidity) ||
+                            (!laser && tally.solidity(point, direction) >= kLeastOneSidedSolidity);
+      const auto answers = static_cast<Directions>(~tally.passedAlong(point) | (1U << direction));
+      if (is_solid) sources.emplace_back(lattice.indexOf(point), WallPoint{point, answers});
+    }
+  }
+  return merged(std::move(sources));
 }
 
 }  // namespace
@@ -152,7 +194,7 @@ LocalMap::LocalMap(const Chain& chain, const Beams& beams, double from_m, double
 void LocalMap::measureDistances() {
   constexpr int kReach = static_cast<int>(kFarM / kCellM) - 1;
   std::vector<float> squares(lattice_.size(), static_cast<float>(kFarM * kFarM));
-  for (const Point wall : walls_) {
+  for (const auto& [wall, answers] : walls_) {
     const int index = lattice_.indexOf(wall);
     const Point offset = lattice_.centreOf(index % lattice_.columns, index / lattice_.columns) - wall;
     std::array<float, 2 * kReach + 1> across{};

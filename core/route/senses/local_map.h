@@ -25,6 +25,19 @@ struct Lattice {
   [[nodiscard]] Point centreOf(int column, int row) const { return corner + cell_m * Point{column + 0.5, row + 0.5}; }
 };
 
+/// A set of directions, in sixteenths of a turn.
+using Directions = uint16_t;
+
+inline size_t sixteenthOf(Point direction) {
+  return static_cast<size_t>(std::lround(16 + 8 * directionOf(direction) / kPi)) % 16;
+}
+
+struct WallPoint {
+  Point place;
+  /// Of the beams that it should answer. A smooth wall sends a slanting pulse away, which then seems to pass through.
+  Directions answers = 0;
+};
+
 /// What the taught readings of a few metres of route say about walls and free floor, in a frame of that stretch.
 class LocalMap {
  public:
@@ -34,7 +47,7 @@ class LocalMap {
   LocalMap(const Chain& chain, const Beams& beams, double from_m, double to_m);
 
   [[nodiscard]] const Pose& frame() const { return frame_; }
-  [[nodiscard]] const std::vector<Point>& walls() const { return walls_; }
+  [[nodiscard]] const std::vector<WallPoint>& walls() const { return walls_; }
   [[nodiscard]] double wallDistanceM(Point place) const;
   [[nodiscard]] bool isFree(Point place) const {
     const int index = lattice_.indexOf(place);
@@ -55,7 +68,7 @@ class LocalMap {
   Pose frame_;
   size_t first_node_;
   size_t last_node_;
-  std::vector<Point> walls_;
+  std::vector<WallPoint> walls_;
   Lattice lattice_;
   std::vector<uint8_t> cells_;
   /// Where the robot is sought, and on the same cells but wider, what an echo earns there.

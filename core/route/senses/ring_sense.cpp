@@ -44,10 +44,11 @@ class Cone {
       : slope_(std::tan(half_width_rad)) {
     const double widest = std::tan(std::min(half_width_rad + turn_rad, radians(70)));
     const double farthest_m = ray.range_m + 1;
-    for (const Point wall : map.walls()) {
+    const auto own = static_cast<Directions>(1U << sixteenthOf(ray.direction));
+    for (const auto& [wall, answers] : map.walls()) {
       const Point seen{dot(ray.direction, wall - ray.origin), cross(ray.direction, wall - ray.origin)};
       if (seen.x_m > 0 && seen.x_m < farthest_m && std::abs(seen.y_m) < widest * seen.x_m + shift_m + kGrainM) {
-        walls_.push_back(seen);
+        walls_.push_back({seen, static_cast<Directions>(answers & own)});
       }
     }
   }
@@ -63,14 +64,14 @@ class Cone {
     double error_square = narrow_square;
     Point nearest;
     const double range_square = ray.range_m * ray.range_m;
-    for (const Point wall : walls_) {
+    for (const auto& [wall, answers] : walls_) {
       const Point offset = wall - origin;
       const double outside_m = std::abs(cross(direction, offset)) - slope_ * dot(direction, offset);
       const double square = dot(offset, offset);
       const double error_m = (square - range_square) / (2 * ray.range_m);
       const double aside_m = std::max(outside_m, 0.0);
       error_square = std::min(error_square, error_m * error_m + aside_m * aside_m);
-      if (outside_m < -kBeamEdgeM && square < narrow_square) {
+      if (answers != 0 && outside_m < -kBeamEdgeM && square < narrow_square) {
         narrow_square = square;
         nearest = wall;
       }
@@ -86,7 +87,7 @@ class Cone {
   static constexpr double kGrainM = 0.2;
 
   double slope_;
-  std::vector<Point> walls_;
+  std::vector<WallPoint> walls_;
 };
 
 class RingEvidence final : public Evidence {

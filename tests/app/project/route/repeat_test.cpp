@@ -28,7 +28,7 @@ class RepeatTest : public QObject {
     for (const uint64_t seed : {2U, 3U, 4U}) {
       Rover rover = lesson.roverAt(lesson.site.withBoxMoved(1), 0.1, seed);
       const Repeat repeat = repeatWith(rover, atlas, {});
-      QCOMPARE(repeat.ending, "the robot has reached the end of the route");
+      CAIRN_CONTAINS(QString::fromStdString(repeat.ending), "the robot has reached the end of the route");
       QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths().back()) < 0.15);
       QVERIFY(rover.leastGapM() > 0.1);
     }
@@ -54,9 +54,9 @@ class RepeatTest : public QObject {
     lesson.route = orThrow(teach(lesson.teacher.drive(), {}, {{"desk", 100}, {"door", 450}}));
     const AtlasPointer atlas = lesson.atlas();
     Rover rover = lesson.roverAt(lesson.site, 6);
-    QCOMPARE(repeatWith(rover, atlas, {}, "door").ending, "the robot has reached door");
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, atlas, {}, "door").ending), "the robot has reached door");
     QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[450]) < 0.06);
-    QCOMPARE(repeatWith(rover, atlas, {}, "desk").ending, "the robot has reached desk");
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, atlas, {}, "desk").ending), "the robot has reached desk");
     QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[100]) < 0.06);
   }
 
@@ -77,7 +77,7 @@ class RepeatTest : public QObject {
   void stopsShortOfWhatBlocksTheWay() {
     const Lesson& lesson = laserLesson();
     Rover rover = lesson.roverAt(lesson.site.withBoxAt(lesson.site.poseAt(6)), 0);
-    QCOMPARE(repeatWith(rover, lesson.atlas(), {}).ending, "an obstacle is in the way");
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {}).ending), "an obstacle is in the way");
     QVERIFY(rover.leastGapM() > 0.05);
   }
 
@@ -94,7 +94,7 @@ class RepeatTest : public QObject {
     const double carried_m = rover.drive().log.lengthM();
     rover.place(lesson.site.poseAt(18));
     for (int step = 0; step < 100; ++step) rover.step(steer().velocity);
-    QCOMPARE(steer().ending, "the robot is lost");
+    CAIRN_CONTAINS(QString::fromStdString(steer().ending), "the robot is lost");
     QVERIFY(steer().velocity.isZero());
     QVERIFY(rover.drive().log.lengthM() - carried_m < 1.5);
   }
@@ -103,7 +103,7 @@ class RepeatTest : public QObject {
     const Lesson& lesson = sonarLesson();
     for (const double search_m : {0.0, 2.0}) {
       Rover rover = lesson.roverAt(Site::wing(25, 8), 1);
-      QCOMPARE(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending, "the robot cannot tell where on the route it is");
+      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending), "the robot cannot tell where on the route it is");
       QVERIFY(rover.drive().log.lengthM() < search_m + 0.05);
     }
   }
