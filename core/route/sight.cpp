@@ -45,6 +45,10 @@ std::array<int8_t, Beacon::kLookSize> lookOf(const cv::Mat& picture, stereo::Spo
 
 }  // namespace
 
+bool facesAhead(const Gaze& gaze) {
+  return std::max({std::abs(gaze.left_pan_rad), std::abs(gaze.right_pan_rad), std::abs(gaze.tilt_rad)}) <= radians(0.2);
+}
+
 SkylineMaker::SkylineMaker(const omni::Camera& camera)
     : unwrapper_(orThrow(omni::Unwrapper::of(camera, kSkylineColumns))) {}
 

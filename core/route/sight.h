@@ -1,11 +1,15 @@
 #pragma once
 
+#include "core/common/gaze.h"
 #include "core/omni/camera/unwrapper.h"
 #include "core/route/views.h"
 #include "core/stereo/pipeline.h"
 
 // From pictures to what a route keeps of them.
 namespace cairn::route {
+
+/// Only then do the pictures of pan-tilt cameras serve a route.
+bool facesAhead(const Gaze& gaze);
 
 class SkylineMaker {
  public:

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
+#include "app/cli/devices/guarded_drive.h"
 #include "app/cli/logs.h"
 #include "app/project/route/drive_files.h"
+#include "app/project/route/live_views.h"
 #include "app/project/route/trials.h"
 #include "core/common/text.h"
 #include "core/formats/stereo/calibration_file.h"
@@ -12,10 +14,15 @@ namespace {
 
 using cli::Call;
 
+std::optional<stereo::Rig> rigOf(const Call& call) {
+  if (!call.has("calibration")) return std::nullopt;
+  return orThrow(stereo::loadCalibration(call.text("calibration")));
+}
+
 LoadedDrive driveOf(const Call& call, const std::string& log) {
   DriveFiles files{.log = log, .options = cli::logOptionsOf(call), .gives_panoramas = call.has("panoramas")};
   for (const std::string& table : call.texts("pictures")) files.pictures.emplace_back(table);
-  if (call.has("calibration")) files.rig = orThrow(stereo::loadCalibration(call.text("calibration")));
+  files.rig = rigOf(call);
   LoadedDrive loaded = orThrow(loadDrive(files, cli::terminalProgress()));
   for (const std::string& text : loaded.notes) cli::note(fmt::format("{}: {}", log, text));
   return loaded;
@@ -51,6 +58,24 @@ void followRoute(const Call& call) {
   const Journey journey = orThrow(follow(route, driveOf(call, log).drive, settings, cli::terminalProgress()), log);
   if (call.has("changes")) return call.deliver(changeTable(journey.changes));
   call.deliver(call.has("belief") ? beliefTable(journey) : fixTable(journey));
+}
+
+void repeatRoute(const Call& call) {
+  const auto settings = call.settings<Settings>(tuning());
+  const auto cameras = orThrow(devices::CameraSettings::schema().changed({}, call.given(devices::CameraSettings::schema())));
+  const auto route = std::make_shared<const Route>(orThrow(loadRoute(call.arguments()[0])));
+  const auto mark = call.has("to") ? std::optional(orThrow(route->markNamed(call.text("to"))).name) : std::nullopt;
+  const auto rig = rigOf(call);
+  const AtlasPointer atlas = Atlas::of(route, false, cli::terminalProgress());
+  const auto announce = [&](const Fix& fix) {
+    for (size_t i = fix.first_mark; i < fix.end_mark; ++i) cli::note("passing " + route->marks[i].name);
+  };
+  const devices::Ending ending = devices::driveAndRecord(call, [&](devices::LiveRobot& robot) {
+    robot.connectCamera(cameras);
+    const auto eyes = cameras.camera.empty() ? Repeater::Eyes() : std::make_shared<LiveViews>(robot.frames(), rig)->eyes();
+    return devices::Procedure("the repeat", std::make_unique<Repeater>(atlas, settings, mark, eyes, announce));
+  });
+  if (ending.kind != devices::Ending::Kind::kFinished) throw Error("the robot did not arrive: {}", ending.text);
 }
 
 void runRouteExperiment(const Call& call) {
@@ -90,7 +115,16 @@ std::vector<cli::Command> routeCommands() {
            .tuning = &tuning(),
            .parameters = {&LogOptions::schema()},
            .run = followRoute},
-          {.name = "experiment route",
+          {.name = "route repeat",
+ .arguments = "ROUTE",
+ .fewest_arguments = 1,
+ .most_arguments = 1,
+ .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
+ .options = devices::driveOptions({{"to", "MARK", "Drive to this mark instead of the end."}, {"calibration", "FILE", "Of the stereo cameras."}}),
+ .tuning = &tuning(),
+ .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},
+ .run = repeatRoute},
+{.name = "experiment route",
            .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
            .options = {{"out", "DIR", "Where to write the tables.", true},
                        {"trials", "COUNT", "By default 20."},

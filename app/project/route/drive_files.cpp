@@ -12,7 +12,6 @@ namespace {
 // Pictures closer together than this tell nothing new, and are not read.
 constexpr double kPictureSpacingM = 0.05;
 constexpr double kFarthestFromRecordS = 0.5;
-constexpr double kStraightAheadRad = radians(1);
 
 struct Shot {
   Path file;
@@ -43,8 +42,8 @@ std::vector<Shot> readShots(const Path& path) {
                            table.find({"tilt"}, Quantity::kAngle)};
   std::vector<Shot> shots;
   while (table.next()) {
-    const auto is_turned = [&](const auto& angle) { return angle && std::abs(table.number(*angle)) > kStraightAheadRad; };
-    if (std::ranges::any_of(gaze, is_turned)) continue;
+    const auto angle_rad = [&](size_t i) { return gaze[i] ? std::fmax(std::abs(table.number(*gaze[i])), 0) : 0; };
+    if (!facesAhead({angle_rad(0), angle_rad(1), angle_rad(2)})) continue;
     Shot& shot = shots.emplace_back(Shot{path.parent_path() / table.text(*file)});
     if (right_file && !table.text(*right_file).empty()) shot.right_file = path.parent_path() / table.text(*right_file);
     if (record) shot.record = recordIn(table, *record);
@@ -130,8 +129,9 @@ void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const
     hint.gives_panoramas = files.gives_panoramas;
     return addPanoramas(drive, shots, hint, progress);
   }
-  if (!files.rig) throw Error("{}: stereo pairs need the cameras' calibration", table.string());
-  addPairs(drive, shots, *files.rig, progress);
+  const Path beside = table.parent_path() / "calibration.json";
+  if (!files.rig && !isPresent(beside)) throw Error("{}: stereo pairs need the cameras' calibration", table.string());
+  addPairs(drive, shots, files.rig ? *files.rig : orThrow(stereo::loadRig(beside)), progress);
 }
 
 LoadedDrive driveOfPictures(const DriveFiles& files, const Progress& progress) {
@@ -156,7 +156,7 @@ Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, cons
     const Path folder = files.log.filename() == "ranges.csv" ? files.log.parent_path() : files.log;
     if (isPresent(folder / "marks.csv")) loaded.marks = readMarks(folder / "marks.csv");
     for (const Path& table : {folder / "frames.csv", folder / "images.csv"}) {
-      if (!loaded.drive.views.empty() || !isPresent(table)) continue;
+      if (!files.pictures.empty() || !isPresent(table)) continue;
       // Nobody asked for these, and they may be of a plain camera.
       const auto added = guarded([&] { addPictures(loaded.drive, table, readShots(table), files, progress); });
       if (!added) loaded.notes.push_back(fmt::format("the recording's pictures are not used: {}", added.error().what()));

@@ -14,7 +14,7 @@ struct DriveFiles {
   LogOptions options;
   /// Tables of pictures that were taken on the drive. If there are none, those of the recording are taken.
   std::vector<Path> pictures;
-  /// Needed for pairs.
+  /// Needed for pairs, unless a calibration.json lies beside their table.
   std::optional<stereo::Rig> rig;
   /// The pictures of a single camera are unwrapped already.
   bool gives_panoramas = false;

@@ -36,8 +36,11 @@ Rig rigOf(const Outfit& outfit) {
 
 }  // namespace
 
-Rover::Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed)
+stereo::Rig Rover::stereoRig() { return stereo::fixedRigOf(stereoPair()); }
+
+Rover::Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed, Album album)
     : site_(std::move(site)),
+      album_(std::move(album)),
       random_(seed),
       truth_(start),
       scale_(1 + random_.normal(kScaleError)),
@@ -47,7 +50,7 @@ Rover::Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed)
     camera_.emplace(kPanoramic, kCameraHeightM);
     skylines_.emplace(kPanoramic);
   }
-  if (outfit.stereo) beacons_.emplace(stereo::fixedRigOf(stereoPair()));
+  if (outfit.stereo) beacons_.emplace(stereoRig());
   sense();
 }
 
@@ -100,13 +103,14 @@ Views Rover::look() {
   Views views;
   // Not drawn from random_, so that cameras leave the drive as it would be without them.
   const auto seed = std::bit_cast<uint64_t>(truth_.position.x_m) + drive_.log.size();
-  if (camera_ && skylines_) {
-    views.skyline = orThrow(skylines_->skylineOf(camera_->shoot(site_.scene, truth_, kPictureNoise, seed)));
+  const cv::Mat panorama = camera_ ? camera_->shoot(site_.scene, truth_, kPictureNoise, seed) : cv::Mat();
+  const sim::EyePictures pair = beacons_ ? sim::renderFixedPair(site_.scene, truth_, stereoPair(), seed).pictures : sim::EyePictures();
+  if (album_) {
+    album_(drive_.log.size() - 1, panorama, {pair[0], pair[1]});
+    return views;
   }
-  if (beacons_) {
-    const sim::EyePictures pair = sim::renderFixedPair(site_.scene, truth_, stereoPair(), seed).pictures;
-    views.beacons = beacons_->beaconsOf({pair[0], pair[1]}).value_or(std::vector<Beacon>());
-  }
+  if (skylines_) views.skyline = orThrow(skylines_->skylineOf(panorama));
+  if (beacons_) views.beacons = beacons_->beaconsOf({pair[0], pair[1]}).value_or(std::vector<Beacon>());
   return views;
 }
 

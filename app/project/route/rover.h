@@ -23,7 +23,12 @@ class Rover {
   static constexpr double kPeriodS = 0.1;
   static constexpr Body kBody = Body::round(0.25);
 
-  Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed);
+  /// Takes the pictures of a record in place of the drive's views.
+  using Album = std::function<void(size_t record, const cv::Mat& panorama, const stereo::PicturePair& pair)>;
+
+  Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed, Album album = {});
+
+  static stereo::Rig stereoRig();
 
   /// Drives for one period, and takes a record.
   void step(const Velocity& velocity);
@@ -43,6 +48,7 @@ class Rover {
   [[nodiscard]] Views look();
 
   Site site_;
+  Album album_;
   Random random_;
   Pose truth_;
   Pose odometry_;

@@ -71,6 +71,8 @@ class LaserEvidence final : public Evidence {
     }
     verdict.agreement = matched / (matched + opposed + kWeightOfUnknown * unknown + 1);
     verdict.support_per_m = kLaserSupportPerM * (verdict.agreement - kLookalikeAgreement);
+    // Corridors agree with each other more than half, so a shortfall says more than a surplus.
+    if (verdict.support_per_m < 0) verdict.support_per_m *= 2;
     return verdict;
   }
 

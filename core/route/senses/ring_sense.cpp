@@ -37,6 +37,11 @@ struct Ping {
   double surprise = 0;
 };
 
+double gainOf(const Ping& ping) {
+  const double far = kGainPerM * std::min(ping.ray.range_m, 3.0);
+  return kGainOfEcho + std::lerp(far / 2, far + kGainOfSurprise, ping.surprise);
+}
+
 /// The taught walls that one sonar might hear from any of some nearby poses, in that sonar's frame at their middle.
 class Cone {
  public:
@@ -129,9 +134,7 @@ class RingEvidence final : public Evidence {
       const Ray ray = robot.toOuter(ping.ray);
       const Cone::Fit fit = Cone(map, ray, half_width_rad_, 0, 0).fit(ray, {}, {1, 0});
       const bool known = fit.pierced || map.isFree(ray.end());
-      const double gain = ray.echoes
-                              ? kGainOfEcho + kGainOfSurprise * ping.surprise + kGainPerM * std::min(ray.range_m, 3.0)
-                              : kGainOfSilence;
+      const double gain = ray.echoes ? gainOf(ping) : kGainOfSilence;
       const double loss = fit.pierced ? kLossThroughWall : (known ? kLossOnFreeFloor : kLossInUnknown);
       verdict.support_per_m += gain * fit.closeness - loss * (1 - fit.closeness);
       verdict.agreement += fit.closeness / static_cast<double>(pings_.size());

@@ -57,7 +57,7 @@ class LocatorTest : public QObject {
       Rover rover(lesson.site, lesson.outfit, lesson.teacher.truths()[60].toOuter(Pose{{0, -0.3}, radians(turn_deg)}), 5);
       for (int i = 0; i < 25; ++i) rover.step({0, 0.3});
       const Fix fix = orThrow(follow(lesson.atlas(), rover.drive())).fixes.back();
-      QVERIFY(fix.isLocated());
+      QVERIFY2(fix.isLocated(), fmt::format("turned {}: {} m with probability {} and support {}", turn_deg, fix.place.route_m, fix.probability, fix.support_per_m[kRanges]).c_str());
       CAIRN_NEAR(fix.place.side_m, -0.3, 0.04);
       CAIRN_NEAR(wrapped(fix.place.turned_rad - radians(turn_deg) - 0.75), 0, radians(4));
     }

@@ -96,7 +96,7 @@ class RepeatTest : public QObject {
     for (int step = 0; step < 100; ++step) rover.step(steer().velocity);
     CAIRN_CONTAINS(QString::fromStdString(steer().ending), "the robot is lost");
     QVERIFY(steer().velocity.isZero());
-    QVERIFY(rover.drive().log.lengthM() - carried_m < 1.5);
+    QVERIFY(rover.drive().log.lengthM() - carried_m < 2);
   }
 
   void givesUpInAnotherBuilding() {

@@ -1,0 +1,1 @@
+cairn_tests(route_page_tests cairn_route_page cairn_robot_panels)
