@@ -113,7 +113,9 @@ void Belief::keepMoments(size_t count) {
 bool Belief::isOnRoute(const Track& track) const { return track.place().distance_m <= settings_.route_width_m; }
 
 // A robot that has long been where it thought it was more likely sees a changed place than another one.
-double Belief::mostDoubt() const { return moments_.back().progress_m > probation_ends_m_ ? 2 * kDoubtToLose : kDoubtToLose; }
+double Belief::mostDoubt() const {
+  return moments_.back().progress_m > probation_ends_m_ ? 2 * kDoubtToLose : kDoubtToLose;
+}
 
 // Page's test: the robot is lost once support has fallen far enough from its peak, which is also when it went astray.
 void Belief::watchLeader() {

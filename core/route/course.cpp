@@ -25,7 +25,8 @@ void extend(Leg& leg, const Pose& pose, double speed_m_per_s) {
     return std::abs(taught.speed_m_per_s - so_far.speed_m_per_s) <= kSameSpeedShare * so_far.speed_m_per_s &&
            std::abs(taught.curvature_rad_per_m - so_far.curvature_rad_per_m) <= kSameCurvatureRadPerM;
   };
-  if (leg.stretches.empty() || !is_like(leg.stretches.back().behaviour)) leg.stretches.push_back({from_m, from_m, taught});
+  if (leg.stretches.empty() || !is_like(leg.stretches.back().behaviour))
+    leg.stretches.push_back({from_m, from_m, taught});
   Stretch& stretch = leg.stretches.back();
   stretch.to_m = leg.lengthM();
   const double share = step_m / (stretch.to_m - stretch.from_m);
@@ -36,7 +37,8 @@ void extend(Leg& leg, const Pose& pose, double speed_m_per_s) {
 }  // namespace
 
 Pose Leg::poseAt(double at_m) const {
-  const auto next = static_cast<size_t>(std::lower_bound(along_m.begin() + 1, along_m.end() - 1, at_m) - along_m.begin());
+  const auto next =
+      static_cast<size_t>(std::lower_bound(along_m.begin() + 1, along_m.end() - 1, at_m) - along_m.begin());
   const double share = (at_m - along_m[next - 1]) / (along_m[next] - along_m[next - 1]);
   return between(poses[next - 1], poses[next], std::clamp(share, 0.0, 1.0));
 }
@@ -64,7 +66,8 @@ std::vector<Leg> courseBetween(const Chain& chain, double from_m, double to_m, d
   };
   const auto [low_m, high_m] = std::minmax(from_m, to_m);
   path.emplace_back(chain.poseAt(low_m), speed_at(chain.nodeAt(low_m)));
-  for (size_t node = chain.nodeAt(low_m); node < chain.nodeAt(high_m); ++node) path.emplace_back(chain.pose(node), speed_at(node));
+  for (size_t node = chain.nodeAt(low_m); node < chain.nodeAt(high_m); ++node)
+    path.emplace_back(chain.pose(node), speed_at(node));
   path.emplace_back(chain.poseAt(high_m), speed_at(chain.nodeAt(high_m)));
   const bool goes_back = to_m < from_m;
   if (goes_back) std::ranges::reverse(path);

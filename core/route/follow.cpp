@@ -62,7 +62,8 @@ Result<Journey> follow(const AtlasPointer& atlas, const Drive& drive, const Sett
                        const Progress& progress) {
   return guarded([&] {
     Follower follower(atlas, drive.log.rig(), orThrow(Settings::schema().validated(settings)));
-    if (!follower.locator().usesRanges() && (atlas->chain().isStraight() || !sharesViews(atlas->route(), drive, settings))) {
+    if (!follower.locator().usesRanges() &&
+        (atlas->chain().isStraight() || !sharesViews(atlas->route(), drive, settings))) {
       throw Error("the drive has no sensor in use that the route was taught with");
     }
     follower.catchUp(drive, progress);

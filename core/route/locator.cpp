@@ -61,7 +61,8 @@ Moment Locator::perceive(const Observation& observation, bool standing) {
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     std::optional<Pose>& last = last_seen_[channel];
     if (!senses_[channel]) continue;
-    const double since_m = last ? std::min(progressOf(last->toInner(odometry_)), kMostWeightM) : senses_[channel]->firstWorthM();
+    const double since_m =
+        last ? std::min(progressOf(last->toInner(odometry_)), kMostWeightM) : senses_[channel]->firstWorthM();
     if (since_m < kMomentSpacingM && !standing) continue;
     moment.evidence[channel] = senses_[channel]->see(observation);
     if (!moment.evidence[channel] || standing) continue;

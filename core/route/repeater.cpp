@@ -25,7 +25,8 @@ constexpr double kArrivedM = 0.004;
 
 /// The turn that would point the robot back at the path, from its offset in the path's frame.
 double headingError(const Pose& offset) {
-  const double wanted_rad = std::clamp(-offset.position.y_m / (2 * kSettlingM), -kSteepestReturnRad, kSteepestReturnRad);
+  const double wanted_rad =
+      std::clamp(-offset.position.y_m / (2 * kSettlingM), -kSteepestReturnRad, kSteepestReturnRad);
   return wrapped(wanted_rad - offset.heading_rad);
 }
 
@@ -35,7 +36,8 @@ Steering spin(double error_rad, const Velocity& limit) {
 
 /// Slows down rather than leave the curve.
 Velocity onCurve(double speed_m_per_s, double curvature_rad_per_m, const Velocity& limit) {
-  const double speed = std::min({speed_m_per_s, limit.forward_m_per_s, limit.turn_rad_per_s / (std::abs(curvature_rad_per_m) + 1e-9)});
+  const double speed =
+      std::min({speed_m_per_s, limit.forward_m_per_s, limit.turn_rad_per_s / (std::abs(curvature_rad_per_m) + 1e-9)});
   return {speed, speed * curvature_rad_per_m};
 }
 
@@ -86,7 +88,8 @@ Steering Repeater::steer(const Situation& situation) {
   if (!catchUp(situation)) return {};
   const Fix& fix = locator_->fix();
   if (!fix.isLocated()) return legs_ ? end(Outcome::kLost, "the robot is lost") : search(situation);
-  if (locator_->blindM() > kFarthestBlindM) return end(Outcome::kLost, "the sensors have stopped telling where the robot is");
+  if (locator_->blindM() > kFarthestBlindM)
+    return end(Outcome::kLost, "the sensors have stopped telling where the robot is");
   if (!legs_) {
     legs_ = courseBetween(atlas_->chain(), fix.place.route_m, goal_.route_m, settings_.untimed_speed_m_per_s);
     ends_facing_ahead_ = goal_.route_m >= fix.place.route_m;
@@ -119,8 +122,10 @@ Steering Repeater::drive(const Pose& pose, const Velocity& limit) {
     is_spinning_ = std::abs(error_rad) > (is_spinning_ ? 3 * kSpinUntilRad : kSpinFromRad);
     if (is_spinning_) return spin(error_rad, limit);
     const Behaviour taught = leg.behaviourAt(along_m_, settings_.blend_m);
-    const double speed_m_per_s = std::min({settings_.pace * taught.speed_m_per_s, std::sqrt(2 * kEasingMPerS2 * left_m), 1.5 * left_m});
-    Velocity velocity = onCurve(std::max(speed_m_per_s, kSlowestMPerS), taught.curvature_rad_per_m + 2 * error_rad / kSettlingM, limit);
+    const double speed_m_per_s =
+        std::min({settings_.pace * taught.speed_m_per_s, std::sqrt(2 * kEasingMPerS2 * left_m), 1.5 * left_m});
+    Velocity velocity =
+        onCurve(std::max(speed_m_per_s, kSlowestMPerS), taught.curvature_rad_per_m + 2 * error_rad / kSettlingM, limit);
     if (leg.reverses) velocity.forward_m_per_s *= -1;
     return {velocity};
   }

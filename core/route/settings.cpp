@@ -19,6 +19,13 @@ void declareTeaching(Schema<Settings>& schema) {
                                              .stage = kTeaching,
                                              .used_when = {"keep", {"intervals"}},
                                              .help = "The travel from one kept scan to the next."});
+  schema.declare(&Settings::landmark_threshold,
+                 {.name = "landmark-threshold",
+                  .label = "Landmark threshold",
+                  .min = 0.2,
+                  .max = 10,
+                  .stage = kTeaching,
+                  .help = "The threshold of the robust range detector. Raising it gives fewer landmarks."});
   schema.declare(&Settings::view_spacing_m,
                  {.name = "view-spacing",
                   .label = "View spacing",

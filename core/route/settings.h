@@ -13,6 +13,7 @@ enum class Keep { kIntervals, kLandmarks };
 struct Settings {
   Keep keep = Keep::kIntervals;
   double scan_spacing_m = 0.1;
+  double landmark_threshold = 1;
   double view_spacing_m = 0.4;
 
   bool use_ranges = true;

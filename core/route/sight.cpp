@@ -39,7 +39,8 @@ std::array<int8_t, Beacon::kLookSize> lookOf(const cv::Mat& picture, stereo::Spo
   cv::Mat values = patch.reshape(1, 1);
   values -= cv::mean(values);
   std::array<int8_t, Beacon::kLookSize> look{};
-  values.convertTo(cv::Mat(1, Beacon::kLookSize, CV_8S, look.data()), CV_8S, Beacon::kLookNorm / (cv::norm(values) + 1e-3));
+  values.convertTo(cv::Mat(1, Beacon::kLookSize, CV_8S, look.data()), CV_8S,
+                   Beacon::kLookNorm / (cv::norm(values) + 1e-3));
   return look;
 }
 
@@ -70,7 +71,8 @@ Result<Skyline> SkylineMaker::skylineOf(const cv::Mat& image) const {
     for (int column = 0; column < kSkylineColumns; ++column) {
       const int source = (kSkylineColumns + kSkylineColumns / 2 - 1 - column) % kSkylineColumns;
       for (int row = 0; row < kSkylineRows; ++row) {
-        skyline.contrast.push_back(cv::saturate_cast<int8_t>(Skyline::kUsualContrast * contrast.at<float>(row, source)));
+        skyline.contrast.push_back(
+            cv::saturate_cast<int8_t>(Skyline::kUsualContrast * contrast.at<float>(row, source)));
       }
     }
     return skyline;

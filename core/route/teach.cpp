@@ -58,7 +58,8 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
       if (since) since = since->toOuter(motion);
     }
     Views views;
-    if (const auto seen = drive.views.find(record); seen != drive.views.end() && log.hasPoses() && progressOf(seen->second.offset) < kFarthestViewM) {
+    if (const auto seen = drive.views.find(record);
+        seen != drive.views.end() && log.hasPoses() && progressOf(seen->second.offset) < kFarthestViewM) {
       if (!seen->second.skyline.empty() && is_due(since_view[0])) views.skyline = seen->second.skyline;
       if (!seen->second.beacons.empty() && is_due(since_view[1])) views.beacons = seen->second.beacons;
     }
@@ -85,10 +86,10 @@ void alignScans(Route& route, const Progress& progress) {
 }
 
 /// A rig that the landmark pipeline cannot use, as without side sensors, can still be located by its readings.
-std::vector<RangeLandmark> landmarksOf(const RangeLog& log, bool required, const Progress& progress) {
+std::vector<RangeLandmark> landmarksOf(const RangeLog& log, const Settings& settings, const Progress& progress) {
   std::vector<RangeLandmark> landmarks;
-  const auto analysis = range::analyse(log, {}, progress);
-  if (!analysis && required) throw Error(analysis.error());
+  const auto analysis = range::analyse(log, {{.threshold = settings.landmark_threshold}}, progress);
+  if (!analysis && settings.keep == Keep::kLandmarks) throw Error(analysis.error());
   if (!analysis) return landmarks;
   for (const range::Landmark& landmark : analysis->landmarks()) {
     landmarks.push_back({landmark.distance_m - log.travelM().front(), landmark.strength});
@@ -131,7 +132,7 @@ Result<Route> teach(const Drive& drive, const Settings& settings, const std::vec
     route.rig.sensors = keptBeams<Sensor>(log.rig().sensors);
     if (!route.rig.sensors.empty()) {
       if (route.has_headings && route.rig.isLaser()) alignScans(route, progress.step(1, 3));
-      route.landmarks = landmarksOf(log, settings.keep == Keep::kLandmarks, progress.step(2, 3));
+      route.landmarks = landmarksOf(log, settings, progress.step(2, 3));
       dropScans(route, settings);
     }
     measureNearness(route);

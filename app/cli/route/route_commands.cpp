@@ -62,7 +62,8 @@ void followRoute(const Call& call) {
 
 void repeatRoute(const Call& call) {
   const auto settings = call.settings<Settings>(tuning());
-  const auto cameras = orThrow(devices::CameraSettings::schema().changed({}, call.given(devices::CameraSettings::schema())));
+  const auto cameras =
+      orThrow(devices::CameraSettings::schema().changed({}, call.given(devices::CameraSettings::schema())));
   const auto route = std::make_shared<const Route>(orThrow(loadRoute(call.arguments()[0])));
   const auto mark = call.has("to") ? std::optional(orThrow(route->markNamed(call.text("to"))).name) : std::nullopt;
   const auto rig = rigOf(call);
@@ -72,7 +73,8 @@ void repeatRoute(const Call& call) {
   };
   const devices::Ending ending = devices::driveAndRecord(call, [&](devices::LiveRobot& robot) {
     robot.connectCamera(cameras);
-    const auto eyes = cameras.camera.empty() ? Repeater::Eyes() : std::make_shared<LiveViews>(robot.frames(), rig)->eyes();
+    const auto eyes =
+        cameras.camera.empty() ? Repeater::Eyes() : std::make_shared<LiveViews>(robot.frames(), rig)->eyes();
     return devices::Procedure("the repeat", std::make_unique<Repeater>(atlas, settings, mark, eyes, announce));
   });
   if (ending.kind != devices::Ending::Kind::kFinished) throw Error("the robot did not arrive: {}", ending.text);
@@ -89,50 +91,53 @@ void runRouteExperiment(const Call& call) {
 
 std::vector<cli::Command> routeCommands() {
   const auto with_cameras = [](std::vector<cli::Option> options) {
-    options.insert(options.end(),
-                   {{"pictures", "TABLE", "Panoramas or pairs taken on the drive; may be repeated. By default a recording's own."},
-                    {"panoramas", "", "The pictures are already unwrapped."},
-                    {"calibration", "FILE", "Of the stereo cameras."}});
+    options.insert(
+        options.end(),
+        {{"pictures", "TABLE", "Panoramas or pairs taken on the drive; may be repeated. By default a recording's own."},
+         {"panoramas", "", "The pictures are already unwrapped."},
+         {"calibration", "FILE", "Of the stereo cameras."}});
     return options;
   };
-  return {{.name = "route teach",
-           .arguments = "LOG",
-           .fewest_arguments = 1,
-           .most_arguments = 1,
-           .summary = "Build a route from one drive: a range log, a recording, or a table of pictures with odometry.",
-           .options = with_cameras({{"out", "ROUTE", "Where to write the route.", true},
-                                    {"mark", "NAME=METRES", "Name the place so far along the route; may be repeated."}}),
-           .tuning = &tuning(),
-           .parameters = {&LogOptions::schema()},
-           .run = teachRoute},
-          {.name = "route follow",
-           .arguments = "ROUTE LOG",
-           .fewest_arguments = 2,
-           .most_arguments = 2,
-           .summary = "Say for each record of a drive where on the route the robot is, or that it cannot tell.",
-           .options = with_cameras({{"changes", "", "List the places that have changed since teaching instead."},
-                                    {"belief", "", "List the rival places and their probabilities instead."}}),
-           .tuning = &tuning(),
-           .parameters = {&LogOptions::schema()},
-           .run = followRoute},
-          {.name = "route repeat",
- .arguments = "ROUTE",
- .fewest_arguments = 1,
- .most_arguments = 1,
- .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
- .options = devices::driveOptions({{"to", "MARK", "Drive to this mark instead of the end."}, {"calibration", "FILE", "Of the stereo cameras."}}),
- .tuning = &tuning(),
- .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},
- .run = repeatRoute},
-{.name = "experiment route",
-           .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
-           .options = {{"out", "DIR", "Where to write the tables.", true},
-                       {"trials", "COUNT", "By default 20."},
-                       {"length", "METRES", "Of each route; by default 50."},
-                       {"seed", "NUMBER", "Of the first trial; by default 1."},
-                       {"sensors", "LIST", "Any of sonar, laser, panorama, stereo and fused; by default all."}},
-           .tuning = &tuning(),
-           .run = runRouteExperiment}};
+  return {
+      {.name = "route teach",
+       .arguments = "LOG",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "Build a route from one drive: a range log, a recording, or a table of pictures with odometry.",
+       .options = with_cameras({{"out", "ROUTE", "Where to write the route.", true},
+                                {"mark", "NAME=METRES", "Name the place so far along the route; may be repeated."}}),
+       .tuning = &tuning(),
+       .parameters = {&LogOptions::schema()},
+       .run = teachRoute},
+      {.name = "route follow",
+       .arguments = "ROUTE LOG",
+       .fewest_arguments = 2,
+       .most_arguments = 2,
+       .summary = "Say for each record of a drive where on the route the robot is, or that it cannot tell.",
+       .options = with_cameras({{"changes", "", "List the places that have changed since teaching instead."},
+                                {"belief", "", "List the rival places and their probabilities instead."}}),
+       .tuning = &tuning(),
+       .parameters = {&LogOptions::schema()},
+       .run = followRoute},
+      {.name = "route repeat",
+       .arguments = "ROUTE",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
+       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark instead of the end."},
+                                         {"calibration", "FILE", "Of the stereo cameras."}}),
+       .tuning = &tuning(),
+       .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},
+       .run = repeatRoute},
+      {.name = "experiment route",
+       .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
+       .options = {{"out", "DIR", "Where to write the tables.", true},
+                   {"trials", "COUNT", "By default 20."},
+                   {"length", "METRES", "Of each route; by default 50."},
+                   {"seed", "NUMBER", "Of the first trial; by default 1."},
+                   {"sensors", "LIST", "Any of sonar, laser, panorama, stereo and fused; by default all."}},
+       .tuning = &tuning(),
+       .run = runRouteExperiment}};
 }
 
 std::optional<Table> inspectRoute(const Call& /*call*/, const Path& path) {

@@ -23,7 +23,8 @@ struct Shot {
 
 size_t recordIn(TableReader& table, size_t column) {
   const double record = table.required({column});
-  if (record < 0 || record > 1e9 || record != std::floor(record)) table.fail(column, "a record is a whole number from 0");
+  if (record < 0 || record > 1e9 || record != std::floor(record))
+    table.fail(column, "a record is a whole number from 0");
   return static_cast<size_t>(record);
 }
 
@@ -79,7 +80,8 @@ std::vector<Shot> placedIn(const RangeLog& log, const std::vector<Shot>& shots) 
       if (std::abs(log.timesS()[*shot.record] - shot.time_s) > kFarthestFromRecordS) continue;
     }
     const auto pose_of = [&](const Shot& one) { return log.pose(one.record.value()); };
-    if (placed.empty() || progressOf(pose_of(placed.back()).toInner(pose_of(shot))) >= kPictureSpacingM) placed.push_back(shot);
+    if (placed.empty() || progressOf(pose_of(placed.back()).toInner(pose_of(shot))) >= kPictureSpacingM)
+      placed.push_back(shot);
   }
   if (placed.empty()) throw Error("no picture was taken during the log, with the cameras facing ahead");
   return placed;
@@ -112,7 +114,8 @@ void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& r
   std::optional<Error> failure;
   bool found = false;
   for (size_t i = 0; i < shots.size(); ++i) {
-    const auto beacons = finder.beaconsOf({orThrow(loadPicture(shots[i].file)), orThrow(loadPicture(shots[i].right_file))});
+    const auto beacons =
+        finder.beaconsOf({orThrow(loadPicture(shots[i].file)), orThrow(loadPicture(shots[i].right_file))});
     if (beacons) viewsAt(drive, shots[i]).beacons = *beacons;
     if (!beacons) failure = Error("{}: {}", shots[i].file.string(), beacons.error().what());
     found = found || beacons.has_value();
@@ -121,7 +124,8 @@ void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& r
   if (!found && failure) throw Error(*failure);
 }
 
-void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const DriveFiles& files, const Progress& progress) {
+void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const DriveFiles& files,
+                 const Progress& progress) {
   if (!drive.log.hasPoses()) throw Error("{}: pictures can only be used with a log that has headings", table.string());
   shots = orThrow(guarded([&] { return placedIn(drive.log, shots); }), table.string());
   if (shots.front().right_file.empty()) {
@@ -138,7 +142,8 @@ LoadedDrive driveOfPictures(const DriveFiles& files, const Progress& progress) {
   std::vector<Shot> shots = readShots(files.log);
   LoadedDrive loaded;
   for (Shot& shot : shots) {
-    if (!shot.odometry) throw Error("{}: without a range log, each picture needs x_m, y_m and heading_deg", files.log.string());
+    if (!shot.odometry)
+      throw Error("{}: without a range log, each picture needs x_m, y_m and heading_deg", files.log.string());
     shot.record = loaded.drive.log.size();
     loaded.drive.log.append({}, *shot.odometry, shot.time_s);
   }
@@ -159,7 +164,8 @@ Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, cons
       if (!files.pictures.empty() || !isPresent(table)) continue;
       // Nobody asked for these, and they may be of a plain camera.
       const auto added = guarded([&] { addPictures(loaded.drive, table, readShots(table), files, progress); });
-      if (!added) loaded.notes.push_back(fmt::format("the recording's pictures are not used: {}", added.error().what()));
+      if (!added)
+        loaded.notes.push_back(fmt::format("the recording's pictures are not used: {}", added.error().what()));
     }
     return loaded;
   });

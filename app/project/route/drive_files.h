@@ -30,6 +30,7 @@ struct LoadedDrive {
 
 [[nodiscard]] Result<LoadedDrive> loadDrive(const DriveFiles& files, const Progress& progress = {});
 /// For a range log that has been read already.
-[[nodiscard]] Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, const Progress& progress = {});
+[[nodiscard]] Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log,
+                                            const Progress& progress = {});
 
 }  // namespace cairn::route

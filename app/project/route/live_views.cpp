@@ -31,7 +31,8 @@ Views LiveViews::viewsOf(const LiveFrame& frame) {
   }
   if (!skylines_) {
     omni::Camera camera{frame.picture.size()};
-    if (camera.image_size.aspectRatio() < kNarrowestPanorama) camera.mirror = orThrow(omni::findMirror({&frame.picture, 1}));
+    if (camera.image_size.aspectRatio() < kNarrowestPanorama)
+      camera.mirror = orThrow(omni::findMirror({&frame.picture, 1}));
     skylines_.emplace(camera);
   }
   return {orThrow(skylines_->skylineOf(frame.picture))};

@@ -92,7 +92,8 @@ void Rover::sense() {
   }
   const size_t record = drive_.log.size();
   const sim::SonarFaults faults = rig.beam_rad > 0 ? sim::SonarFaults() : sim::SonarFaults{.cross_talk_chance = 0};
-  drive_.log.append(sim::ping(nearby_, rig, truth_, faults, random_), odometry_, static_cast<double>(record) * kPeriodS);
+  drive_.log.append(sim::ping(nearby_, rig, truth_, faults, random_), odometry_,
+                    static_cast<double>(record) * kPeriodS);
   truths_.push_back(truth_);
   least_gap_m_ = std::min(least_gap_m_, nearby_.clearanceM(truth_.position) - kBody.half_width_m);
   if (record % kRecordsPerPicture != 0) return;
@@ -104,7 +105,8 @@ Views Rover::look() {
   // Not drawn from random_, so that cameras leave the drive as it would be without them.
   const auto seed = std::bit_cast<uint64_t>(truth_.position.x_m) + drive_.log.size();
   const cv::Mat panorama = camera_ ? camera_->shoot(site_.scene, truth_, kPictureNoise, seed) : cv::Mat();
-  const sim::EyePictures pair = beacons_ ? sim::renderFixedPair(site_.scene, truth_, stereoPair(), seed).pictures : sim::EyePictures();
+  const sim::EyePictures pair =
+      beacons_ ? sim::renderFixedPair(site_.scene, truth_, stereoPair(), seed).pictures : sim::EyePictures();
   if (album_) {
     album_(drive_.log.size() - 1, panorama, {pair[0], pair[1]});
     return views;

@@ -104,7 +104,8 @@ Site Site::withBoxAt(const Pose& centre) const {
 
 Pose Site::poseAt(double along_m) const {
   size_t leg = 0;
-  for (; leg + 2 < way.size() && along_m > length(way[leg + 1] - way[leg]); ++leg) along_m -= length(way[leg + 1] - way[leg]);
+  for (; leg + 2 < way.size() && along_m > length(way[leg + 1] - way[leg]); ++leg)
+    along_m -= length(way[leg + 1] - way[leg]);
   return legStart(way, leg).toOuter(Pose{{along_m, 0}});
 }
 

@@ -35,7 +35,8 @@ struct Choice {
 
 Choice choiceOf(const std::string& sensors, Settings settings) {
   const std::vector<std::string> known = TrialPlan().sensors;
-  if (std::ranges::count(known, sensors) == 0) throw Error("the sensors {} are none of {}", excerpt(sensors), joined(known));
+  if (std::ranges::count(known, sensors) == 0)
+    throw Error("the sensors {} are none of {}", excerpt(sensors), joined(known));
   const bool fused = sensors == "fused";
   const Outfit outfit{sensors == "laser", fused || sensors == "panorama", fused || sensors == "stereo"};
   settings.use_ranges = fused || (!outfit.panorama && !outfit.stereo);
@@ -47,7 +48,8 @@ Pose setDown(const Pose& place, Random& random) {
 }
 
 /// The travel after being carried until the robot is located, and rightly so; infinite if it never is.
-double foundAfterM(const Site& site, const Choice& choice, const AtlasPointer& atlas, const Rover& teacher, Random& random) {
+double foundAfterM(const Site& site, const Choice& choice, const AtlasPointer& atlas, const Rover& teacher,
+                   Random& random) {
   const double length_m = atlas->route().lengthM();
   const double first_m = random.uniform(0, length_m / 2 - kSoughtForM);
   const double second_m = random.uniform(length_m / 2, length_m - kSoughtForM);
@@ -102,8 +104,8 @@ Table trialTable(const std::vector<Trial>& trials) {
   rows.reserve(trials.size());
   for (const Trial& trial : trials) {
     rows.push_back({trial.sensors, trial.seed, rounded(100 * trial.end_error_m, 1), rounded(trial.odometry_error_m, 2),
-                    rounded(trial.least_gap_m, 2), rounded(trial.located_share, 3), rounded(100 * trial.mean_error_m, 1),
-                    finite(trial.found_after_m, 2), trial.ending});
+                    rounded(trial.least_gap_m, 2), rounded(trial.located_share, 3),
+                    rounded(100 * trial.mean_error_m, 1), finite(trial.found_after_m, 2), trial.ending});
   }
   return Table::of({"simulated_sensors", "seed", "end_error_cm", "odometry_error_m", "least_gap_m", "located",
                     "mean_error_cm", "found_after_m", "ending"},
@@ -118,7 +120,8 @@ Table::Row summaryRow(const std::string& sensors, std::vector<Trial> trials) {
     return all;
   };
   const auto within = [&](double limit_m) {
-    return std::ranges::count_if(trials, [&](const Trial& trial) { return trial.arrived && trial.end_error_m <= limit_m; });
+    return std::ranges::count_if(trials,
+                                 [&](const Trial& trial) { return trial.arrived && trial.end_error_m <= limit_m; });
   };
   return {sensors,
           trials.size(),
@@ -162,7 +165,8 @@ Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& setti
     guard.submit({steering.velocity, devices::Source::kAutomatic, now_s}, now_s);
     const devices::Verdict verdict = guard.decide(now_s);
     if (verdict.hold == devices::Hold::kNone) free_s = now_s;
-    repeat.ending = now_s - free_s > kLongestHeldS ? describe(verdict.hold) : guard.takeTrip().value_or(steering.ending);
+    repeat.ending =
+        now_s - free_s > kLongestHeldS ? describe(verdict.hold) : guard.takeTrip().value_or(steering.ending);
     rover.step(verdict.velocity);
     progress.report(repeat.fixes.empty() ? 0 : repeat.fixes.back().place.route_m / atlas->route().lengthM());
   }
@@ -189,9 +193,10 @@ Result<Table> runTrials(const TrialPlan& plan, const Path& folder, const Progres
     }
     std::vector<Table::Row> rows;
     for (const std::string& sensors : plan.sensors) rows.push_back(summaryRow(sensors, trials));
-    Table summary = Table::of({"simulated_sensors", "trials", "within_15_cm", "within_5_cm", "median_end_error_cm", "touched",
-                               "mean_error_cm", "median_found_after_m", "worst_found_after_m", "median_odometry_error_m"},
-                              std::move(rows));
+    Table summary =
+        Table::of({"simulated_sensors", "trials", "within_15_cm", "within_5_cm", "median_end_error_cm", "touched",
+                   "mean_error_cm", "median_found_after_m", "worst_found_after_m", "median_odometry_error_m"},
+                  std::move(rows));
     orThrow(writeFile(folder / "trials.csv", toCsv(trialTable(trials))));
     orThrow(writeFile(folder / "summary.csv", toCsv(summary)));
     return summary;

@@ -31,25 +31,27 @@ void addRouteActions(Workspace& /*workspace*/, const Item& item, QMenu& menu) {
   if (item.kind != kRouteKind) return;
   menu.addAction("Save as a route file…", [parent = menu.parentWidget(), item] {
     if (const auto path = askWhereToSave(parent, "Save the route", toQt(item.name), "Route (*.route)")) {
-      reportFailure(parent, loadRoute(item.file()).and_then([&](const Route& route) { return saveRoute(route, *path); }));
+      reportFailure(parent,
+                    loadRoute(item.file()).and_then([&](const Route& route) { return saveRoute(route, *path); }));
     }
   });
 }
 
 PageKind routePageKind() {
-  return {.order = 5,
-          .title = "Route",
-          .invitation =
-              "Open a log or a recording, or connect a robot and drive it, then teach that drive as a route. Cairn finds "
-              "any later drive on it, and can drive it again.",
-          .file_filter = "Routes (*.route)",
-          .items = {{kRouteKind, "Routes"}, {kCalibrationKind, "Calibrations for routes"}},
-          .tuning = &tuning(),
-          .make = [](Workspace& workspace) { return new RoutePage(workspace); },
-          .claim = claimRouteFiles,
-          .open = openRouteFiles,
-          .demo = [](Workspace& workspace) { workspace.session<RouteActions>().addDemo(); },
-          .item_menu = addRouteActions};
+  return {
+      .order = 5,
+      .title = "Route",
+      .invitation =
+          "Open a log or a recording, or connect a robot and drive it, then teach that drive as a route. Cairn finds "
+          "any later drive on it, and can drive it again.",
+      .file_filter = "Routes (*.route)",
+      .items = {{kRouteKind, "Routes"}, {kCalibrationKind, "Calibrations for routes"}},
+      .tuning = &tuning(),
+      .make = [](Workspace& workspace) { return new RoutePage(workspace); },
+      .claim = claimRouteFiles,
+      .open = openRouteFiles,
+      .demo = [](Workspace& workspace) { workspace.session<RouteActions>().addDemo(); },
+      .item_menu = addRouteActions};
 }
 
 // Once there is a route, the plan shows the located robot and marks are announced, whichever page is in view.

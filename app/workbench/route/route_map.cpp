@@ -50,10 +50,12 @@ void RouteMap::follow() {
   const Layout* layout = placing_.layout();
   frame_ = layout != nullptr && layout->is_on_plan ? store_.frame() : std::nullopt;
   traceSteps();
-  setTable({{"record", "x_m", "y_m", "odometry_x_m", "odometry_y_m"}, steps_.size(), [steps = steps_](size_t i) -> Table::Row {
+  setTable({{"record", "x_m", "y_m", "odometry_x_m", "odometry_y_m"},
+            steps_.size(),
+            [steps = steps_](size_t i) -> Table::Row {
               const Point estimate = steps[i].estimate.value_or(Point{std::nan(""), std::nan("")});
-              return {steps[i].record, rounded(estimate.x_m, 3), rounded(estimate.y_m, 3), rounded(steps[i].odometry.x_m, 3),
-                      rounded(steps[i].odometry.y_m, 3)};
+              return {steps[i].record, rounded(estimate.x_m, 3), rounded(estimate.y_m, 3),
+                      rounded(steps[i].odometry.x_m, 3), rounded(steps[i].odometry.y_m, 3)};
             }});
   if (layout == nullptr) return setExtent({});
   QPolygonF path;

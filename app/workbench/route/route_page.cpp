@@ -58,14 +58,16 @@ RoutePage::RoutePage(Workspace& workspace)
 
   for (const Plot* plot : {history_, evidence_}) {
     connect(plot, &Plot::clicked, this, [this](double travel_m) {
-      if (session_.journey() != nullptr) transportCursor()->moveTo(nearestIndex(session_.journey()->log.travelM(), travel_m));
+      if (session_.journey() != nullptr)
+        transportCursor()->moveTo(nearestIndex(session_.journey()->log.travelM(), travel_m));
     });
   }
   connect(history_, &Plot::viewMoved, evidence_, &Plot::setView);
   connect(evidence_, &Plot::viewMoved, history_, &Plot::setView);
   connect(belief_, &Plot::clicked, this, &RoutePage::moveCursorTo);
   connect(changes_, &TableView::rowsChosen, this, [this](const std::vector<size_t>& rows) {
-    if (!rows.empty() && session_.journey() != nullptr) moveCursorTo(session_.journey()->changes.at(rows.front()).route_m);
+    if (!rows.empty() && session_.journey() != nullptr)
+      moveCursorTo(session_.journey()->changes.at(rows.front()).route_m);
   });
   connect(&session_, &RouteSession::changed, this, &RoutePage::showResult);
   connect(&placing_, &RoutePlacing::changed, this, &RoutePage::showResult);
@@ -172,7 +174,8 @@ void RoutePage::showStatus() {
 void RoutePage::showCursor() {
   const Journey* journey = session_.journey();
   const AtlasPointer& atlas = session_.atlas();
-  belief_->setContent(atlas ? beliefPlot(atlas->route(), journey, session_.record()) : PlotContent{.hint = "No route yet"});
+  belief_->setContent(atlas ? beliefPlot(atlas->route(), journey, session_.record())
+                            : PlotContent{.hint = "No route yet"});
   for (Plot* plot : {history_, evidence_}) {
     plot->setCursorAt(journey != nullptr ? std::optional(journey->log.travelM()[session_.record()]) : std::nullopt);
   }

@@ -59,7 +59,8 @@ size_t strideOf(const Journey& journey) { return journey.fixes.size() / kMostPoi
 PlotContent beliefPlot(const Route& route, const Journey* journey, size_t record) {
   const double bin_m = route.lengthM() / kBeliefBins;
   std::vector<QPointF> belief;
-  const std::vector<Hypothesis> hypotheses = journey == nullptr ? std::vector<Hypothesis>() : hypothesesAt(*journey, record);
+  const std::vector<Hypothesis> hypotheses =
+      journey == nullptr ? std::vector<Hypothesis>() : hypothesesAt(*journey, record);
   // No narrower than the plot can show.
   const double width_m = std::max(journey == nullptr ? 0 : journey->fixes[record].spread.along_m, 2 * bin_m);
   for (int bin = 0; bin <= kBeliefBins; ++bin) {
@@ -73,7 +74,8 @@ PlotContent beliefPlot(const Route& route, const Journey* journey, size_t record
           .curves = {{"Belief", Series::of(belief), Hue::kBlue, Curve::Style::kArea}},
           .markers = {markersAt("Marks", placesOf(route.marks), Hue::kGreen, true),
                       markersAt("Range landmarks", placesOf(route.landmarks), Hue::kRed, false),
-                      markersAt("Changes", journey == nullptr ? std::vector<double>() : placesOf(journey->changes), Hue::kPurple, true)},
+                      markersAt("Changes", journey == nullptr ? std::vector<double>() : placesOf(journey->changes),
+                                Hue::kPurple, true)},
           .y_range = Interval{0, 1.15},
           .simulated = route.rig.simulated};
 }
@@ -87,8 +89,10 @@ PlotContent historyPlot(const Journey& journey) {
   PlotContent plot = travelPlot(journey, "Along the route (m)");
   plot.shadings[0].name = "Searching";
   plot.shadings[1].name = "Lost";
-  plot.curves = {{"Located", overTravel(journey, [](const Fix& fix) { return fix.isLocated() ? fix.place.route_m : std::nan(""); })},
-                 {"Guesses", Series::of(guesses), Hue::kSky, Curve::Style::kDots, 0.6}};
+  plot.curves = {
+      {"Located",
+       overTravel(journey, [](const Fix& fix) { return fix.isLocated() ? fix.place.route_m : std::nan(""); })},
+      {"Guesses", Series::of(guesses), Hue::kSky, Curve::Style::kDots, 0.6}};
   plot.y_range = Interval{0, journey.atlas->route().lengthM()};
   return plot;
 }
@@ -98,7 +102,9 @@ PlotContent evidencePlot(const Journey& journey) {
   PlotContent plot = travelPlot(journey, "Evidence (log odds/m)");
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     if (std::isnan(journey.fixes.back().support_per_m[channel])) continue;
-    plot.curves.push_back({kNames[channel], overTravel(journey, [&](const Fix& fix) { return fix.support_per_m[channel]; }), nthHue(channel)});
+    plot.curves.push_back({kNames[channel],
+                           overTravel(journey, [&](const Fix& fix) { return fix.support_per_m[channel]; }),
+                           nthHue(channel)});
   }
   return plot;
 }

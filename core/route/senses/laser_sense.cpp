@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/route/senses/senses.h"
 
@@ -54,6 +55,7 @@ class LaserEvidence final : public Evidence {
     double matched = 0;
     double opposed = 0;
     double unknown = 0;
+    std::optional<Point> last_pierced;
     for (const Ray& own : rays_) {
       const Ray ray = robot.toOuter(own);
       const double gap_m = map.wallDistanceM(ray.end());
@@ -61,7 +63,10 @@ class LaserEvidence final : public Evidence {
         ++matched;
       } else if (const auto wall = piercedWall(map, ray)) {
         ++opposed;
-        verdict.differences.push_back({outer.toOuter(*wall), Difference::Kind::kVanished});
+        // One beam alone may have grazed a corner.
+        const auto before = std::exchange(last_pierced, wall);
+        if (before && length(*before - *wall) < 0.4)
+          verdict.differences.push_back({outer.toOuter(*wall), Difference::Kind::kVanished});
       } else if (ray.echoes && map.isFree(ray.end())) {
         ++opposed;
         if (gap_m > 0.25) verdict.differences.push_back({outer.toOuter(ray.end()), Difference::Kind::kAppeared});

@@ -80,7 +80,8 @@ class Tally {
   [[nodiscard]] double solidity(Point place, size_t sixteenth) const {
     const Counts& cell = cells_[indexOf(place)];
     const auto& along = cell.passes_along;
-    return cell.hits / (cell.hits + along[(sixteenth + 15) % 16] + along[sixteenth] + along[(sixteenth + 1) % 16] + 0.5);
+    return cell.hits /
+           (cell.hits + along[(sixteenth + 15) % 16] + along[sixteenth] + along[(sixteenth + 1) % 16] + 0.5);
   }
   /// The directions in which beams went through, and those next to them.
   [[nodiscard]] Directions passedAlong(Point place) const {

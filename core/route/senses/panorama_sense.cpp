@@ -84,7 +84,8 @@ class PanoramaEvidence final : public Evidence {
     std::vector<Candidate> candidates;
     for (size_t i = 0; i < sense_->nodes.size(); ++i) {
       const size_t node = sense_->nodes[i];
-      if (chain.routeM(node) >= from_m && chain.routeM(node) <= to_m) candidates.push_back(bestTurn(node, sense_->thumbs[i]));
+      if (chain.routeM(node) >= from_m && chain.routeM(node) <= to_m)
+        candidates.push_back(bestTurn(node, sense_->thumbs[i]));
     }
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
     candidates.resize(std::min(candidates.size(), kViewsToRefine));
@@ -93,13 +94,16 @@ class PanoramaEvidence final : public Evidence {
   }
 
  private:
-  [[nodiscard]] size_t viewNear(size_t node) const { return sense_->nodes[sense_->chain->nearestOf(sense_->nodes, node)]; }
+  [[nodiscard]] size_t viewNear(size_t node) const {
+    return sense_->nodes[sense_->chain->nearestOf(sense_->nodes, node)];
+  }
 
   [[nodiscard]] std::array<double, Skyline::kSectors> likenesses(size_t view, const Pose& camera) const {
     const Skyline& taught = sense_->skylineAt(view);
     const Pose offset = sense_->chain->pose(view).toInner(camera);
     std::array<double, Skyline::kSectors> sectors{};
-    for (size_t i = 0; i < sectors.size(); ++i) sectors[i] = match_.likeness(taught, i, taught.nearness_per_m[i], offset);
+    for (size_t i = 0; i < sectors.size(); ++i)
+      sectors[i] = match_.likeness(taught, i, taught.nearness_per_m[i], offset);
     return sectors;
   }
 

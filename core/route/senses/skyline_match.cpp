@@ -36,7 +36,8 @@ Likenesses likenessesIn(const Neighbour& neighbour, const Skyline& skyline) {
     double total = -0.1 * std::abs(turn_deg);
     for (size_t sector = 0; sector < Skyline::kSectors; ++sector) {
       for (size_t step = 0; step < kNearnessSteps; ++step) {
-        tried[sector][step] = neighbour.match.likeness(skyline, sector, static_cast<double>(step) * kNearnessStepPerM, pose);
+        tried[sector][step] =
+            neighbour.match.likeness(skyline, sector, static_cast<double>(step) * kNearnessStepPerM, pose);
       }
       total += std::ranges::max(tried[sector]);
     }
@@ -108,7 +109,8 @@ void measureNearness(Route& route) {
     for (const size_t other : {i - 1, i + 1}) {
       if (other >= views.size()) continue;
       const Pose offset = views[i].second.toInner(views[other].second);
-      if (length(offset.position) < kFarthestNeighbourM) neighbours.push_back({SkylineMatch(*views[other].first), offset});
+      if (length(offset.position) < kFarthestNeighbourM)
+        neighbours.push_back({SkylineMatch(*views[other].first), offset});
     }
     fitNearness(*views[i].first, neighbours);
   }

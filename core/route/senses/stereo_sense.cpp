@@ -52,7 +52,8 @@ class StereoEvidence final : public Evidence {
     const double share = found(twinsNear(node), pose, 1) / static_cast<double>(beacons_.size());
     // Few landmarks, as before a bare wall, say little either way.
     const double weight = std::min(1.0, static_cast<double>(beacons_.size()) / 20);
-    return {.support_per_m = kStereoSupportPerM * weight * (share - kLookalikeShare), .agreement = std::min(1.0, 2 * share)};
+    return {.support_per_m = kStereoSupportPerM * weight * (share - kLookalikeShare),
+            .agreement = std::min(1.0, 2 * share)};
   }
 
   [[nodiscard]] std::vector<Candidate> propose(double from_m, double to_m) const override {

@@ -21,7 +21,8 @@ void followLongRoute(benchmark::State& state, const Outfit& outfit) {
     const Journey journey = orThrow(follow(lesson.atlas(), rover.drive()));
     state.counters["times_real_time"] = log.timesS().back() / (processorS() - started_s);
     state.PauseTiming();
-    const auto right = std::ranges::count_if(lesson.errorsM(journey, rover), [](double error_m) { return error_m < 0.5; });
+    const auto right =
+        std::ranges::count_if(lesson.errorsM(journey, rover), [](double error_m) { return error_m < 0.5; });
     state.counters["located"] = static_cast<double>(right) / static_cast<double>(log.size());
     state.counters["resident_MB"] = bench::residentMegabytes();
     state.ResumeTiming();
@@ -41,7 +42,8 @@ void searchLongRoute(benchmark::State& state) {
 }
 
 const bench::Case kFollowSonar("route_follow_2km_sonar", [](benchmark::State& state) { followLongRoute(state, {}); });
-const bench::Case kFollowLaser("route_follow_2km_laser", [](benchmark::State& state) { followLongRoute(state, {.laser = true}); });
+const bench::Case kFollowLaser("route_follow_2km_laser",
+                               [](benchmark::State& state) { followLongRoute(state, {.laser = true}); });
 const bench::Case kSearchLaser("route_search_2km_laser", searchLongRoute);
 
 }  // namespace

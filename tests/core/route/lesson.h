@@ -31,7 +31,8 @@ struct Lesson {
     std::vector<double> errors_m;
     for (size_t i = 0; i < journey.fixes.size(); ++i) {
       const Fix& fix = journey.fixes[i];
-      if (fix.isLocated()) errors_m.push_back(errorOfM(fix, rover.truths()[i], journey.atlas->chain(), teacher.truths()));
+      if (fix.isLocated())
+        errors_m.push_back(errorOfM(fix, rover.truths()[i], journey.atlas->chain(), teacher.truths()));
     }
     return errors_m;
   }

@@ -26,7 +26,9 @@ Route routeOf(const std::vector<Manoeuvre>& manoeuvres) {
   return orThrow(teach({log}));
 }
 
-Chain chainOf(const std::vector<Manoeuvre>& manoeuvres) { return Chain(std::make_shared<const Route>(routeOf(manoeuvres))); }
+Chain chainOf(const std::vector<Manoeuvre>& manoeuvres) {
+  return Chain(std::make_shared<const Route>(routeOf(manoeuvres)));
+}
 
 }  // namespace
 
@@ -61,7 +63,8 @@ class RouteTest : public QObject {
     const auto legs = courseBetween(chain, 0, 4, 1);
     QCOMPARE(legs.size(), 1U);
     QCOMPARE(legs[0].stretches.size(), 2U);
-    for (const auto& [at_m, speed, curvature] : {std::array{1.0, 0.4, 0.0}, {2.0, 0.3, 0.5}, {2.1, 0.25, 0.75}, {3.0, 0.2, 1.0}}) {
+    for (const auto& [at_m, speed, curvature] :
+         {std::array{1.0, 0.4, 0.0}, {2.0, 0.3, 0.5}, {2.1, 0.25, 0.75}, {3.0, 0.2, 1.0}}) {
       CAIRN_NEAR(legs[0].behaviourAt(at_m, 0.4).speed_m_per_s, speed, 0.005);
       CAIRN_NEAR(legs[0].behaviourAt(at_m, 0.4).curvature_rad_per_m, curvature, 0.02);
     }
@@ -99,7 +102,9 @@ class RouteTest : public QObject {
     const Route selected = orThrow(teach(sparse.teacher.drive(), {.keep = Keep::kLandmarks}));
     QVERIFY(selected.scanCount() > 3);
     for (const Node& node : selected.nodes) {
-      const auto is_here = [&](const RangeLandmark& landmark) { return std::abs(landmark.route_m - node.route_m) < 0.1; };
+      const auto is_here = [&](const RangeLandmark& landmark) {
+        return std::abs(landmark.route_m - node.route_m) < 0.1;
+      };
       QVERIFY(node.ranges_m.empty() || std::ranges::any_of(selected.landmarks, is_here));
     }
   }

@@ -51,7 +51,8 @@ void RouteActions::teachCurrentRun() {
        folder = workspace_.storage().newDataFolder("route")](const Progress& progress) {
         return guarded([&] {
           const LoadedDrive loaded = source->driveOf(run.log, progress.step(0, 2));
-          Route route = orThrow(teach(loaded.drive, settings, run.isLive() ? live_marks : loaded.marks, progress.step(1, 2)), run.name);
+          Route route = orThrow(
+              teach(loaded.drive, settings, run.isLive() ? live_marks : loaded.marks, progress.step(1, 2)), run.name);
           if (frame && (!work.anchorsOf(run.id).empty() || !run.map_poses.empty())) {
             const plan::PlacedPath path = plan::placeRun(run.log, run.map_poses, work.anchorsOf(run.id), *frame);
             addNewMarks(route, marksPassed(route, posesOn(path, route, false), work.marks, *frame));
@@ -83,7 +84,8 @@ void RouteActions::teachCurrentRun() {
 void RouteActions::editRoute(const QString& what, std::function<void(Route&)> change) {
   if (!session_.atlas()) return;
   lane_.runNext(
-      [atlas = session_.atlas(), change = std::move(change), folder = workspace_.storage().newDataFolder("route")](const Progress&) {
+      [atlas = session_.atlas(), change = std::move(change),
+       folder = workspace_.storage().newDataFolder("route")](const Progress&) {
         return guarded([&] {
           Route route = atlas->route();
           change(route);
@@ -134,7 +136,8 @@ void RouteActions::addPathAsRun() {
         ItemId id = ItemId::kNone;
         workspace_.document().edit("Add the route's path", [&](Project& project) {
           id = project.add(path);
-          if (Item* item = project.find(route.id)) item->options = {{"run", static_cast<int>(id)}, {"run-of-nodes", true}};
+          if (Item* item = project.find(route.id))
+            item->options = {{"run", static_cast<int>(id)}, {"run-of-nodes", true}};
         });
         workspace_.choose(id);
       });

@@ -21,11 +21,13 @@ Pose Layout::poseOf(const Journey& journey, const Fix& fix) const {
 
 std::vector<Pose> posesOn(const plan::PlacedPath& path, const Route& route, bool by_node) {
   std::vector<Pose> poses;
-  for (const Node& node : route.nodes) poses.push_back(path.pose(std::min(by_node ? poses.size() : node.record, path.log().size() - 1)));
+  for (const Node& node : route.nodes)
+    poses.push_back(path.pose(std::min(by_node ? poses.size() : node.record, path.log().size() - 1)));
   return poses;
 }
 
-std::vector<Mark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks, const plan::Frame& frame) {
+std::vector<Mark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks,
+                              const plan::Frame& frame) {
   std::vector<Mark> passed;
   for (const plan::Mark& mark : marks) {
     if (mark.name.empty() || mark.kind == plan::Mark::Kind::kRejected) continue;
@@ -64,7 +66,8 @@ void RoutePlacing::update() {
   const plan::Anchors anchors = run != nullptr && store_.frame() ? store_.work().anchorsOf(run->id) : plan::Anchors();
   const bool is_placed = run != nullptr && !run->log.empty() && (!anchors.empty() || !run->map_poses.empty());
   const auto frame = is_placed ? store_.frame() : std::nullopt;
-  if (atlas == layout_.atlas && frame == frame_ && anchors == anchors_ && (!frame || run->log.isSameRun(log_))) return showOnPlan();
+  if (atlas == layout_.atlas && frame == frame_ && anchors == anchors_ && (!frame || run->log.isSameRun(log_)))
+    return showOnPlan();
   frame_ = frame;
   anchors_ = anchors;
   if (!frame || atlas != layout_.atlas) {
@@ -76,7 +79,8 @@ void RoutePlacing::update() {
   if (!frame) return;
   log_ = run->log;
   lane_.runNext(
-      [atlas, run = *run, anchors, frame = *frame, by_node = session_.item()->options.contains("run-of-nodes")](const Progress&) {
+      [atlas, run = *run, anchors, frame = *frame,
+       by_node = session_.item()->options.contains("run-of-nodes")](const Progress&) {
         const plan::PlacedPath path = plan::placeRun(run.log, run.map_poses, anchors, frame);
         return Result<Layout>({atlas, posesOn(path, atlas->route(), by_node), true});
       },

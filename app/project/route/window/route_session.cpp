@@ -11,7 +11,9 @@ namespace {
 constexpr double kLongestAnnouncedStepM = 2;
 
 Result<AtlasPointer> loadAtlas(const Item& item, const Progress& progress) {
-  return loadRoute(item.file()).map([&](Route route) { return Atlas::of(std::make_shared<const Route>(std::move(route)), false, progress); });
+  return loadRoute(item.file()).map([&](Route route) {
+    return Atlas::of(std::make_shared<const Route>(std::move(route)), false, progress);
+  });
 }
 
 struct Located {
@@ -40,7 +42,8 @@ struct RouteSession::Following {
 
 RouteSession::RouteSession(Workspace& workspace)
     : workspace_(workspace),
-      routes_(workspace.document(), workspace.jobs(), kRouteKind, "Preparing the route", loadAtlas, [this] { update(); }),
+      routes_(workspace.document(), workspace.jobs(), kRouteKind, "Preparing the route", loadAtlas,
+              [this] { update(); }),
       calibrations_(
           workspace.document(), workspace.jobs(), kCalibrationKind, "Reading the calibration",
           [](const Item& item, const Progress&) { return stereo::loadCalibration(item.file()); }, [this] { update(); }),
@@ -86,7 +89,8 @@ void RouteSession::updateSource() {
   DriveFiles files;
   if (rig != nullptr && *rig) files.rig = **rig;
   if (const Item* file = workspace_.project().find(run->id)) files.log = file->file();
-  source_ = std::make_shared<DriveSource>(files, run->frames ? std::make_shared<LiveViews>(run->frames, files.rig) : nullptr);
+  source_ =
+      std::make_shared<DriveSource>(files, run->frames ? std::make_shared<LiveViews>(run->frames, files.rig) : nullptr);
 }
 
 void RouteSession::update() {
@@ -94,8 +98,7 @@ void RouteSession::update() {
   const auto* loaded = item() == nullptr ? nullptr : routes_.find(item()->id);
   const Basis basis{loaded == nullptr ? nullptr : loaded->value_or(nullptr), source_,
                     workspace_.project().settingsOf<Settings>(tuning())};
-  const bool is_new = basis.atlas != basis_.atlas || basis.source != basis_.source ||
-                      basis.settings != basis_.settings;
+  const bool is_new = basis.atlas != basis_.atlas || basis.source != basis_.source || basis.settings != basis_.settings;
   if (is_new) {
     lane_.cancel();
     if (basis.atlas != basis_.atlas || basis.source != basis_.source) journey_.reset();
@@ -123,7 +126,8 @@ void RouteSession::locate() {
           if (!following->follower) following->follower.emplace(atlas(), log.rig(), basis.settings);
           Drive news{log};
           if (const auto& live = basis.source->live()) {
-            following->views_taken = live->addTo(news, following->views_taken, following->follower->locator().recordsTaken());
+            following->views_taken =
+                live->addTo(news, following->views_taken, following->follower->locator().recordsTaken());
           }
           following->follower->catchUp(news, progress);
           return {following->follower->journey()};

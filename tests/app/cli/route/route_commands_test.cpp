@@ -56,8 +56,8 @@ class RouteCommandsTest : public QObject {
   }
 
   void theExperimentWritesItsTables() {
-    const test::Outcome outcome =
-        cli({"experiment", "route", "--out", scratch_.path("trials"), "--trials", "1", "--length", "20", "--sensors", "laser"});
+    const test::Outcome outcome = cli({"experiment", "route", "--out", scratch_.path("trials"), "--trials", "1",
+                                       "--length", "20", "--sensors", "laser"});
     CAIRN_CONTAINS(QString::fromStdString(outcome.out), "\nlaser,1,1,");
     CAIRN_CONTAINS(QString::fromStdString(scratch_.read("trials/trials.csv")), "has reached the end");
   }

@@ -38,7 +38,9 @@ class RepeatTest : public QObject {
     const Lesson& lesson = laserLesson();
     Rover rover = lesson.roverAt(lesson.site, 0);
     const Repeat repeat = repeatWith(rover, lesson.atlas(), {.pace = 0.5});
-    const auto speed_at = [](const RangeLog& log, size_t i) { return (log.travelM()[i + 2] - log.travelM()[i - 2]) / 0.4; };
+    const auto speed_at = [](const RangeLog& log, size_t i) {
+      return (log.travelM()[i + 2] - log.travelM()[i - 2]) / 0.4;
+    };
     size_t compared = 0;
     for (size_t i = 0; i < repeat.fixes.size(); ++i) {
       const Place& place = repeat.fixes[i].place;
@@ -103,7 +105,8 @@ class RepeatTest : public QObject {
     const Lesson& lesson = sonarLesson();
     for (const double search_m : {0.0, 2.0}) {
       Rover rover = lesson.roverAt(Site::wing(25, 8), 1);
-      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending), "the robot cannot tell where on the route it is");
+      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending),
+                     "the robot cannot tell where on the route it is");
       QVERIFY(rover.drive().log.lengthM() < search_m + 0.05);
     }
   }

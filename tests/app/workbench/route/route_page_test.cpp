@@ -85,7 +85,7 @@ class RoutePageTest : public QObject {
     const test::Scratch scratch;
     const std::string content = encode(Lesson(Site::wing(8, 3), 3).route);
     test::Window window;
-    window.open({scratch.write("cut.route", content.substr(0, content.size() - 9))});
+    orThrow(window.open({scratch.write("cut.route", content.substr(0, content.size() - 9))}));
     window.settle();
     CAIRN_CONTAINS(window.get<Banner>("route-banner").text(), "cut.route: the route is damaged");
   }
@@ -93,7 +93,7 @@ class RoutePageTest : public QObject {
   void followNeedsAnArmedRobotAndStopDisarmsIt() {
     const test::Scratch scratch;
     test::Window window;
-    window.open({scratch.write("wing.route", encode(Lesson(Site::wing(8, 3), 3).route))});
+    orThrow(window.open({scratch.write("wing.route", encode(Lesson(Site::wing(8, 3), 3).route))}));
     window.settle();
     window.press(Qt::CTRL | Qt::Key_R);
     window.findChild<devices::RobotPanel*>()->connectTwin(devices::RobotKind::kPioneer);
