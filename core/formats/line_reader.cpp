@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kMostTextBytes = size_t{8} << 30;
 constexpr size_t kLongestLineBytes = size_t{1} << 20;
-constexpr auto kNowhere = std::string_view::npos;
+constexpr auto kNoLineEnd = std::string_view::npos;
 
 size_t findLineEnd(std::string_view text) {
   // In windows, or a file with only one kind of line end would be searched to its end for the other at each line.
@@ -16,9 +16,9 @@ size_t findLineEnd(std::string_view text) {
   for (size_t start = 0; start < text.size(); start += kWindow) {
     const std::string_view window = text.substr(start, kWindow);
     const size_t feed = window.find('\n');
-    if (const size_t end = std::min(feed, window.substr(0, feed).find('\r')); end != kNowhere) return start + end;
+    if (const size_t end = std::min(feed, window.substr(0, feed).find('\r')); end != kNoLineEnd) return start + end;
   }
-  return kNowhere;
+  return kNoLineEnd;
 }
 
 std::string_view takeLine(std::string_view& text, size_t end) {
@@ -33,7 +33,7 @@ std::string_view takeLine(std::string_view& text, size_t end) {
 LineReader::LineReader(const Path& path) : path_(path), file_(path, kMostTextBytes), buffer_(kLongestLineBytes) {
   refill();
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
-  if (unread_.substr(0, 256).find('\0') != kNowhere) {
+  if (unread_.substr(0, 256).find('\0') != std::string_view::npos) {
     throw Error("{}: not UTF-8 text. If it is a spreadsheet or UTF-16, save it as CSV in UTF-8", path_.string());
   }
 }
@@ -54,7 +54,7 @@ std::vector<std::string_view> LineReader::preview() const {
   std::vector<std::string_view> lines;
   for (std::string_view text = unread_; !text.empty();) {
     const size_t end = findLineEnd(text);
-    if (end == kNowhere && !at_end_ && !lines.empty()) break;
+    if (end == kNoLineEnd && !at_end_ && !lines.empty()) break;
     lines.push_back(takeLine(text, end));
   }
   return lines;
@@ -63,12 +63,12 @@ std::vector<std::string_view> LineReader::preview() const {
 bool LineReader::next() {
   size_t end = findLineEnd(unread_);
   // A line end in the last byte may be the first half of a pair.
-  while (!at_end_ && (end == kNowhere || end + 1 == unread_.size())) {
+  while (!at_end_ && (end == kNoLineEnd || end + 1 == unread_.size())) {
     refill();
     end = findLineEnd(unread_);
   }
-  if (unread_.empty() || (end == kNowhere && isCutShort())) return false;
-  unfinished_ = end == kNowhere;
+  if (unread_.empty() || (end == kNoLineEnd && isCutShort())) return false;
+  unfinished_ = end == kNoLineEnd;
   line_ = takeLine(unread_, end);
   ++number_;
   return true;

@@ -144,7 +144,7 @@ void takeUnitsBelow(TableDialect& dialect, std::span<const std::string_view> lin
     known += std::ranges::any_of(std::array{Quantity::kLength, Quantity::kAngle, Quantity::kTime},
                                  [&](Quantity quantity) { return scaleOf(units.back(), quantity).has_value(); });
   }
-  if (known < 2 || units.size() > dialect.headings.size()) return;
+  if (known == 0 || units.size() > dialect.headings.size()) return;
   for (size_t i = 0; i < units.size(); ++i) {
     Heading& heading = dialect.headings[i];
     if (!units[i].empty()) heading.addUnit(units[i]);
