@@ -8,16 +8,11 @@
 #include "core/formats/ros/images.h"
 #include "core/formats/ros/whereabouts.h"
 
-namespace cairn {
-namespace {
-
-// Two eyes' pictures make a pair if their stamps are no farther apart.
-constexpr double kPairWithinS = 0.02;
-constexpr size_t kMostBagPictures = 5'000'000;
+namespace cairn::bag {
 
 struct Shot {
   double time_s = 0;
-  bag::Place place;
+  Place place;
   /// Both by the latest messages when the picture arrived.
   std::optional<Pose> pose;
   std::optional<Pose> odometry_on_map;
@@ -29,20 +24,30 @@ struct Eye {
   std::vector<Shot> shots;
 };
 
-size_t nearestShot(const std::vector<Shot>& shots, double time_s) {
-  const auto after = static_cast<size_t>(std::ranges::lower_bound(shots, time_s, {}, &Shot::time_s) - shots.begin());
+}  // namespace cairn::bag
+
+namespace cairn {
+namespace {
+
+// Two eyes' pictures make a pair if their stamps are no farther apart.
+constexpr double kPairWithinS = 0.02;
+constexpr size_t kMostBagPictures = 5'000'000;
+
+size_t nearestShot(const std::vector<bag::Shot>& shots, double time_s) {
+  const auto after =
+      static_cast<size_t>(std::ranges::lower_bound(shots, time_s, {}, &bag::Shot::time_s) - shots.begin());
   if (after == shots.size()) return after - 1;
   return after > 0 && time_s - shots[after - 1].time_s < shots[after].time_s - time_s ? after - 1 : after;
 }
 
 // Keeps the pictures that are each other's nearest, and near enough. Returns how many are dropped.
-size_t keepPairs(std::vector<Shot>& left, std::vector<Shot>& right) {
-  std::ranges::stable_sort(left, {}, &Shot::time_s);
-  std::ranges::stable_sort(right, {}, &Shot::time_s);
-  std::vector<Shot> paired_left;
-  std::vector<Shot> paired_right;
+size_t keepPairs(std::vector<bag::Shot>& left, std::vector<bag::Shot>& right) {
+  std::ranges::stable_sort(left, {}, &bag::Shot::time_s);
+  std::ranges::stable_sort(right, {}, &bag::Shot::time_s);
+  std::vector<bag::Shot> paired_left;
+  std::vector<bag::Shot> paired_right;
   for (size_t i = 0; i < left.size(); ++i) {
-    const Shot& other = right[nearestShot(right, left[i].time_s)];
+    const bag::Shot& other = right[nearestShot(right, left[i].time_s)];
     if (std::abs(other.time_s - left[i].time_s) > kPairWithinS || nearestShot(left, other.time_s) != i) continue;
     paired_left.push_back(left[i]);
     paired_right.push_back(other);
@@ -53,7 +58,7 @@ size_t keepPairs(std::vector<Shot>& left, std::vector<Shot>& right) {
   return dropped;
 }
 
-void takeForEye(Eye& eye, const bag::Entry& entry, const ros::Whereabouts& whereabouts) {
+void takeForEye(bag::Eye& eye, const bag::Entry& entry, const ros::Whereabouts& whereabouts) {
   const bag::Channel& channel = *entry.channel;
   if (channel.topic == eye.topics.pictures) {
     if (eye.shots.size() == kMostBagPictures) throw Error("more than the limit of {} pictures", kMostBagPictures);
@@ -87,11 +92,11 @@ struct BagImages::Contents {
       if (channel.kind == ros::Kind::kOdometry || channel.kind == ros::Kind::kTransforms) {
         return whereabouts.take(bag::decodeMessage(channel.kind, channel.encoding, entry.bytes));
       }
-      for (Eye& eye : eyes) takeForEye(eye, entry, whereabouts);
+      for (bag::Eye& eye : eyes) takeForEye(eye, entry, whereabouts);
     };
     bag.play(topics, take, progress);
     notes = bag.notes();
-    for (const Eye& eye : eyes) {
+    for (const bag::Eye& eye : eyes) {
       if (eye.shots.empty()) throw Error("there are no pictures on {}", eye.camera.topic);
     }
     if (count == Eyes::kTwo) pair();
@@ -108,13 +113,13 @@ struct BagImages::Contents {
   }
 
   void place(const ros::Whereabouts& whereabouts) {
-    const std::vector<Shot>& shots = eyes[0].shots;
+    const std::vector<bag::Shot>& shots = eyes[0].shots;
     const auto first_on_map =
-        std::ranges::find_if(shots, [](const Shot& shot) { return shot.odometry_on_map.has_value(); });
+        std::ranges::find_if(shots, [](const bag::Shot& shot) { return shot.odometry_on_map.has_value(); });
     on_map = first_on_map != shots.end() && whereabouts.latestPose();
     Pose odometry_on_map = on_map ? first_on_map->odometry_on_map.value_or(Pose()) : Pose();
     frames.clear();
-    for (const Shot& shot : shots) {
+    for (const bag::Shot& shot : shots) {
       odometry_on_map = shot.odometry_on_map.value_or(odometry_on_map);
       const auto pose = whereabouts.poseAt(shot.time_s, shot.pose);
       frames.push_back({shot.time_s, pose ? std::optional(odometry_on_map.toOuter(*pose)) : std::nullopt});
@@ -124,7 +129,7 @@ struct BagImages::Contents {
   Path path;
   std::mutex fetching;
   bag::Bag bag;
-  std::vector<Eye> eyes;
+  std::vector<bag::Eye> eyes;
   std::vector<Frame> frames;
   bool on_map = false;
   std::vector<std::string> notes;
@@ -142,7 +147,7 @@ Result<BagImages> BagImages::open(const Path& path, Eyes eyes, const std::vector
 }
 
 Result<cv::Mat> BagImages::picture(size_t index, size_t eye) const {
-  const Eye& seen_by = contents_->eyes.at(eye);
+  const bag::Eye& seen_by = contents_->eyes.at(eye);
   const bag::Place& place = seen_by.shots.at(index).place;
   return guarded([&] {
            std::unique_lock lock(contents_->fetching);
