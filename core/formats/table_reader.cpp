@@ -27,6 +27,32 @@ std::string unclearMark(std::string_view cell) {
          "thousands separators";
 }
 
+// The last row, if it is labelled as a total and its numbers are indeed the sums of their columns. The label alone
+// could be a name.
+std::optional<size_t> findTotals(std::span<const std::string_view> rows, char separator) {
+  while (!rows.empty() && rows.back().find_first_not_of(" \t,;") == std::string_view::npos)
+    rows = rows.first(rows.size() - 1);
+  std::vector<std::string_view> totals;
+  if (rows.size() < 3 || !splitRow(rows.back(), separator, totals)) return std::nullopt;
+  const auto is_label = [](std::string_view cell) {
+    return lowered(cell).starts_with("sum") || lowered(cell).find("total") != std::string::npos;
+  };
+  if (std::ranges::none_of(totals, is_label)) return std::nullopt;
+  std::vector<double> sums(totals.size());
+  std::vector<std::string_view> cells;
+  for (const std::string_view row : rows.first(rows.size() - 1)) {
+    splitRow(row, separator, cells);
+    for (size_t i = 0; i < std::min(cells.size(), sums.size()); ++i) sums[i] += parseWritten(cells[i]).value_or(0);
+  }
+  bool some_sum = false;
+  for (size_t i = 0; i < sums.size(); ++i) {
+    const auto total = parseWritten(totals[i]);
+    if (total && !(std::abs(*total - sums[i]) <= 1e-3 * std::max(1.0, std::abs(sums[i])))) return std::nullopt;
+    some_sum = some_sum || total.value_or(0) != 0;
+  }
+  return some_sum ? std::optional(rows.size() - 1) : std::nullopt;
+}
+
 /// Notices 1.234 in a column that also has 870 and 910, where no number shows that the mark is a decimal one.
 class GroupingDoubt {
  public:
@@ -66,6 +92,7 @@ TableReader::TableReader(LineReader& lines, const KnownHeading& is_known) : line
   plain_numbers_.resize(headings().size());
   const auto rows = std::span(first_lines).subspan(dialect_.lines_before_rows);
   sampleRows(rows.first(std::min(rows.size(), kSampledRows)));
+  if (const auto row = findTotals(rows, dialect_.separator)) line_of_totals_ = dialect_.lines_before_rows + *row + 1;
   while (lines_.number() < dialect_.lines_before_rows && lines_.next()) continue;
 }
 
@@ -182,7 +209,7 @@ bool TableReader::next() {
            cells_.size() == width;
   };
   while (lines_.next()) {
-    if (lines_.line().starts_with('#') && !is_row()) continue;
+    if (lines_.number() == line_of_totals_ || (lines_.line().starts_with('#') && !is_row())) continue;
     if (splitPlainRow()) return true;
     splitLines();
     while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();

@@ -38,7 +38,7 @@ class TableReader {
   /// Lengths and times without a unit are in metres and seconds. An angle must state its unit.
   [[nodiscard]] NumberColumn asNumbers(size_t column, Quantity quantity) const;
 
-  /// Moves to the next row that is neither empty nor a comment.
+  /// Moves to the next row that is neither empty, a comment nor a spreadsheet's closing row of totals.
   bool next();
   [[nodiscard]] std::string text(size_t column) const;
   /// As it stands in the file, which need not be UTF-8.
@@ -70,6 +70,8 @@ class TableReader {
   /// For each cell that is a short decimal; NaN for the others.
   std::vector<double> plain_numbers_;
   std::string long_row_;
+  /// Zero if there is none.
+  size_t line_of_totals_ = 0;
 };
 
 }  // namespace cairn

@@ -97,6 +97,12 @@ class TableLogTest : public QObject {
     QVERIFY(test::loadText(coded));
   }
 
+  void aRowOfTotalsIsLeftOutAndARowMerelySoNamedIsNot() {
+    const std::string rows = "place,distance_m,range_0deg\na,1,2\nb,2,2.5\n";
+    QCOMPARE(plain(rows + "Total,3,4.5\n,,\n"), plain(rows));
+    QCOMPARE(plain(rows + "Total,3,1\n"), plain(rows) + "3,1\n");
+  }
+
   void aStatedUnitIsBelieved() {
     const std::string text = "distance_m,range_0deg\n0,1200\n1,1300\n";
     QCOMPARE(plain(text, {.unit = LogOptions::Unit::kMillimetres}), "distance_m,range_0deg\n0,1.2\n1,1.3\n");
