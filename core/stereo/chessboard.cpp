@@ -28,10 +28,18 @@ std::vector<cv::Point2f> findCorners(const cv::Mat& picture, const Chessboard& b
   cv::Mat small;
   cv::resize(grey, small, {}, 1 / scale, 1 / scale, cv::INTER_AREA);
   std::vector<cv::Point2f> corners;
+  // The second finder is slower, but copes with small boards among clutter.
+  const cv::Size pattern(board.columns, board.rows);
   if (!cv::findChessboardCorners(
-          small, {board.columns, board.rows}, corners,
-          cv::CALIB_CB_ADAPTIVE_THRESH | cv::CALIB_CB_NORMALIZE_IMAGE | cv::CALIB_CB_FAST_CHECK)) {
+          small, pattern, corners,
+          cv::CALIB_CB_ADAPTIVE_THRESH | cv::CALIB_CB_NORMALIZE_IMAGE | cv::CALIB_CB_FAST_CHECK) &&
+      !cv::findChessboardCornersSB(small, pattern, corners)) {
     return {};
+  }
+  // The two may list the rows in opposite orders, which would mirror the board.
+  const auto columns = static_cast<size_t>(board.columns);
+  if ((corners[columns - 1] - corners[0]).cross(corners.back() - corners[0]) < 0) {
+    for (auto row = corners.begin(); row != corners.end(); row += board.columns) std::reverse(row, row + board.columns);
   }
   for (cv::Point2f& corner : corners) corner = scale * corner + cv::Point2f(1, 1) * ((scale - 1) / 2);
   // A window that reaches the next corner is drawn to it.

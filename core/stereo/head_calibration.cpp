@@ -171,7 +171,8 @@ Result<HeadCalibration> calibrateHead(std::span<const Placement> placements, con
           "and as far as it reports",
           calibration.rms_px);
     }
-    if (calibration.model.baseline_m <= 0) throw Error("the cameras are swapped: the left one is mounted on the right");
+    if (calibration.model.baseline_m <= 0)
+      throw Error("the cameras are swapped, or the tilt counts the wrong way: it must grow upwards");
     return calibration;
   });
 }

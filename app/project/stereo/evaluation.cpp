@@ -26,7 +26,8 @@ struct Score {
 };
 
 std::optional<TruthFiles> sceneIn(const Path& folder) {
-  const std::vector<Path> files = filesIn(folder);
+  std::vector<Path> files = filesIn(folder);
+  std::erase_if(files, isFolder);
   const auto named = [&](std::initializer_list<std::string_view> stems) {
     for (const std::string_view stem : stems) {
       const auto found = std::ranges::find(files, Path(stem), [](const Path& file) { return file.stem(); });

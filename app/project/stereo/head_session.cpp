@@ -104,13 +104,21 @@ std::vector<Item> HeadSession::headsToTry() const {
   return heads;
 }
 
-void HeadSession::fail(const Error& error) {
-  Q_EMIT workspace_.failed(error.what());
+// `deliver` gets only a success. After a failure a capture goes on, so that no place is lost.
+template <class Work, class Deliver>
+void HeadSession::run(Work work, Deliver deliver) {
+  busy_ = true;
+  lane_.run(std::move(work), [this, deliver](const auto& result) {
+    busy_ = false;
+    result ? deliver(*result) : Q_EMIT workspace_.failed(result.error().what());
+    Q_EMIT changed();
+  });
   Q_EMIT changed();
 }
 
 void HeadSession::stop() {
   lane_.cancel();
+  busy_ = false;
   ++scans_;
   if (std::exchange(capture_, std::nullopt)) session_.takeOver({});
   Q_EMIT changed();
@@ -140,19 +148,16 @@ void HeadSession::startScan() {
       return found;
     });
   };
-  lane_.run(work, [this](const Result<Scan>& found) { finishScan(found); });
-  Q_EMIT changed();
+  run(work, [this](const Scan& found) { finishScan(found); });
 }
 
-void HeadSession::finishScan(const Result<Scan>& scan) {
-  if (!scan) return fail(scan.error());
+void HeadSession::finishScan(const Scan& scan) {
   Snapshot last = *session_.snapshot();
   last.target.reset();
-  setScan(last, *scan);
+  setScan(last, scan);
   session_.takeOver(std::make_shared<const Snapshot>(std::move(last)));
   Q_EMIT workspace_.announced(toQt(fmt::format("The scan found {} landmarks. {} of {} targets were lost on the way.",
-                                               scan->landmarks.size(), scan->lost, scan->pursued)));
-  Q_EMIT changed();
+                                               scan.landmarks.size(), scan.lost, scan.pursued)));
 }
 
 void HeadSession::beginCapture(const Chessboard& board) {
@@ -186,12 +191,9 @@ void HeadSession::aim() {
       return std::make_shared<const Snapshot>(std::move(snapshot));
     });
   };
-  lane_.run(work, [this](const Result<SnapshotPointer>& view) {
-    if (!view) return fail(view.error());
-    if (*view) session_.takeOver(*view);
-    Q_EMIT changed();
+  run(work, [this](const SnapshotPointer& view) {
+    if (view) session_.takeOver(view);
   });
-  Q_EMIT changed();
 }
 
 void HeadSession::skipPlace() {
@@ -206,9 +208,10 @@ void HeadSession::capture() {
   const auto work = [hardware = hardware(), index = capture_->place,
                      board = capture_->board](const Progress& progress) {
     const ActiveCameras cameras = hardware->cameras(progress);
-    return capturePlacement(cameras, guidedPlace(cameras.head->limits(), index), board, index, progress);
+    return Result<Result<Placement>>(
+        tl::in_place, capturePlacement(cameras, guidedPlace(cameras.head->limits(), index), board, index, progress));
   };
-  lane_.run(work, [this](const Result<Placement>& placement) {
+  run(work, [this](const Result<Placement>& placement) {
     if (placement) {
       capture_->placements.push_back(*placement);
       return skipPlace();
@@ -216,13 +219,12 @@ void HeadSession::capture() {
     capture_->complaint = fmt::format("Not captured: {}. ", placement.error().what());
     aim();
   });
-  Q_EMIT changed();
 }
 
 void HeadSession::finishCapture() {
   if (!capture_ || isBusy()) return;
   const Result<Path> folder = workspace_.storage().newDataFolder("head");
-  if (!folder) return fail(folder.error());
+  if (!folder) return Q_EMIT workspace_.failed(folder.error().what());
   const auto work = [capture = *capture_, simulated = source_ == kSimulatedKoala,
                      folder = *folder](const Progress& progress) {
     return guarded([&] {
@@ -232,19 +234,16 @@ void HeadSession::finishCapture() {
       return made;
     });
   };
-  lane_.run(work, [this, folder = *folder](const Result<HeadCalibration>& made) {
-    // After a failure the capture goes on, so that no place is lost.
-    if (!made) return fail(made.error());
+  run(work, [this, folder = *folder](const HeadCalibration& made) {
     stop();
     Item item = headItem(folder / "head.json");
-    item.name = made->model.simulated ? "Koala (simulated)" : session_.item().name;
+    item.name = made.model.simulated ? "Koala (simulated)" : session_.item().name;
     workspace_.addAndChoose(item);
-    const auto& [left, right] = made->model.cameras;
+    const auto& [left, right] = made.model.cameras;
     Q_EMIT workspace_.announced(toQt(fmt::format(
         "Calibrated to {:.2f} px. The baseline is {:.4g} m, and the pans' zeros are at {:.2f}° and {:.2f}°.",
-        made->rms_px, made->model.baseline_m, degrees(left.pan_zero_rad), degrees(right.pan_zero_rad))));
+        made.rms_px, made.model.baseline_m, degrees(left.pan_zero_rad), degrees(right.pan_zero_rad))));
   });
-  Q_EMIT changed();
 }
 
 }  // namespace cairn::stereo

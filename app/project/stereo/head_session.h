@@ -13,7 +13,7 @@ class HeadSession : public QObject {
   explicit HeadSession(Workspace& workspace);
 
   [[nodiscard]] bool hasHead() const;
-  [[nodiscard]] bool isBusy() const { return lane_.isBusy(); }
+  [[nodiscard]] bool isBusy() const { return busy_; }
   /// A real head needs its calibration in the project. The simulated one is calibrated first if it has none.
   void startScan();
   /// Halts the heads, and ends a capture. What a scan has found stays on show.
@@ -48,10 +48,11 @@ class HeadSession : public QObject {
 
   [[nodiscard]] std::shared_ptr<Hardware> hardware();
   [[nodiscard]] std::vector<Item> headsToTry() const;
+  template <class Work, class Deliver>
+  void run(Work work, Deliver deliver);
   void aim();
   void followSource();
-  void finishScan(const Result<Scan>& scan);
-  void fail(const Error& error);
+  void finishScan(const Scan& scan);
 
   Workspace& workspace_;
   StereoSession& session_;
@@ -60,6 +61,8 @@ class HeadSession : public QObject {
   std::optional<Capture> capture_;
   /// Tells the pictures of a scan that was stopped from those of the next.
   int scans_ = 0;
+  /// Unlike the lane, it is over as soon as the work is stopped.
+  bool busy_ = false;
   JobLane lane_;
 };
 

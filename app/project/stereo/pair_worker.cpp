@@ -59,7 +59,8 @@ void PairWorker::detect(const PairRequest& request, Snapshot& snapshot) {
   snapshot.setPictures(rectified);
   Detector& detector = pipeline_->detector();
   const bool sequence = request.live || source_->size() > 1;
-  snapshot.setSightings(pipeline_->locate(orThrow(sequence ? detector.track(rectified) : detector.detect(rectified))));
+  snapshot.setSightings(pipeline_->locate(orThrow(sequence ? detector.track(rectified) : detector.detect(rectified))),
+                        *frame_);
   snapshot.setEyes(detector.eyes());
   snapshot.tried = detector.tried();
   if (request.settings.selection == Selection::kFields) {
@@ -87,7 +88,7 @@ void PairWorker::stepFields(int steps, const Progress& progress, Snapshot& snaps
     detector.stepFields();
   }
   snapshot.setFields(detector.search());
-  snapshot.setSightings(pipeline_->locate(detector.landmarks()));
+  snapshot.setSightings(pipeline_->locate(detector.landmarks()), *frame_);
   snapshot.tried = detector.tried();
 }
 

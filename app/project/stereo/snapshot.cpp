@@ -61,10 +61,11 @@ void Snapshot::setFields(const FieldSearch& search) {
   inhibited = search.inhibited();
 }
 
-void Snapshot::setSightings(std::span<const Sighting> sightings) {
+void Snapshot::setSightings(std::span<const Sighting> sightings, size_t frame) {
   std::vector<Sighting> numbered(sightings.begin(), sightings.end());
   marks.clear();
   for (Sighting& one : numbered) {
+    one.frame = frame;
     if (one.landmark.id == 0) one.landmark.id = static_cast<int>(marks.size()) + 1;
     marks.push_back({one.landmark.id, {one.landmark.pixel, one.landmark.rightPixel()}, one.position});
   }

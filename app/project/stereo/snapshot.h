@@ -47,7 +47,7 @@ struct Snapshot {
   void setPictures(const PicturePair& pair);
   void setEyes(const Eyes& seen);
   void setFields(const FieldSearch& search);
-  void setSightings(std::span<const Sighting> sightings);
+  void setSightings(std::span<const Sighting> sightings, size_t frame);
 };
 
 using SnapshotPointer = std::shared_ptr<const Snapshot>;

@@ -4,6 +4,7 @@
 #include <QCheckBox>
 #include <QLabel>
 
+#include "app/project/stereo/plan_link.h"
 #include "app/workbench/project_tree.h"
 #include "app/workbench/stereo/camera_panel.h"
 #include "app/workbench/stereo/inner_tabs.h"
@@ -31,6 +32,7 @@ StereoPage::StereoPage(Workspace& workspace)
       why_(plainLabel()),
       top_(new TopView),
       tabs_(new InnerTabs(session_)) {
+  workspace.session<PlanLink>();
   why_->setObjectName("why");
   why_->setWordWrap(true);
   why_->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -27,7 +27,7 @@ void drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m)
     painter.setPen(viewport.theme.grid());
     painter.drawEllipse(origin, radius, radius);
     painter.setPen(viewport.theme.colour(Hue::kGrey));
-    painter.drawText(viewport.toView(groundPoint(radians(40), ring * step_m)) - QPointF(18, 0),
+    painter.drawText(viewport.toView(groundPoint(0, ring * step_m)) + QPointF(-12, 13),
                      QString("%1 m").arg(ring * step_m));
   }
 }

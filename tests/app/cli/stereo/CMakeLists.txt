@@ -1,0 +1,2 @@
+cairn_tests(stereo_cli_tests cairn_stereo_project)
+add_dependencies(stereo_cli_tests cairn-cli)

@@ -1,0 +1,1 @@
+cairn_tests(stereo_page_tests cairn_stereo_page)

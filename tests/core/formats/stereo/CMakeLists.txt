@@ -1,0 +1,1 @@
+cairn_tests(stereo_formats_tests cairn_stereo_formats)
