@@ -79,6 +79,8 @@ MainWindow::~MainWindow() {
   workspace_.disconnect(this);
   pages_->disconnect();
   hide();
+  // First, as they use their side panels.
+  delete pages_;
   QList<QPointer<QObject>> owned(children().begin(), children().end());
   owned.removeOne(layout());
   for (const QPointer<QObject>& child : owned) delete child.data();

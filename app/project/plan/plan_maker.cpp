@@ -46,7 +46,7 @@ void PlanMaker::drawFromRun() {
         return guarded([&] {
           const Grid grid =
               orThrow(drawGrid(placeRun(run.log, run.map_poses, anchors, frame), settings, progress), run.name);
-          Item item = Item::ofFile(kPlanKind, orThrow(folder) / "map.yaml");
+          Item item = Item::ofFile(kPlanKind, orThrow(folder) / "map.yaml", {{kDrawnFrom, static_cast<int>(run.id)}});
           item.name = "Drawn from " + run.name;
           orThrow(saveRosMap(grid, item.file()));
           Anchors carried = anchors;

@@ -4,6 +4,9 @@
 
 namespace cairn::plan {
 
+/// The option of a drawn plan that holds the id of its run, which so needs no placing.
+inline constexpr const char* kDrawnFrom = "drawn-from";
+
 /// A workspace's session that adds plans of Cairn's own making to the project.
 class PlanMaker : public QObject {
  public:
