@@ -102,6 +102,17 @@ void PlotChart::drawArea(QPainter& painter, const Frame& frame, const Trace& tra
     }
   }
   if (outline.empty()) return;
+  // A ragged polygon is slow to fill, and with a point in each column it is just these strips.
+  if (static_cast<double>(outline.size()) > 0.9 * area_.width()) {
+    for (qsizetype i = 0; i < outline.size(); ++i) {
+      const double right = i + 1 < outline.size() ? outline[i + 1].x() : outline[i].x() + 1;
+      painter.fillRect(
+          QRectF(QPointF(std::floor(outline[i].x()), std::round(outline[i].y())), QPointF(std::floor(right), base))
+              .normalized(),
+          colour);
+    }
+    return;
+  }
   outline << QPointF(outline.back().x(), base) << QPointF(outline.front().x(), base);
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);

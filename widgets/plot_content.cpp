@@ -33,6 +33,14 @@ std::pair<float, float> extremesOf(const Series& series, size_t first, size_t en
   return {least, most};
 }
 
+/// As Series::firstFrom within [first, end), looking nearby first: a search of the whole would miss the cache.
+size_t nextFrom(const Series& series, size_t first, size_t end, size_t likely_within, double least_x) {
+  const size_t near_end = std::min(first + likely_within, end - 1);
+  const double* last = series.x.begin() + (series.at(near_end).x() >= least_x ? near_end : end);
+  return static_cast<size_t>(std::lower_bound(series.x.begin() + first, last, least_x - series.x_shift) -
+                             series.x.begin());
+}
+
 }  // namespace
 
 Series Series::of(const std::vector<QPointF>& points) {
@@ -106,8 +114,10 @@ QList<QPointF> decimated(const Series& series, Interval view, int columns) {
     return points;
   }
   const double width = view.length() / columns;
+  const size_t per_column = (end - first) / static_cast<size_t>(columns);
   for (int column = 0; column <= columns + 1 && first < end; ++column) {
-    const size_t next = column > columns ? end : std::min(series.firstFrom(view.from + column * width), end);
+    const size_t next =
+        column > columns ? end : nextFrom(series, first, end, 2 * per_column, view.from + column * width);
     if (next == first + 1) {
       points.append(series.at(first));
     } else if (next > first) {

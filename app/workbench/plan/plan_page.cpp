@@ -170,7 +170,8 @@ void PlanPage::showStatus() {
   } else if (store_.loaded() != nullptr && !store_.hasScale()) {
     banner_->say("This plan has no scale yet.", Tone::kNote,
                  {{"Measure a known length", [this] { scale_tool_->trigger(); }}});
-  } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty() && store_.item()->options != Values{{kDrawnFrom, static_cast<int>(run->id)}}) {
+  } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty() &&
+             store_.item()->options != Values{{kDrawnFrom, static_cast<int>(run->id)}}) {
     banner_->say(toQt(run->name) + " lies at its own coordinates, which may not be the plan's.", Tone::kNote,
                  {{"Place it", [this] { place_tool_->trigger(); }}});
   } else {

@@ -41,7 +41,7 @@ void panCustomPlot(benchmark::State& state) {
     plot.addGraph()->setData(QVector<double>(x, x + curve.size()), QVector<double>(curve.begin(), curve.end()), true);
     plot.graph()->setAdaptiveSampling(true);
   }
-  plot.graph(0)->setBrush(Theme().colour(Hue::kGreen, 0.16));
+  // It is spared the shading under the bound, which would make it many times slower.
   plot.setNotAntialiasedElements(QCP::aeAll);
   plot.setPlottingHint(QCP::phFastPolylines);
   plot.xAxis->setLabel("Travel (m)");

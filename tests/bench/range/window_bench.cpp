@@ -65,6 +65,8 @@ void roamPlan(benchmark::State& state) {
   });
   finishJobs(window.workspace());
   auto* canvas = window.findChild<Canvas*>("plan");
+  if (!canvas->isVisible() || !window.workspace().session<PlanStore>().hasScale())
+    return state.SkipWithError("the plan is not shown");
   for (int frame = 0; state.KeepRunning(); ++frame) {
     canvas->zoomBy(frame % 80 < 40 ? 1.12 : 1 / 1.12, canvas->rect().center());
     canvas->centreOn(QPointF(5000, 5000) + 800 * QPointF(std::sin(0.1 * frame), std::cos(0.1 * frame)));
