@@ -7,8 +7,10 @@ namespace cairn::omni {
 namespace {
 
 constexpr int kFewestRows = 4;
-/// Halving stops while a panorama's pixel still covers this many in each direction, so it costs no sharpness.
-constexpr double kLeastFootprintPx = 2.5;
+/// A panorama's pixel covers at least this many blocks in each direction, so summing them costs no sharpness.
+constexpr double kLeastFootprintPx = 2;
+/// The sum of a larger block of bytes would not fit in 16 bits.
+constexpr int kLargestBlockPx = 16;
 
 Band bandOf(const Camera& camera) {
   if (!camera.mirror) {
@@ -61,6 +63,29 @@ class Footprint {
   float total_ = 0;
 };
 
+/// The sum of each square block, row by row. OpenCV's area resize is slow on colour images.
+template <size_t kChannels>
+std::vector<uint16_t> blockSums(const cv::Mat& image, int block_px) {
+  const auto block = static_cast<size_t>(block_px);
+  std::vector<uint16_t> columns(static_cast<size_t>(image.cols) * kChannels);
+  std::vector<uint16_t> sums(image.total() * kChannels / (block * block));
+  uint16_t* out = sums.data();
+  for (int top = 0; top < image.rows; top += block_px) {
+    std::copy_n(image.ptr(top), columns.size(), columns.begin());
+    for (int row = top + 1; row < top + block_px; ++row) {
+      std::transform(columns.begin(), columns.end(), image.ptr(row), columns.begin(), std::plus<uint16_t>());
+    }
+    for (const uint16_t* in = columns.data(); in < columns.data() + columns.size(); out += kChannels) {
+      std::array<uint32_t, kChannels> sum{};
+      for (size_t column = 0; column < block; ++column, in += kChannels) {
+        for (size_t channel = 0; channel < kChannels; ++channel) sum[channel] += in[channel];
+      }
+      for (size_t channel = 0; channel < kChannels; ++channel) out[channel] = static_cast<uint16_t>(sum[channel]);
+    }
+  }
+  return sums;
+}
+
 }  // namespace
 
 Result<Unwrapper> Unwrapper::of(const Camera& camera, int width) {
@@ -86,8 +111,8 @@ void Unwrapper::mapMirror(const Optics& optics) {
   const auto [width, height] = size();
   const double row_px = (mirror.outer_px - mirror.inner_px) / height;
   const double column_px = kPi * (mirror.outer_px + mirror.inner_px) / width;
-  halvings_ = std::max(0, cvFloor(std::log2(std::min(row_px, column_px) / kLeastFootprintPx)));
-  const int shrink = 1 << halvings_;
+  block_px_ = std::clamp(cvFloor(std::min(row_px, column_px) / kLeastFootprintPx), 1, kLargestBlockPx);
+  const int shrink = block_px_;
   const int reach_px = cvCeil(1.02 * mirror.outer_px) + 2 * shrink;
   region_ = cv::Rect(cvRound(mirror.centre_x_px) - reach_px, cvRound(mirror.centre_y_px) - reach_px, 2 * reach_px,
                      2 * reach_px) &
@@ -121,7 +146,9 @@ void Unwrapper::mapMirror(const Optics& optics) {
         }
       }
       const auto begin = static_cast<uint32_t>(taps_.size());
-      footprint.drain([&](int pixel, float weight) { taps_.push_back({pixel, weight}); });
+      footprint.drain([&](int pixel, float weight) {
+        taps_.push_back({pixel, weight / static_cast<float>(shrink * shrink)});
+      });
       taps_of_pixel_.push_back({begin, static_cast<uint32_t>(taps_.size())});
       hidden_.at<uint8_t>(row, column) = 2 * shown < around * radial ? 255 : 0;
     }
@@ -147,13 +174,14 @@ void Unwrapper::fillHidden() {
   }
 }
 
-template <int kChannels>
-void Unwrapper::gather(const cv::Mat& source, cv::Mat& panorama) const {
+template <size_t kChannels>
+void Unwrapper::gather(const cv::Mat& image, cv::Mat& panorama) const {
+  const std::vector<uint16_t> blocks = blockSums<kChannels>(image(region_), block_px_);
   uint8_t* out = panorama.data;
   for (const Taps taps : taps_of_pixel_) {
     std::array<float, kChannels> sums{};
     for (uint32_t i = taps.begin; i < taps.end; ++i) {
-      const uint8_t* pixel = source.data + ptrdiff_t{kChannels} * taps_[i].pixel;
+      const uint16_t* pixel = blocks.data() + ptrdiff_t{kChannels} * taps_[i].pixel;
       for (size_t channel = 0; channel < kChannels; ++channel) sums[channel] += taps_[i].weight * pixel[channel];
     }
     for (const float sum : sums) *out++ = cv::saturate_cast<uint8_t>(sum);
@@ -168,11 +196,8 @@ Result<cv::Mat> Unwrapper::unwrap(const cv::Mat& image) const {
     }
     if (image.type() != CV_8UC1 && image.type() != CV_8UC3) throw Error("the image must be 8-bit grey or RGB");
     if (!camera_.mirror) return resizedPanorama(image, size());
-    cv::Mat source = image(region_);
-    for (int i = 0; i < halvings_; ++i) cv::resize(source, source, source.size() / 2, 0, 0, cv::INTER_AREA);
-    if (!source.isContinuous()) source = source.clone();
     cv::Mat panorama(size(), image.type());
-    image.channels() == 1 ? gather<1>(source, panorama) : gather<3>(source, panorama);
+    image.channels() == 1 ? gather<1>(image, panorama) : gather<3>(image, panorama);
     return panorama;
   });
 }

@@ -53,15 +53,15 @@ class Unwrapper {
   Unwrapper() = default;
   void mapMirror(const Optics& optics);
   void fillHidden();
-  template <int kChannels>
-  void gather(const cv::Mat& source, cv::Mat& panorama) const;
+  template <size_t kChannels>
+  void gather(const cv::Mat& image, cv::Mat& panorama) const;
 
   Camera camera_;
   Band band_;
   cv::Mat hidden_;
-  /// The part of the image that holds the mirror. It is halved this often before the taps are read.
+  /// The part of the image that holds the mirror. The taps read the sums of its square blocks.
   cv::Rect region_;
-  int halvings_ = 0;
+  int block_px_ = 1;
   std::vector<Tap> taps_;
   std::vector<Taps> taps_of_pixel_;
 };
