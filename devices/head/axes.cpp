@@ -14,7 +14,7 @@ namespace {
 constexpr double kHeadReplyS = 2;
 constexpr double kArcSecondsInDegree = 3600;
 constexpr double kNeutralPulseUs = 1500;
-constexpr double kServoDegPerS = 90;
+constexpr double kTopHeadDegPerS = 90;
 constexpr int kLastChannel = 23;
 
 /// A port whose user has a thread to itself, and so may wait.
@@ -88,6 +88,9 @@ class PtuAxis final : public Axis {
         least_(ask('N')),
         most_(ask('X')) {
     if (!(step_deg_ > 0 && least_ < most_)) throw Error("the PTU reports no usable resolution and limits; reset it");
+    // The unit keeps whatever speed another program has left in it.
+    const double top_steps_per_s = std::floor(kTopHeadDegPerS / step_deg_);
+    if (ask('S') > top_steps_per_s) unit_->exchange(fmt::format("{}S{:.0f}", letter_, top_steps_per_s), false);
   }
 
   [[nodiscard]] Range range() const override { return {least_ * step_deg_, most_ * step_deg_}; }
@@ -117,7 +120,7 @@ class MaestroAxis final : public Axis {
         us_per_deg_(us_per_deg),
         range_{(settings.shortest_pulse_us - kNeutralPulseUs) / us_per_deg,
                (settings.longest_pulse_us - kNeutralPulseUs) / us_per_deg} {
-    const double steps_per_10_ms = kServoDegPerS * us_per_deg * maestro::kStepsPerUs / 100;
+    const double steps_per_10_ms = kTopHeadDegPerS * us_per_deg * maestro::kStepsPerUs / 100;
     port_->send(maestro::command(maestro::Op::kSpeed, channel, static_cast<int>(std::ceil(steps_per_10_ms))));
   }
 

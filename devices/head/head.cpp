@@ -10,6 +10,9 @@ constexpr std::chrono::milliseconds kHeadPeriod(30);
 // Also gives a servo the time to catch up with its pulses.
 constexpr double kRestS = 0.15;
 constexpr double kHaltHoldsS = 2;
+// A scan may think for this long between two turns.
+constexpr double kLongestScanPauseS = 10;
+constexpr double kTargetLifeS = 0.3;
 
 /// Between a gaze and an axis's own degrees.
 struct Mounting {
@@ -94,10 +97,23 @@ HeadState Head::state() const {
   return state_;
 }
 
+bool Head::mayBeScanning() const { return steadyS() - turned_s_ < kLongestScanPauseS; }
+
+bool Head::isBusy() const {
+  const std::scoped_lock lock(mutex_);
+  return state_.connected && (!state_.at_rest || (mayBeScanning() && halted_s_ < turned_s_));
+}
+
 void Head::aim(const Gaze& wanted) {
   const std::scoped_lock lock(mutex_);
+  setTarget(wanted);
+}
+
+void Head::setTarget(const Gaze& wanted) {
   if (!state_.connected || !std::isfinite(wanted.left_pan_rad + wanted.right_pan_rad + wanted.tilt_rad)) return;
+  if (isEnding()) return;
   target_ = state_.limits.clamped(wanted);
+  aimed_s_ = steadyS();
   state_.at_rest = false;
   changed_.notify_all();
 }
@@ -111,17 +127,24 @@ void Head::halt() {
 }
 
 Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
-  const double since_s = steadyS() - kHaltHoldsS;
-  for (bool aimed = false;;) {
-    std::unique_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  const double since_s = std::min(steadyS() - kHaltHoldsS, mayBeScanning() ? turned_s_ : steadyS());
+  turned_s_ = kNever;
+  for (bool aimed = false;; lock.lock()) {
     if (!state_.failure.empty()) return tl::unexpected(Error("{}", state_.failure));
-    if (halted_s_ > since_s) return tl::unexpected(Error("the heads were halted"));
-    if (aimed && state_.at_rest) return state_.gaze;
-    const bool aim_now = !aimed && state_.connected;
-    if (!aim_now) changed_.wait_for(lock, kHeadPeriod);
+    if (halted_s_ > since_s || isEnding()) return tl::unexpected(Error("the heads were halted"));
+    if (aimed && state_.at_rest) {
+      turned_s_ = steadyS();
+      return state_.gaze;
+    }
+    // Set under the same lock as the check above, so that no halt can come between them.
+    if (!aimed && state_.connected) {
+      setTarget(wanted);
+      aimed = true;
+    }
+    aimed_s_ = steadyS();
+    changed_.wait_for(lock, kHeadPeriod);
     lock.unlock();
-    if (aim_now) aim(wanted);
-    aimed |= aim_now;
     try {
       progress.report(0);
     } catch (const Cancelled&) {
@@ -153,6 +176,7 @@ void Head::control(const Axes& opened) {
   for (double moved_s = kNever; !closing_;) {
     const uint64_t halts_asked = halts_asked_;
     const bool halts = halts_asked != halts_done_;
+    if (steadyS() - aimed_s_ > kTargetLifeS) target_.reset();
     const std::optional<Gaze> target = std::exchange(target_, std::nullopt);
     lock.unlock();
     if (halts) haltAxes(opened);

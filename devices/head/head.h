@@ -33,7 +33,9 @@ class Head final : public PanTiltHead {
   void close();
 
   [[nodiscard]] HeadState state() const;
-  /// Starts to turn, within the limits. A newer target replaces this one.
+  /// Whether it turns, or a scan may be about to turn it again.
+  [[nodiscard]] bool isBusy() const;
+  /// Starts to turn, within the limits. A newer target replaces this one, and one that cannot be sent soon is dropped.
   void aim(const Gaze& wanted);
   /// Also fails the turnTo() that is under way or about to begin, which ends a scan.
   void halt();
@@ -42,6 +44,10 @@ class Head final : public PanTiltHead {
   [[nodiscard]] Result<Gaze> turnTo(const Gaze& wanted, const Progress& progress) override;
 
  private:
+  /// Both need the lock.
+  [[nodiscard]] bool mayBeScanning() const;
+  void setTarget(const Gaze& wanted);
+
   void serve();
   void control(const Axes& opened);
 
@@ -50,6 +56,10 @@ class Head final : public PanTiltHead {
   std::condition_variable changed_;
   HeadState state_;
   std::optional<Gaze> target_;
+  /// When the target was last wanted.
+  double aimed_s_ = kNever;
+  /// When the last turnTo() arrived.
+  double turned_s_ = kNever;
   uint64_t halts_asked_ = 0;
   uint64_t halts_done_ = 0;
   double halted_s_ = kNever;

@@ -55,6 +55,9 @@ class PtuEmulator final : public MotorEmulator<2> {
   }
 
  private:
+  static constexpr double kSlowestStepsPerS = 31;
+  static constexpr double kFastestStepsPerS = 1985;
+
   std::string answer(const std::string& command) {
     if (command == "ft" || command == "fv") {
       wordy_ = command == "fv";
@@ -75,6 +78,12 @@ class PtuEmulator final : public MotorEmulator<2> {
     if (what == 'r') return told(185.1428);
     if (what == 'n') return told(motor.least);
     if (what == 'x') return told(motor.most);
+    if (what == 's' && !number) return told(motor.steps_per_s);
+    if (what == 's') {
+      if (*number < kSlowestStepsPerS || *number > kFastestStepsPerS) return "! The speed is beyond the limit";
+      motor.steps_per_s = *number;
+      return "*";
+    }
     if (what != 'p') return "! Illegal command";
     if (!number) return told(std::round(motor.position));
     if (*number < motor.least || *number > motor.most) return "! The position is beyond the limit";

@@ -120,6 +120,7 @@ Velocity Session::allowedVelocity() {
 
 Result<void> Session::arm() {
   if (stage_ != Stage::kRunning) return tl::unexpected(Error("the robot is not connected"));
+  if (isEnding()) return tl::unexpected(Error("the robot cannot be armed while the program ends"));
   enforce();
   return guard_.arm(nowS()).map([&] {
     state_.disarmed_because.clear();

@@ -30,6 +30,7 @@ struct Vigil {
   std::array<Words, 64> words;
   std::array<struct sigaction, NSIG> earlier{};
   std::array<std::atomic<bool>, NSIG> pending{};
+  std::atomic<bool> ending = false;
   sem_t wake{};
 };
 
@@ -40,6 +41,7 @@ Vigil& vigil() {
 }
 
 void runLastActions() {
+  vigil().ending = true;
   const std::scoped_lock lock(vigil().mutex);
   for (const auto step : {LastAction::Step::kSendStop, LastAction::Step::kAwaitStop, LastAction::Step::kSave}) {
     for (const auto& [owner, action] : vigil().actions) {
@@ -82,6 +84,7 @@ void onCrash(int number) {
       runLastActions();
       passOn(number);
       catchSignal(number, onEnding);
+      vigil().ending = false;
     }
   }
 }
@@ -112,6 +115,8 @@ LastAction::~LastAction() {
   const std::scoped_lock lock(vigil().mutex);
   vigil().actions.erase(this);
 }
+
+bool isEnding() { return vigil().ending; }
 
 LastWords::LastWords(int descriptor, std::string_view bytes) {
   beginVigil();

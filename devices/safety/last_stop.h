@@ -19,6 +19,9 @@ class LastAction {
   ~LastAction();
 };
 
+/// Whether the last actions have begun. Nothing may start to move then, as nothing would stop it again.
+bool isEnding();
+
 /// While it exists, a crash writes these bytes to this descriptor. It is all that can stop a robot without a watchdog.
 class LastWords {
  public:

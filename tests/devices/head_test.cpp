@@ -73,6 +73,27 @@ class HeadTest : public QObject {
     QVERIFY(degrees(head.state().gaze.left_pan_rad) < 44);
   }
 
+  void aPtuIsSlowedToTheLimit() {
+    const auto emulator = makePtuEmulator();
+    {
+      const EmulatorServer server(*emulator, Transport::kPseudoTerminal);
+      const Head head({.port = server.port()});
+      QVERIFY(eventually([&] { return head.state().connected; }));
+    }
+    emulator->receive(0, "TS ");
+    QCOMPARE(emulator->takeOutput().back().bytes, "* 1750\r\n");
+  }
+
+  void aHaltBetweenTwoTurnsEndsAScan() {
+    const Served ptu(makePtuEmulator());
+    Head head({.port = ptu.server.port()});
+    QVERIFY(head.turnTo({}, {}) && head.state().at_rest && head.isBusy());
+    head.halt();
+    QVERIFY(!head.isBusy());
+    CAIRN_CONTAINS(test::failureOf(head.turnTo({0.5, 0.5, 0}, {})), "halted");
+    QCOMPARE(head.state().gaze, Gaze());
+  }
+
   void aMissingHeadIsNamed() {
     const test::Scratch scratch;
     Head head({.port = scratch.path("ttyHead").string()});

@@ -1,13 +1,21 @@
 #include "devices/robot/robot.h"
 
+#include <linux/capability.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
 #include <future>
 
 #include "core/common/text.h"
-#include "devices/link/serial_port.h"
 #include "tests/devices/wire.h"
 #include "tests/support/testing.h"
 
 namespace cairn::devices {
+
+// Set before any robot exists, so that this signal runs the last actions and then lets the tests go on.
+[[maybe_unused]] const auto kEarlierQuitHandler = std::signal(SIGQUIT, SIG_IGN);
 
 /// Every robot through a real pseudo-terminal or socket. The robots run side by side, as they mostly wait.
 class RobotTest : public QObject {
@@ -120,8 +128,29 @@ class RobotTest : public QObject {
     CAIRN_CONTAINS(failureAt(it.scratch.path("missing").string()), "not found");
     CAIRN_CONTAINS(failureAt(it.scratch.write("notes.txt", "words").string()), "not a working serial port");
     QCOMPARE(it.scratch.read("notes.txt"), "words");
-    CAIRN_CONTAINS(QString::fromStdString(whyDenied("/dev/ttyUSB0", false, "dialout")),
-                   "not permitted; join the dialout group");
+  }
+
+  void aPortWithoutPermissionNamesTheGroup() {
+    Twin twin({RobotKind::kKhepera});
+    const std::string port = twin.serve(0);
+    std::filesystem::permissions(port, std::filesystem::perms::none);
+    auto failure = std::async(std::launch::async, [&] {
+      // Root may open anything, so this thread gives up its privileges, for itself and the threads that it starts.
+      __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+      std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> none{};
+      return syscall(SYS_capset, &header, none.data()) == 0 ? failureAt(port) : "the privileges were kept";
+    });
+    CAIRN_CONTAINS(failure.get(), "not permitted; join the dialout group");
+  }
+
+  void nothingIsArmedAfterTheLastStop() {
+    Plugged it({RobotKind::kKhepera});
+    QVERIFY(it.startMoving());
+    std::promise<Result<void>> armed;
+    const LastAction late(LastAction::Step::kSave, [&] { armed.set_value(it.robot->arm()); });
+    std::raise(SIGQUIT);
+    CAIRN_CONTAINS(test::failureOf(armed.get_future().get()), "while the program ends");
+    QVERIFY(it.stops() && it.startMoving());
   }
 };
 

@@ -38,7 +38,14 @@ LiveRobot::~LiveRobot() {
 }
 
 void LiveRobot::update() {
-  state_ = robot_.state();
+  const RobotState before = std::exchange(state_, robot_.state());
+  // Whatever makes the guard stop the wheels stops the heads too.
+  const bool tripped = before.armed && !state_.armed && !state_.disarmed_because.empty();
+  if (tripped || (before.phase == Phase::kConnected && state_.phase != Phase::kConnected)) {
+    if (head_) head_->halt();
+    if (procedure_ && !procedure_->drives())
+      finishProcedure({Ending::Kind::kInterrupted, tripped ? state_.disarmed_because : "the link was lost"});
+  }
   if (!state_.armed) hand_ = {};
   if (!hand_.isZero()) renewHand();
   if (procedure_) stepProcedure();

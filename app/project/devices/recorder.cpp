@@ -11,7 +11,10 @@ namespace {
 
 constexpr std::chrono::milliseconds kBetweenWrites(250);
 constexpr size_t kMostWaitingBytes = size_t{512} << 20;
-constexpr size_t kMostPicturesAtOnce = 4;
+// More than this takes so long to pack that a kill could lose over a second. It is written as it is.
+constexpr size_t kMostPackedBytes = size_t{4} << 20;
+constexpr size_t kBatchBytes = size_t{16} << 20;
+constexpr std::chrono::seconds kLongestLastSave(3);
 // For PNG, which loses nothing at any quality, this is the quickest packing that still packs.
 constexpr int kQuickPng = 85;
 
@@ -19,11 +22,19 @@ size_t bytesOf(const LiveFrame& frame) {
   return frame.picture.total() * frame.picture.elemSize() + frame.right.total() * frame.right.elemSize();
 }
 
-void saveQuickly(const cv::Mat& picture, const Path& path) {
+std::string asPng(const cv::Mat& picture) {
   QBuffer packed;
-  toImage(picture).save(&packed, "PNG", kQuickPng);
-  orThrow(makeFolder(path.parent_path()));
-  orThrow(writeFile(path, packed.data().toStdString()));
+  if (!toImage(picture).save(&packed, "PNG", kQuickPng)) throw Error("a picture cannot be packed");
+  return packed.data().toStdString();
+}
+
+// Qt's writer converts each pixel twice, where a copy will do.
+std::string asPpm(const cv::Mat& picture) {
+  std::string bytes = fmt::format("P{}\n{} {}\n255\n", picture.channels() == 1 ? 5 : 6, picture.cols, picture.rows);
+  bytes.reserve(bytes.size() + picture.total() * picture.elemSize());
+  for (int row = 0; row < picture.rows; ++row)
+    bytes.append(picture.ptr<char>(row), static_cast<size_t>(picture.cols) * picture.elemSize());
+  return bytes;
 }
 
 Table::Row rowOf(const LiveFrame& frame, const std::string& file, const std::string& right_file) {
@@ -59,7 +70,10 @@ Recorder::Recorder(Path folder, LogSource source)
   orThrow(JsonWriter(kFormat).save(folder_ / "recording.json"));
   ranges_thread_ = std::thread([this] { keepRanges(); });
   pictures_thread_ = std::thread([this] { keepPictures(); });
-  last_save_.emplace(LastAction::Step::kSave, [this] { flushRanges(); });
+  last_save_.emplace(LastAction::Step::kSave, [this] {
+    flushRanges();
+    awaitPictures();
+  });
 }
 
 Recorder::~Recorder() { [[maybe_unused]] const auto finished = finish(); }
@@ -97,6 +111,7 @@ void Recorder::addFrame(Album album, LiveFrame frame) {
   std::unique_lock lock(mutex_);
   if (finishing_) return;
   waiting_bytes_ += bytesOf(frame);
+  ++frames_added_;
   waiting_.emplace_back(album, std::move(frame));
   wake_.notify_all();
   if (waiting_bytes_ < kMostWaitingBytes) return;
@@ -117,6 +132,7 @@ void Recorder::fail(const std::string& cause) {
 }
 
 void Recorder::keepRanges() {
+  flushRanges();
   for (bool last = false; !last;) {
     {
       std::unique_lock lock(mutex_);
@@ -170,30 +186,45 @@ void Recorder::keepPictures() {
     wake_.wait(lock, [&] { return finishing_ || !waiting_.empty(); });
     if (waiting_.empty()) return;
     std::deque<std::pair<Album, LiveFrame>> frames;
-    for (; !waiting_.empty() && frames.size() < kMostPicturesAtOnce; waiting_.pop_front()) {
-      waiting_bytes_ -= bytesOf(waiting_.front().second);
+    size_t batch_bytes = 0;
+    for (; !waiting_.empty() && batch_bytes < kBatchBytes; waiting_.pop_front()) {
+      batch_bytes += bytesOf(waiting_.front().second);
       frames.push_back(std::move(waiting_.front()));
     }
+    waiting_bytes_ -= batch_bytes;
     lock.unlock();
-    if (const auto wrote = guarded([&] { writePictures(frames); }); !wrote) return fail(wrote.error().what());
+    const auto wrote = guarded([&] { writePictures(frames, batch_bytes <= kMostPackedBytes); });
+    if (!wrote) return fail(wrote.error().what());
     lock.lock();
+    frames_written_ += frames.size();
+    wake_.notify_all();
   }
 }
 
+void Recorder::awaitPictures() {
+  std::unique_lock lock(mutex_);
+  wake_.wait_for(lock, kLongestLastSave,
+                 [this, added = frames_added_] { return frames_written_ >= added || !failure_.empty(); });
+}
+
 // A row is written only after its pictures, so a table never names a file that is missing.
-void Recorder::writePictures(const std::deque<std::pair<Album, LiveFrame>>& frames) {
+void Recorder::writePictures(const std::deque<std::pair<Album, LiveFrame>>& frames, bool pack) {
+  const std::string_view ending = pack ? "png" : "ppm";
   std::vector<std::pair<cv::Mat, std::string>> files;
   std::map<Album, std::vector<Table::Row>> rows;
   for (const auto& [album, frame] : frames) {
     const bool pair = !frame.right.empty();
-    const std::string file = fmt::format("pictures/{}{:06}.png", pair ? "left/" : "", ++picture_count_);
-    const std::string right_file = pair ? fmt::format("pictures/right/{:06}.png", picture_count_) : "";
+    const std::string file = fmt::format("pictures/{}{:06}.{}", pair ? "left/" : "", ++picture_count_, ending);
+    const std::string right_file = pair ? fmt::format("pictures/right/{:06}.{}", picture_count_, ending) : "";
     files.emplace_back(frame.picture, file);
     if (pair) files.emplace_back(frame.right, right_file);
     rows[album].push_back(rowOf(frame, file, right_file));
   }
-  parallelFor(files.size(), {},
-              [&](size_t i, const Progress&) { saveQuickly(files[i].first, folder_ / files[i].second); });
+  parallelFor(files.size(), {}, [&](size_t i, const Progress&) {
+    const auto& [picture, file] = files[i];
+    orThrow(makeFolder((folder_ / file).parent_path()));
+    orThrow(writeFile(folder_ / file, pack ? asPng(picture) : asPpm(picture)));
+  });
   const std::vector<std::string> columns = {"file",       "x_m",    "y_m",          "heading_deg",   "time_s",
                                             "right_file", "skew_s", "left_pan_deg", "right_pan_deg", "tilt_deg"};
   frames_.append(Table::of(columns, rows[Album::kFrames]));

@@ -52,7 +52,8 @@ class Recorder {
   void flushRanges();
   void writeRanges(const RangeLog& log, const Notes& notes);
   void keepPictures();
-  void writePictures(const std::deque<std::pair<Album, LiveFrame>>& frames);
+  void awaitPictures();
+  void writePictures(const std::deque<std::pair<Album, LiveFrame>>& frames, bool pack);
 
   const Path folder_;
   const LogSource source_;
@@ -64,6 +65,8 @@ class Recorder {
   Notes notes_;
   std::deque<std::pair<Album, LiveFrame>> waiting_;
   size_t waiting_bytes_ = 0;
+  size_t frames_added_ = 0;
+  size_t frames_written_ = 0;
 
   std::mutex ranges_mutex_;
   RangeLog written_;

@@ -88,7 +88,7 @@ class RobotDocks final : public QObject {
       const LiveRobot* robot = panel->robot();
       if (robot == nullptr || robot->state().phase == Phase::kClosed) continue;
       const RobotState& state = robot->state();
-      const bool looks_about = !robot->procedureName().empty() || (robot->head() && !robot->head()->state().at_rest);
+      const bool looks_about = !robot->procedureName().empty() || (robot->head() && robot->head()->isBusy());
       can_move |= state.armed || state.may_be_moving || looks_about;
       QString part = panel->title() + (state.armed ? ": armed" : ": disarmed");
       if (state.phase == Phase::kReconnecting) part += ", link lost";

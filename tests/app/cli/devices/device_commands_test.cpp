@@ -49,6 +49,12 @@ class DeviceCommandsTest : public QObject {
     QProcess process;
   };
 
+  // These take a while to get anywhere, so they run behind the first tests.
+  Drive killed_{{RobotKind::kPioneer}};
+  Drive blind_{{.rear_sonars = false}, "-0.1"};
+  Drive unknown_{{.subclass = "amigo"}};
+  Drive full_{{RobotKind::kKoala}, "0.1", 4000};
+
  private Q_SLOTS:
   void everyRobotIsEmulatedAndDriven() {
     const test::Scratch scratch;
@@ -96,7 +102,7 @@ class DeviceCommandsTest : public QObject {
   }
 
   void aKillLeavesAReadableRecording() {
-    Drive drive({RobotKind::kPioneer});
+    Drive& drive = killed_;
     const auto recorded_m = [&] {
       return loadLog(drive.scratch.path("ranges.csv")).value_or(LoadedLog()).log.lengthM();
     };
@@ -106,14 +112,11 @@ class DeviceCommandsTest : public QObject {
   }
 
   void failuresStopTheRobotAndSayWhy() {
-    Drive blind({.rear_sonars = false}, "-0.1");
-    Drive unknown({.subclass = "amigo"});
-    Drive full({RobotKind::kKoala}, "0.1", 4000);
-    CAIRN_CONTAINS(unknown.failure(), "amigo");
-    CAIRN_CONTAINS(blind.failure(), "refused: no fresh sensor");
-    QCOMPARE(blind.twin.chassis().state().telemetry.odometry, Pose());
-    CAIRN_CONTAINS(full.failure(), "the recording has stopped");
-    QVERIFY(!full.twin.isToldToMove() && full.scratch.read("ranges.csv").ends_with('\n'));
+    CAIRN_CONTAINS(unknown_.failure(), "amigo");
+    CAIRN_CONTAINS(blind_.failure(), "refused: no fresh sensor");
+    QCOMPARE(blind_.twin.chassis().state().telemetry.odometry, Pose());
+    CAIRN_CONTAINS(full_.failure(), "the recording has stopped");
+    QVERIFY(!full_.twin.isToldToMove() && full_.scratch.read("ranges.csv").ends_with('\n'));
   }
 
   void wrongUsageIsToldFromAMissingPort() {

@@ -147,6 +147,18 @@ class ProcedureTest : public QObject {
                    "already holds a recording");
   }
 
+  void whatIsTooMuchToPackInTimeIsWrittenAsItIs() {
+    const test::Scratch scratch;
+    Recorder recorder(scratch.path(), [] { return RangeLog(); });
+    cv::Mat3b pair(700, 2002);
+    cv::randu(pair, 0, 256);
+    const cv::Mat right = pair.colRange(1001, 2002);
+    recorder.addFrame(Recorder::Album::kFrames, {.picture = pair.colRange(0, 1001), .right = right});
+    QVERIFY(recorder.finish());
+    CAIRN_CONTAINS(QString::fromStdString(scratch.read("frames.csv")), ",pictures/right/000001.ppm,");
+    QCOMPARE(cv::norm(orThrow(loadPicture(scratch.path("pictures/right/000001.ppm"))), right), 0.0);
+  }
+
   void aFullDiskEndsTheRecordingWithAMessage() {
     TestBench bench({});
     QVERIFY(bench.connect());

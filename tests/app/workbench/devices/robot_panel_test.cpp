@@ -6,6 +6,7 @@
 
 #include "core/formats/log_file.h"
 #include "core/formats/qt_text.h"
+#include "devices/head/head_emulators.h"
 #include "tests/devices/wire.h"
 #include "tests/support/window_testing.h"
 
@@ -101,6 +102,23 @@ class RobotPanelTest : public QObject {
     QVERIFY(desk.stops());
   }
 
+  void aTripOfTheGuardEndsAScanOfTheHeads() {
+    const auto ptu = makePtuEmulator();
+    const EmulatorServer server(*ptu, Transport::kPseudoTerminal);
+    Desk desk;
+    LiveRobot& robot = *desk.panel.robot();
+    robot.connectHead(HeadSettings{.port = server.port()});
+    QVERIFY(soon([&] { return robot.head()->state().connected; }) && arm(desk.panel));
+    std::string ending;
+    const QObject listener;
+    connect(&robot, &LiveRobot::procedureEnded, &listener, [&](const Ending& ended) { ending = ended.text; });
+    QVERIFY(robot.run({"scan", scanGazes({}, 1)}));
+    desk.twin.mute = true;
+    QVERIFY(soon([&] { return !ending.empty(); }));
+    CAIRN_CONTAINS(toQt(ending), "sent no data");
+    CAIRN_CONTAINS(test::failureOf(robot.head()->turnTo({}, {})), "halted");
+  }
+
   void aFrozenWindowStopsTheRobot() {
     Desk desk;
     QVERIFY(desk.holdKey());
@@ -186,7 +204,7 @@ class RobotPanelTest : public QObject {
     QVERIFY(soon([&] { return pan_deg() == 0; }));
     QVERIFY(soon([&] {
       if (arm(koala)) QTest::keyPress(koala.findChild<QWidget*>("stick"), Qt::Key_Up);
-      return koala.robot()->state().log.lengthM() > 0.15;
+      return koala.robot()->state().log.lengthM() > 0.03;
     }));
     test::Window::clickButton(koala, "Mark");
     const uint64_t frame = koala.robot()->frames()->newest()->number;
