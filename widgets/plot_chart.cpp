@@ -3,6 +3,7 @@
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QPaintEngine>
 #include <QPainter>
 #include <QValueAxis>
 #include <cmath>
@@ -19,6 +20,15 @@ QList<QPointF> allPointsOf(const Series& series) {
 /// Far outside the plot, a coordinate would overflow the painter.
 QPointF toPixel(const PlotChart::Frame& frame, QPointF point) {
   return {frame.toPixelX(point.x()), std::clamp(frame.toPixelY(point.y()), -1e4, 1e4)};
+}
+
+void shadeUnder(QPainter& painter, QPolygonF outline, double base, const QColor& colour) {
+  outline.removeIf([](QPointF point) { return std::isnan(point.y()); });
+  if (outline.empty()) return;
+  outline << QPointF(outline.back().x(), base) << QPointF(outline.front().x(), base);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(colour);
+  painter.drawPolygon(outline);
 }
 
 }  // namespace
@@ -88,67 +98,46 @@ Interval PlotChart::visibleY() const {
   return {std::floor(all.from / step) * step, std::ceil((all.to + 0.1 * all.length()) / step) * step};
 }
 
-void PlotChart::drawArea(QPainter& painter, const Frame& frame, const Trace& trace, const QColor& colour) const {
+QPolygonF PlotChart::lineOf(QPainter& painter, const Frame& frame, const Trace& trace, const Theme& theme) {
+  constexpr double kShade = 0.16;
+  const Curve& curve = trace.curve;
+  if (curve.style == Curve::Style::kDots) return {};
+  QPolygonF pixels = trace.points;
+  for (QPointF& point : pixels) point = toPixel(frame, point);
   const double base = std::clamp(frame.toPixelY(0), area_.top(), area_.bottom());
-  QPolygonF outline;
-  for (const QPointF& point : trace.points) {
-    if (std::isnan(point.y())) continue;
-    const QPointF pixel = toPixel(frame, point);
-    // Of a pixel column's two extremes only the higher is needed.
-    if (!outline.empty() && outline.back().x() == pixel.x()) {
-      outline.back().ry() = std::min(outline.back().y(), pixel.y());
-    } else {
-      outline << pixel;
-    }
+  if (static_cast<double>(pixels.size()) > 1.5 * area_.width() &&
+      painter.paintEngine()->type() == QPaintEngine::Raster) {
+    if (curve.style == Curve::Style::kArea) dense_.add(pixels, theme.colour(curve.hue, kShade), base);
+    dense_.add(pixels, theme.colour(curve.hue, curve.opacity));
+    return {};
   }
-  if (outline.empty()) return;
-  // A ragged polygon is slow to fill, and with a point in each column it is just these strips.
-  if (static_cast<double>(outline.size()) > 0.9 * area_.width()) {
-    for (qsizetype i = 0; i < outline.size(); ++i) {
-      const double right = i + 1 < outline.size() ? outline[i + 1].x() : outline[i].x() + 1;
-      painter.fillRect(
-          QRectF(QPointF(std::floor(outline[i].x()), std::round(outline[i].y())), QPointF(std::floor(right), base))
-              .normalized(),
-          colour);
-    }
-    return;
-  }
-  outline << QPointF(outline.back().x(), base) << QPointF(outline.front().x(), base);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(colour);
-  painter.drawPolygon(outline);
+  if (curve.style == Curve::Style::kArea) shadeUnder(painter, pixels, base, theme.colour(curve.hue, kShade));
+  return pixels;
 }
 
 void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) {
   painter.save();
   painter.setClipRect(area_);
   painter.setRenderHint(QPainter::Antialiasing, false);
-  qsizetype most_points = 0;
+  dense_.begin(area_, painter.device()->devicePixelRatioF());
   for (Trace& trace : traces_) {
-    const Curve& curve = trace.curve;
-    if (curve.style == Curve::Style::kArea) drawArea(painter, frame, trace, theme.colour(curve.hue, 0.16));
     if (trace.line == nullptr) {
       trace.line = new QLineSeries;
       chart_->addSeries(trace.line);
       trace.line->attachAxis(x_axis_);
       trace.line->attachAxis(y_axis_);
     }
-    QList<QPointF> pixels;
-    if (curve.style != Curve::Style::kDots) pixels = trace.points;
-    for (QPointF& point : pixels) {
-      const QPointF pixel = toPixel(frame, point);
-      point = {pixel.x(), -pixel.y()};
-    }
-    most_points = std::max(most_points, pixels.size());
+    QPolygonF line = lineOf(painter, frame, trace, theme);
+    for (QPointF& point : line) point.ry() = -point.y();
+    const Curve& curve = trace.curve;
     trace.line->setPen(QPen(theme.colour(curve.hue, curve.opacity), 1,
                             curve.style == Curve::Style::kDashed ? Qt::DashLine : Qt::SolidLine));
-    trace.line->replace(pixels);
+    trace.line->replace(line);
   }
-  // Where a curve fills its pixel columns, smoothing costs much and shows nothing.
-  painter.setRenderHint(QPainter::Antialiasing, static_cast<double>(most_points) < 1.5 * area_.width());
+  dense_.drawOn(painter);
+  painter.setRenderHint(QPainter::Antialiasing);
   painter.setBrush(Qt::NoBrush);
   scene_.render(&painter, area_, area_);
-  painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
   for (const Trace& trace : traces_) {
     if (trace.curve.style < Curve::Style::kDots) continue;

@@ -3,6 +3,7 @@
 #include <QGraphicsScene>
 #include <QSet>
 
+#include "widgets/dense_layer.h"
 #include "widgets/plot_content.h"
 
 class QChart;
@@ -48,13 +49,15 @@ class PlotChart {
   };
 
   [[nodiscard]] Interval visibleY() const;
-  void drawArea(QPainter& painter, const Frame& frame, const Trace& trace, const QColor& colour) const;
+  /// Shades the curve, and returns what is left for the chart to draw of it, in pixels.
+  QPolygonF lineOf(QPainter& painter, const Frame& frame, const Trace& trace, const Theme& theme);
 
   QGraphicsScene scene_;
   QChart* chart_;
   QValueAxis* x_axis_;
   QValueAxis* y_axis_;
   std::vector<Trace> traces_;
+  DenseLayer dense_;
   Interval view_;
   QRectF area_;
 };

@@ -39,6 +39,7 @@ Result<void> exportByName(MainWindow& window, const QString& name, const Path& p
     if (view_name == "window") {
       window.resize(size.value_or(QSize(1366, 768)));
       finishJobs(window.workspace());
+      window.findChild<QWidget*>("jobs")->hide();
       return orThrow(saveImage(window.grab().toImage(), path));
     }
     QStringList known = {"window"};

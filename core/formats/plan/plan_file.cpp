@@ -56,7 +56,8 @@ class MapEntries {
  public:
   explicit MapEntries(const Path& path) : path_(path) {
     try {
-      const YAML::Node root = YAML::Load(orThrow(readFile(path, kLargestYamlBytes)));
+      const YAML::Node root = YAML::Load(
+          toQt(orThrow(readFile(path, kLargestYamlBytes))).replace(QRegularExpression("\r\n?"), "\n").toStdString());
       if (!root.IsMap()) throw Error("{}: not a ROS map: it has no entries such as 'image: map.pgm'", path.string());
       for (const auto& entry : root) entries_.emplace(lowered(entry.first.Scalar()), entry.second);
     } catch (const YAML::Exception& error) {
