@@ -27,7 +27,7 @@ struct Lesson {
 
   explicit Lesson(const Call& call, const omni::Settings& base = {}) : settings(call.settings(omni::tuning(), base)) {
     const auto step = call.integer("every", 1, 1'000'000);
-    set = orThrow(omni::loadImageSet(call.arguments()[0]));
+    set = orThrow(omni::loadImageSet(call.arguments()[0], call.text("topic")));
     if (step) set.teachEvery(static_cast<size_t>(*step));
     set = set.taughtPart();
     if (set.files.empty()) throw Error("{}: no row is marked as taught", set.path.string());
@@ -53,7 +53,7 @@ void reportBadImages(const omni::Estimates& estimates) {
 }
 
 void findOmniMirror(const Call& call) {
-  const auto files = omni::imagesIn(call.arguments());
+  const auto files = omni::imagesIn(call.arguments(), call.text("topic"));
   omni::CameraHint hint;
   if (call.has("mirror")) hint.mirror = orThrow(omni::loadMirror(call.text("mirror")));
   hint.mirror = orThrow(omni::Mirror::schema().changed(hint.mirror, call.given(omni::Mirror::schema())));
@@ -90,7 +90,7 @@ void trainOmni(const Call& call) {
 
 void locateOmni(const Call& call) {
   const omni::Model model = modelOf(call);
-  const auto files = omni::imagesIn({call.arguments().begin() + 1, call.arguments().end()});
+  const auto files = omni::imagesIn({call.arguments().begin() + 1, call.arguments().end()}, call.text("topic"));
   const omni::Estimates estimates = omni::locateAll(model, files, terminalProgress());
   call.deliver(omni::toTable(files, estimates));
   reportBadImages(estimates);
@@ -98,7 +98,7 @@ void locateOmni(const Call& call) {
 
 void trackOmni(const Call& call) {
   const omni::Model model = modelOf(call);
-  const ImageSet sequence = orThrow(omni::loadImageSet(call.arguments()[1]));
+  const ImageSet sequence = orThrow(omni::loadImageSet(call.arguments()[1], call.text("topic")));
   const omni::Estimates estimates = omni::trackAll(model, sequence, terminalProgress());
   call.deliver(omni::toTable(sequence.files, estimates));
   reportBadImages(estimates);
@@ -106,7 +106,7 @@ void trackOmni(const Call& call) {
 
 void evaluateOmni(const Call& call) {
   const omni::Model model = modelOf(call);
-  ImageSet set = orThrow(omni::loadImageSet(call.arguments()[1]));
+  ImageSet set = orThrow(omni::loadImageSet(call.arguments()[1], call.text("topic")));
   set.taught = omni::taughtIn(model, set);
   const omni::Estimates estimates = omni::locateAll(model, set.files, terminalProgress());
   call.deliver(call.has("images") ? omni::comparisonTable(set, estimates) : omni::scoreTable(set, estimates));
@@ -193,83 +193,89 @@ std::vector<Command> omniCommands() {
   const Option every{"every", "N", "Use only every Nth row."};
   const std::vector<const Declarations*> mirror_parameters{&omni::Mirror::schema()};
   const Tuning* tuning = &omni::tuning();
-  return {{.name = "omni mirror",
-           .arguments = "IMAGE...",
-           .fewest_arguments = 1,
-           .most_arguments = kAnyNumber,
-           .summary = "Find a mirror's centre, radii and struts in images or a video.",
-           .options = {{"mirror", "FILE", "Start from this mirror file of Cairn's or OCamCalib's."},
-                       {"save", "FILE", "Also write a mirror file."}},
-           .parameters = mirror_parameters,
-           .run = findOmniMirror},
-          {.name = "omni unwrap",
-           .arguments = "IMAGE",
-           .fewest_arguments = 1,
-           .most_arguments = 1,
-           .summary = "Turn a mirror image into a panorama.",
-           .options = {{"out", "PICTURE", "Where the panorama goes.", true},
-                       {"width", "PX", "Its width; by default 1440."},
-                       mirror},
-           .parameters = mirror_parameters,
-           .run = unwrapOmniImage},
-          {.name = "omni train",
-           .arguments = "POSES.csv",
-           .fewest_arguments = 1,
-           .most_arguments = 1,
-           .summary = "Learn places from images and where they were taken.",
-           .options = {{"out", "MODEL", "Where the model goes.", true}, panoramas, mirror, every},
-           .tuning = tuning,
-           .parameters = mirror_parameters,
-           .run = trainOmni},
-          {.name = "omni locate",
-           .arguments = "MODEL IMAGE...",
-           .fewest_arguments = 2,
-           .most_arguments = kAnyNumber,
-           .summary = "Tell where each image, or each frame of a video, was taken.",
-           .tuning = tuning,
-           .run = locateOmni},
-          {.name = "omni track",
-           .arguments = "MODEL ODOMETRY.csv",
-           .fewest_arguments = 2,
-           .most_arguments = 2,
-           .summary = "Follow a sequence of images whose poses are odometry.",
-           .tuning = tuning,
-           .run = trackOmni},
-          {.name = "omni evaluate",
-           .arguments = "MODEL POSES.csv",
-           .fewest_arguments = 2,
-           .most_arguments = 2,
-           .summary = "Score a model on images whose true poses are known.",
-           .options = {{"images", "", "List each image instead of the summary."}},
-           .tuning = tuning,
-           .run = evaluateOmni},
-          {.name = "omni overlap",
-           .arguments = "POSES.csv",
-           .fewest_arguments = 1,
-           .most_arguments = 1,
-           .summary = "Rank features by how ambiguous they leave a route.",
-           .options = {{"rank", "LIST", "The features to rank, such as intensity,edges+histogram,pca,orf."},
-                       {"images", "", "List each image instead of the totals."},
-                       panoramas,
-                       mirror,
-                       every},
-           .tuning = tuning,
-           .parameters = mirror_parameters,
-           .run = rankOmniFeatures},
-          {.name = "omni sizes",
-           .arguments = "POSES.csv",
-           .fewest_arguments = 1,
-           .most_arguments = 1,
-           .summary = "List the held-out error at each panorama width, and the width that --auto-size takes.",
-           .options = {panoramas, mirror, every},
-           .tuning = tuning,
-           .parameters = mirror_parameters,
-           .run = compareOmniSizes},
-          {.name = "experiment omni",
-           .summary = "Repeat the panorama paper's corridor and doll's house in the simulator, and add a grid.",
-           .options = {{"out", "DIR", "The folder for the images, models and tables.", true},
-                       {"seed", "N", "Draws other rooms; by default 1."}},
-           .run = runOmniExperiment}};
+  std::vector<Command> commands{
+      {.name = "omni mirror",
+       .arguments = "IMAGE...",
+       .fewest_arguments = 1,
+       .most_arguments = kAnyNumber,
+       .summary = "Find a mirror's centre, radii and struts in images or a video.",
+       .options = {{"mirror", "FILE", "Start from this mirror file of Cairn's or OCamCalib's."},
+                   {"save", "FILE", "Also write a mirror file."}},
+       .parameters = mirror_parameters,
+       .run = findOmniMirror},
+      {.name = "omni unwrap",
+       .arguments = "IMAGE",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "Turn a mirror image into a panorama.",
+       .options = {{"out", "PICTURE", "Where the panorama goes.", true},
+                   {"width", "PX", "Its width; by default 1440."},
+                   mirror},
+       .parameters = mirror_parameters,
+       .run = unwrapOmniImage},
+      {.name = "omni train",
+       .arguments = "POSES.csv",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "Learn places from images and where they were taken.",
+       .options = {{"out", "MODEL", "Where the model goes.", true}, panoramas, mirror, every},
+       .tuning = tuning,
+       .parameters = mirror_parameters,
+       .run = trainOmni},
+      {.name = "omni locate",
+       .arguments = "MODEL IMAGE...",
+       .fewest_arguments = 2,
+       .most_arguments = kAnyNumber,
+       .summary = "Tell where each image, or each frame of a video, was taken.",
+       .tuning = tuning,
+       .run = locateOmni},
+      {.name = "omni track",
+       .arguments = "MODEL ODOMETRY.csv",
+       .fewest_arguments = 2,
+       .most_arguments = 2,
+       .summary = "Follow a sequence of images whose poses are odometry.",
+       .tuning = tuning,
+       .run = trackOmni},
+      {.name = "omni evaluate",
+       .arguments = "MODEL POSES.csv",
+       .fewest_arguments = 2,
+       .most_arguments = 2,
+       .summary = "Score a model on images whose true poses are known.",
+       .options = {{"images", "", "List each image instead of the summary."}},
+       .tuning = tuning,
+       .run = evaluateOmni},
+      {.name = "omni overlap",
+       .arguments = "POSES.csv",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "Rank features by how ambiguous they leave a route.",
+       .options = {{"rank", "LIST", "The features to rank, such as intensity,edges+histogram,pca,orf."},
+                   {"images", "", "List each image instead of the totals."},
+                   panoramas,
+                   mirror,
+                   every},
+       .tuning = tuning,
+       .parameters = mirror_parameters,
+       .run = rankOmniFeatures},
+      {.name = "omni sizes",
+       .arguments = "POSES.csv",
+       .fewest_arguments = 1,
+       .most_arguments = 1,
+       .summary = "List the held-out error at each panorama width, and the width that --auto-size takes.",
+       .options = {panoramas, mirror, every},
+       .tuning = tuning,
+       .parameters = mirror_parameters,
+       .run = compareOmniSizes},
+      {.name = "experiment omni",
+       .summary = "Repeat the panorama paper's corridor and doll's house in the simulator, and add a grid.",
+       .options = {{"out", "DIR", "The folder for the images, models and tables.", true},
+                   {"seed", "N", "Draws other rooms; by default 1."}},
+       .run = runOmniExperiment}};
+  for (Command& command : commands) {
+    if (command.name == "omni unwrap" || command.name == "experiment omni") continue;
+    command.options.push_back({"topic", "NAME", "The camera's topic, in a bag that has several."});
+  }
+  return commands;
 }
 
 const Registration kOmniCommands(omniCommands, inspectOmniFile);

@@ -19,6 +19,8 @@ SetOptions SetOptions::of(const Item& item) {
   for (const auto& [name, value] : item.options) {
     if (name == "panoramas") {
       options.panoramas = value == Value(true);
+    } else if (name == "topic") {
+      options.topic = toText(value);
     } else if (name == "every") {
       options.every = static_cast<int>(std::clamp(toNumber(toText(value)).value_or(0), 0.0, 1e6));
     } else if (name == "toggled") {
@@ -36,6 +38,7 @@ SetOptions SetOptions::of(const Item& item) {
 Values SetOptions::values() const {
   Values values = mirror;
   if (panoramas) values["panoramas"] = true;
+  if (!topic.empty()) values["topic"] = topic;
   if (every > 0) values["every"] = every;
   if (!toggled.empty()) values["toggled"] = fmt::format("{}", fmt::join(toggled, " "));
   return values;

@@ -17,6 +17,8 @@ Item itemOfPictures(const std::vector<Path>& paths);
 /// What a project remembers about an image set, in its item's options.
 struct SetOptions {
   bool panoramas = false;
+  /// The camera, in a bag that has several.
+  std::string topic;
   /// The mirror's parameters that the user has set. The others come from the mirror file or from the images.
   Values mirror;
   /// Every how many images one is taught; 0 goes by the table's own `taught` column.

@@ -1,5 +1,7 @@
 #include "app/project/omni/study.h"
 
+#include "core/formats/bag/bag.h"
+
 namespace cairn::omni {
 namespace {
 
@@ -11,7 +13,7 @@ void listImages(Study& study) {
   const auto& files = study.request.files;
   study.has_places = files.contains("file");
   if (study.has_places) {
-    study.listed = orThrow(loadImageSet(files.at("file")));
+    study.listed = orThrow(loadImageSet(files.at("file"), study.request.options.topic));
   } else {
     std::vector<std::string> paths;
     for (const auto& [role, path] : files) paths.push_back(path.string());
@@ -103,7 +105,8 @@ bool unwrapImages(Study& study, const Study& earlier, bool is_same_set, const Pr
 
 void carryOut(Study& study, const Study& earlier, const Progress& progress) {
   const StudyRequest& request = study.request;
-  const bool is_same_set = earlier.request.files == request.files && earlier.listed.size() > 0;
+  const bool is_same_set = earlier.request.files == request.files &&
+                           earlier.request.options.topic == request.options.topic && earlier.listed.size() > 0;
   if (is_same_set) {
     study.listed = earlier.listed;
     study.has_places = earlier.has_places;
@@ -145,7 +148,7 @@ void carryOut(Study& study, const Study& earlier, const Progress& progress) {
 }  // namespace
 
 Study Study::of(const StudyRequest& request, const Study& earlier, const Progress& progress) {
-  Study study{request};
+  Study study{.request = request, .is_bag = request.files.contains("file") && isBag(request.files.at("file"))};
   if (const auto done = guarded([&] { carryOut(study, earlier, progress); }); !done)
     study.failure = done.error().what();
   if (!study.own.estimates.empty()) {

@@ -39,6 +39,7 @@ struct Study {
   ImageSet listed;
   ImageSet set;
   bool has_places = false;
+  bool is_bag = false;
   std::optional<Unwrapper> unwrapper;
   std::vector<Result<cv::Mat>> panoramas;
   /// The distance of each image along the route; empty for an area.

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -28,6 +29,7 @@ TeachingPanel::TeachingPanel(Workspace& workspace)
       glimpser_(workspace.session<Glimpser>()),
       live_(named(new QCheckBox("Show the live camera"), "live",
                   "Locate the robot's frames in place of the set's images.")),
+      topic_(named(new QLineEdit, "topic", "The camera's topic, if the bag has several.")),
       every_(named(new QSpinBox, "every",
                    "Teach every Nth image and test on the others. This clears the choices made by hand.")),
       taught_(named(new QCheckBox("Teach this image"), "taught",
@@ -49,6 +51,8 @@ TeachingPanel::TeachingPanel(Workspace& workspace)
   form->setContentsMargins({});
   form->setVerticalSpacing(3);
   form->addRow(live_);
+  topic_->setPlaceholderText("Camera topic");
+  form->addRow(topic_);
   form->addRow("Teach every", every_);
   form->addRow(taught_);
   form->addRow(panoramas_);
@@ -98,6 +102,10 @@ void TeachingPanel::connectEdits() {
       options.toggled.clear();
     });
   });
+  connect(topic_, &QLineEdit::editingFinished, this, [this] {
+    session_.editOptions("Change the camera",
+                         [&](SetOptions& options) { options.topic = topic_->text().trimmed().toStdString(); });
+  });
   connect(taught_, &QCheckBox::clicked, this, [this] { session_.toggleTaught(session_.cursor().position()); });
   connect(panoramas_, &QCheckBox::clicked, this, [this](bool panoramas) {
     session_.editOptions("Change the camera", [&](SetOptions& options) { options.panoramas = panoramas; });
@@ -118,6 +126,8 @@ void TeachingPanel::refresh() {
   const std::optional<Mirror> mirror = session_.mirror();
   live_->setVisible(glimpser_.hasLiveCamera());
   live_->setChecked(glimpser_.isLive());
+  topic_->setVisible(study->is_bag);
+  if (!topic_->hasFocus()) topic_->setText(toQt(options.topic));
   const QSignalBlocker quiet(every_);
   every_->setValue(options.every);
   every_->setEnabled(is_adjustable && study->has_places);

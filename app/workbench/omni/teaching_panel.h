@@ -5,6 +5,7 @@
 #include "app/project/omni/glimpser.h"
 
 class QCheckBox;
+class QLineEdit;
 class QPushButton;
 class QSpinBox;
 
@@ -30,6 +31,7 @@ class TeachingPanel : public QWidget {
   PanoramaSession& session_;
   Glimpser& glimpser_;
   QCheckBox* live_;
+  QLineEdit* topic_;
   QSpinBox* every_;
   QCheckBox* taught_;
   QCheckBox* panoramas_;

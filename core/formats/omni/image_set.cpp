@@ -4,7 +4,7 @@
 #include "core/common/text.h"
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/bag_images.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/pose_columns.h"
 #include "core/formats/video/video_file.h"
 
 namespace cairn::omni {
@@ -13,11 +13,15 @@ namespace {
 constexpr size_t kMostSetRows = 1'000'000;
 constexpr double kFarthestPlaceM = 1e7;
 const TableReader::Stems kFileStems = {"file", "filename", "file_name", "image", "path"};
-const TableReader::Stems kHeadingStems = {"heading", "yaw", "theta"};
 
 bool isSetHeading(const Heading& heading) {
-  return heading.stem == "x" || heading.stem == "y" || std::ranges::count(kFileStems, heading.stem) > 0 ||
-         std::ranges::count(kHeadingStems, heading.stem) > 0;
+  return PoseColumns::knows(heading) || std::ranges::count(kFileStems, heading.stem) > 0;
+}
+
+/// A row needs its position, but may lack its heading.
+std::optional<NumberColumn> coordinateColumn(const TableReader& table, PoseColumns::Part part) {
+  const auto found = std::ranges::find(table.headings(), std::optional(part), PoseColumns::partIn);
+  return found == table.headings().end() ? std::nullopt : table.find({found->stem}, Quantity::kLength);
 }
 
 class SetColumns {
@@ -25,9 +29,9 @@ class SetColumns {
   explicit SetColumns(TableReader& table)
       : table_(table),
         file_(table.find(kFileStems)),
-        x_(table.find({"x"}, Quantity::kLength)),
-        y_(table.find({"y"}, Quantity::kLength)),
-        heading_(table.find(kHeadingStems, Quantity::kAngle)),
+        x_(coordinateColumn(table, PoseColumns::Part::kX)),
+        y_(coordinateColumn(table, PoseColumns::Part::kY)),
+        poses_(table),
         frame_(table.find({"frame"})),
         situation_(table.find({"situation"})),
         taught_(table.find({"taught"})),
@@ -43,9 +47,7 @@ class SetColumns {
   void readRow(ImageSet& set) {
     set.files.push_back(readFile(set));
     Place place{{coordinate(*x_), coordinate(*y_)}};
-    if (const double heading_rad = heading_ ? table_.number(*heading_) : std::nan(""); std::isfinite(heading_rad)) {
-      place.heading_rad = heading_rad;
-    }
+    if (const auto pose = poses_.read(table_); pose && poses_.hasHeading()) place.heading_rad = pose->heading_rad;
     if (situation_) place.situation = wholeNumber(*situation_);
     set.places.push_back(place);
     set.taught.push_back(!taught_ || isYes(*taught_));
@@ -88,20 +90,20 @@ class SetColumns {
   std::optional<size_t> file_;
   std::optional<NumberColumn> x_;
   std::optional<NumberColumn> y_;
-  std::optional<NumberColumn> heading_;
+  PoseColumns poses_;
   std::optional<size_t> frame_;
   std::optional<size_t> situation_;
   std::optional<size_t> taught_;
   std::optional<size_t> source_;
 };
 
-ImageSet setInBag(const Path& path) {
-  const BagImages bag = orThrow(BagImages::open(path, BagImages::Eyes::kOne));
+ImageSet setInBag(const Path& path, const std::string& topic) {
+  const BagImages bag = orThrow(BagImages::open(path, BagImages::Eyes::kOne, splitAt(topic, ",")));
   ImageSet set{.path = path, .taught = std::vector(bag.size(), true)};
   for (size_t frame = 0; frame < bag.size(); ++frame) {
     const std::optional<Pose>& pose = bag.frame(frame).pose;
     if (!pose) throw Error("{}: the bag has no odometry to say where its pictures were taken", path.string());
-    set.files.push_back({path, frame});
+    set.files.push_back({path, frame, topic});
     set.places.push_back({pose->position, pose->heading_rad});
   }
   return set;
@@ -131,9 +133,9 @@ void ImageSet::teachEvery(size_t step, size_t first) {
   for (size_t i = 0; i < size(); ++i) taught[i] = i >= first && (i - first) % step == 0;
 }
 
-Result<ImageSet> loadImageSet(const Path& path) {
+Result<ImageSet> loadImageSet(const Path& path, const std::string& topic) {
   return guarded([&] {
-    if (isBag(path)) return setInBag(path);
+    if (isBag(path)) return setInBag(path, topic);
     ImageSet set{tableOfSet(path)};
     LineReader lines(set.path);
     TableReader table(lines, isSetHeading);
@@ -173,7 +175,7 @@ bool isImageSet(const Path& path) {
            LineReader lines(tableOfSet(path));
            const TableReader table(lines, isSetHeading);
            const auto file = table.find(kFileStems);
-           return file && !table.holdsNumbers(*file) && table.find({"x"});
+           return file && !table.holdsNumbers(*file) && PoseColumns(table).hasPosition();
          })
       .value_or(false);
 }

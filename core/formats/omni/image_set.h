@@ -23,7 +23,7 @@ struct ImageSet {
 
 /// A table with file, x and y columns, such as BoB robotics' database_entries.csv, the folder that holds one, or a
 /// ROS bag with a camera and odometry.
-[[nodiscard]] Result<ImageSet> loadImageSet(const Path& path);
+[[nodiscard]] Result<ImageSet> loadImageSet(const Path& path, const std::string& topic = {});
 /// To `set.path`, with the images' paths relative to it.
 [[nodiscard]] Result<void> saveImageSet(const ImageSet& set);
 

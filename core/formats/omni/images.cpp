@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/common/parallel.h"
+#include "core/common/text.h"
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/bag_images.h"
 #include "core/formats/picture.h"
@@ -22,8 +23,9 @@ void readFrames(std::span<const ImageFile> files, std::vector<size_t> indices, c
 }
 
 /// A video's header may claim any number, so its frames are counted.
-size_t countFrames(const Path& path) {
-  if (!isVideoFile(path)) return BagImages::open(path, BagImages::Eyes::kOne).map(&BagImages::size).value_or(0);
+size_t countFrames(const Path& path, const std::string& topic) {
+  if (!isVideoFile(path))
+    return BagImages::open(path, BagImages::Eyes::kOne, splitAt(topic, ",")).map(&BagImages::size).value_or(0);
   auto video = VideoFile::open(path);
   size_t count = 0;
   while (video && video->next()) ++count;
@@ -36,15 +38,15 @@ std::string ImageFile::name() const {
   return frame ? fmt::format("{}, frame {}", path.string(), *frame) : path.string();
 }
 
-std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths) {
+std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths, const std::string& topic) {
   std::vector<ImageFile> files;
   for (const std::string& path : paths) {
     if (isPictureName(path) || !(isVideoFile(path) || isBag(path))) {
       files.push_back({path});
       continue;
     }
-    for (size_t frame = 0, count = std::max<size_t>(countFrames(path), 1); frame < count; ++frame)
-      files.push_back({path, frame});
+    for (size_t frame = 0, count = std::max<size_t>(countFrames(path, topic), 1); frame < count; ++frame)
+      files.push_back({path, frame, topic});
   }
   return files;
 }
@@ -62,13 +64,15 @@ void readImages(std::span<const ImageFile> files, const Progress& progress, cons
 
 Result<cv::Mat> ImageReader::read(const ImageFile& file) {
   if (!file.frame) return loadPicture(file.path);
-  if (std::exchange(open_path_, file.path) == file.path) return read_frame_(*file.frame);
+  if (const ImageFile last = std::exchange(open_, file); last.path == file.path && last.topic == file.topic)
+    return read_frame_(*file.frame);
   if (isVideoFile(file.path)) {
     read_frame_ = [video = std::make_shared<Result<VideoFile>>(VideoFile::open(file.path))](size_t frame) {
       return video->and_then([&](VideoFile& open) { return open.frame(frame); });
     };
   } else {
-    read_frame_ = [bag = BagImages::open(file.path, BagImages::Eyes::kOne), path = file.path](size_t frame) {
+    read_frame_ = [bag = BagImages::open(file.path, BagImages::Eyes::kOne, splitAt(file.topic, ",")),
+                   path = file.path](size_t frame) {
       return guarded([&] {
         if (frame >= orThrow(bag).size()) throw Error("{}: there is no frame {}", path.string(), frame);
         return orThrow(bag->picture(frame));

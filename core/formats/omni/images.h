@@ -15,6 +15,8 @@ struct ImageFile {
   Path path;
   /// Counted from 0.
   std::optional<size_t> frame;
+  /// The camera, in a bag that has several.
+  std::string topic;
 
   /// To begin a message with.
   [[nodiscard]] std::string name() const;
@@ -23,7 +25,7 @@ struct ImageFile {
 
 /// Pictures as they are, and each video or bag as its frames. One that cannot be opened stays one entry, which fails
 /// later.
-std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths);
+std::vector<ImageFile> imagesIn(const std::vector<std::string>& paths, const std::string& topic = {});
 
 using TakeImage = std::function<void(size_t index, const Result<cv::Mat>& image)>;
 
@@ -36,7 +38,7 @@ class ImageReader {
   [[nodiscard]] Result<cv::Mat> read(const ImageFile& file);
 
  private:
-  Path open_path_;
+  ImageFile open_;
   std::function<Result<cv::Mat>(size_t)> read_frame_;
 };
 

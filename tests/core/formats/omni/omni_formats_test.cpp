@@ -35,6 +35,20 @@ class OmniFormatsTest : public QObject {
     QCOMPARE(set.taught, (std::vector{true, false}));
   }
 
+  void readsQuaternions() {
+    const ImageSet set =
+        orThrow(loadImageSet(scratch_.write("q.csv", "file,x,y,qx,qy,qz,qw\na.png,1,2,0,0,0.6,0.8\n")));
+    CAIRN_NEAR(*set.places[0].heading_rad, 2 * std::atan2(0.6, 0.8), 1e-12);
+  }
+
+  void readsTheNamedCameraOfABag() {
+    const Path bag = QFINDTESTDATA("../bag/samples/none.bag").toStdString();
+    CAIRN_CONTAINS(test::failureOf(loadImageSet(bag)), "/mirror/image/compressed");
+    const ImageSet set = orThrow(loadImageSet(bag, "/mirror/image/compressed"));
+    QVERIFY(set.places.front().position != set.places.back().position);
+    QVERIFY(!orThrow(ImageReader().read(set.files.back())).empty());
+  }
+
   void savedSetsReadBack() {
     ImageSet set{scratch_.path("saved.csv"),
                  {{scratch_.path("=a, \"b\".png")}, {scratch_.path("v.mp4"), 7}},
