@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "devices/safety/guard.h"
+
 namespace cairn::devices {
 namespace {
 
@@ -126,6 +128,11 @@ void Head::halt() {
   changed_.notify_all();
 }
 
+void Head::supervise() {
+  const std::scoped_lock lock(mutex_);
+  supervised_s_ = steadyS();
+}
+
 Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
   std::unique_lock lock(mutex_);
   const double since_s = std::min(steadyS() - kHaltHoldsS, mayBeScanning() ? turned_s_ : steadyS());
@@ -133,6 +140,11 @@ Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
   for (bool aimed = false;; lock.lock()) {
     if (!state_.failure.empty()) return tl::unexpected(Error("{}", state_.failure));
     if (halted_s_ > since_s || isEnding()) return tl::unexpected(Error("the heads were halted"));
+    if (supervised_s_ && steadyS() - *supervised_s_ > Guard::kAbandonedS) {
+      lock.unlock();
+      halt();
+      return tl::unexpected(Error("the heads were halted, as the window stopped responding"));
+    }
     if (aimed && state_.at_rest) {
       turned_s_ = steadyS();
       return state_.gaze;

@@ -39,6 +39,8 @@ class Head final : public PanTiltHead {
   void aim(const Gaze& wanted);
   /// Also fails the turnTo() that is under way or about to begin, which ends a scan.
   void halt();
+  /// From the first call on, turnTo() fails if these calls cease, as nobody could then stop it.
+  void supervise();
 
   [[nodiscard]] GazeLimits limits() const override { return state().limits; }
   [[nodiscard]] Result<Gaze> turnTo(const Gaze& wanted, const Progress& progress) override;
@@ -63,6 +65,7 @@ class Head final : public PanTiltHead {
   uint64_t halts_asked_ = 0;
   uint64_t halts_done_ = 0;
   double halted_s_ = kNever;
+  std::optional<double> supervised_s_;
   bool closing_ = false;
   std::unique_ptr<QThread> thread_;
   std::optional<LastAction> last_halt_;

@@ -24,6 +24,11 @@ Pose asRecorded(const Pose& pose) {
           radians(rounded(degrees(pose.heading_rad), 6))};
 }
 
+// A new run in its place would throw away the readings so far.
+[[noreturn]] void refuseToGoOn(std::string_view change) {
+  throw Error("the robot has come back {}, so this run cannot go on; save it, and connect again", change);
+}
+
 }  // namespace
 
 Session::Session(const RobotSettings& settings, std::unique_ptr<Link> link, Clock clock, TrafficLog& traffic)
@@ -234,7 +239,10 @@ void Session::identified(const Identity& identity) {
 void Session::described(const Rig& rig, bool mounting_known) {
   Rig labelled = rig;
   labelled.simulated = state_.identity.simulated;
-  if (labelled != state_.log.rig()) state_.log = RangeLog(labelled);
+  if (labelled != state_.log.rig()) {
+    if (!state_.log.empty()) refuseToGoOn("with other sensors");
+    state_.log = RangeLog(labelled);
+  }
   if (mounting_known) guard_.setWatch({labelled, state_.identity.body, state_.identity.sensor_delay_s});
 }
 
@@ -262,9 +270,11 @@ void Session::report(const Telemetry& telemetry) {
 
 void Session::report(const Readings& readings, const std::optional<Pose>& odometry) {
   RangeLog& log = state_.log;
-  if (state_.phase != Phase::kConnected || readings.ranges_m.size() != log.rig().sensors.size()) return;
+  if (state_.phase != Phase::kConnected || !state_.failure.empty()) return;
+  if (readings.ranges_m.size() != log.rig().sensors.size()) return;
   const Pose pose = odometry ? asRecorded(continued(*odometry)) : Pose();
-  if (!log.empty() && log.hasPoses() != odometry.has_value()) startNewRun();
+  if (!log.empty() && log.hasPoses() != odometry.has_value())
+    refuseToGoOn(odometry ? "with odometry, which it lacked" : "without odometry");
   // Records that a driver held back keep the time at which they came.
   const double came_s = std::ranges::max(readings.times_s);
   const bool is_later = came_s > kNever && (log.empty() || came_s - state_.started_s > log.timesS().back() + 1e-6);

@@ -94,6 +94,15 @@ class HeadTest : public QObject {
     QCOMPARE(head.state().gaze, Gaze());
   }
 
+  void aScanEndsWhenNobodySupervisesIt() {
+    const Served ptu(makePtuEmulator());
+    Head head({.port = ptu.server.port()});
+    head.supervise();
+    Result<Gaze> turned;
+    QVERIFY(eventually([&] { return !(turned = head.turnTo({}, {})); }));
+    CAIRN_CONTAINS(test::failureOf(turned), "stopped responding");
+  }
+
   void aMissingHeadIsNamed() {
     const test::Scratch scratch;
     Head head({.port = scratch.path("ttyHead").string()});

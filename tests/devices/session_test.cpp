@@ -266,6 +266,24 @@ class SessionTest : public QObject {
     QVERIFY(bench.state().verdict.hold == Hold::kUnseen && !bench.twin.isToldToMove());
   }
 
+  void aRobotThatComesBackChangedDoesNotCostTheRun() {
+    for (const std::string_view missing : {"\"transforms\"", "odom\""}) {
+      TestBench bench({RobotKind::kRos});
+      QVERIFY(bench.connect());
+      const RangeLog before = bench.state().log;
+      bench.unplug();
+      bench.tick();
+      bench.plugged = true;
+      bench.spoil = [&](const std::string& bytes) {
+        const bool lost = bytes.find("\"publish\"") != std::string::npos && bytes.find(missing) != std::string::npos;
+        return lost ? std::vector<std::string>() : std::vector{bytes};
+      };
+      QVERIFY(bench.runUntil([&] { return bench.state().phase == Phase::kClosed; }) < 10);
+      CAIRN_CONTAINS(noticesOf(bench), "this run cannot go on");
+      QVERIFY(bench.state().log.isSameRun(before) && bench.state().log.size() <= before.size() + 1);
+    }
+  }
+
   void anHourGrowsMemoryOnlyByTheKeptReadings() {
     const auto used_bytes = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
     TestBench bench({RobotKind::kPioneer});

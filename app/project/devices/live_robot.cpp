@@ -39,6 +39,7 @@ LiveRobot::~LiveRobot() {
 
 void LiveRobot::update() {
   const RobotState before = std::exchange(state_, robot_.state());
+  if (head_) head_->supervise();
   // Whatever makes the guard stop the wheels stops the heads too.
   const bool tripped = before.armed && !state_.armed && !state_.disarmed_because.empty();
   if (tripped || (before.phase == Phase::kConnected && state_.phase != Phase::kConnected)) {
