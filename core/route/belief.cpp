@@ -20,6 +20,7 @@ constexpr double kSamePlaceM = 0.6;
 // All in the logarithm of odds.
 constexpr double kSupportToLocate = 14;
 constexpr double kLeadToLocate = 5;
+constexpr double kUneaseToSearch = 1.5;
 constexpr double kDoubtToLose = 8;
 constexpr double kCostOfBeingCarried = 6;
 constexpr double kCostOfBeingAtEnd = 3;
@@ -56,15 +57,19 @@ void Belief::advance(Moment moment) {
 
   const bool was_located = status_ == Status::kLocated;
   if (was_located) watchLeader();
-  if (status_ == Status::kLocated && moments_.back().progress_m > probation_ends_m_) {
+  if (status_ == Status::kLocated && moments_.back().progress_m > search_ends_m_) {
     tracks_.erase(tracks_.begin() + 1, tracks_.end());
+    tracks_.front().credit = 0;
     return;
   }
   const bool due = !last_search_m_ || moments_.back().progress_m >= *last_search_m_ + kSearchEveryM;
   const std::optional<Track> trusted = status_ == Status::kLocated ? std::optional(tracks_.front()) : std::nullopt;
   if (due || chain_->route().lengthM() > kSearchAtOnceM) search();
   prune();
-  if (trusted && (tracks_.empty() || !isSamePlace(*trusted, tracks_.front()))) status_ = Status::kLost;
+  if (trusted && (tracks_.empty() || !isSamePlace(*trusted, tracks_.front()))) {
+    status_ = Status::kLost;
+    for (Track& track : tracks_) track.credit = 0;
+  }
   // Never straight from one place to another: whoever acted on the first must hear that it was wrong.
   if (!was_located) decide();
 }
@@ -119,11 +124,22 @@ double Belief::mostDoubt() const {
 
 // Page's test: the robot is lost once support has fallen far enough from its peak, which is also when it went astray.
 void Belief::watchLeader() {
-  const Track& leader = tracks_.front();
+  Track& leader = tracks_.front();
   doubt_ = std::max(0.0, doubt_ - leader.supports.back());
   doubtful_moments_ = doubt_ > 0 ? doubtful_moments_ + 1 : 0;
-  if (doubt_ < mostDoubt() && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) return;
+  const double usual = std::accumulate(leader.supports.begin(), leader.supports.end(), 0.0) / static_cast<double>(leader.supports.size());
+  unease_ = std::max(0.0, unease_ + std::max(usual, 0.0) / 2 - leader.supports.back());
+  uneasy_moments_ = unease_ > 0 ? uneasy_moments_ + 1 : 0;
+  if (doubt_ < mostDoubt() && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) {
+    if (unease_ < kUneaseToSearch || leader.credit > 0) return;
+    // A lookalike place may never bring enough doubt, so rivals are sought, which must do far better from here on.
+    leader.credit = kSupportToLocate;
+    search_ends_m_ = moments_.back().progress_m + kProbationM;
+    keepMoments(uneasy_moments_);
+    return;
+  }
   status_ = Status::kLost;
+  leader.credit = 0;
   keepMoments(std::max<size_t>(doubtful_moments_, 1));
   searched_m_ = 0;
   last_search_m_.reset();
@@ -140,7 +156,7 @@ double Belief::scoreOf(const Track& track) const {
   if (track.supports.size() == moments_.size()) best = std::max(best, sum);
   // Where a route ends at its own start, the robot is more likely about to drive it than just done.
   const bool is_at_end = chain_->routeM(track.node()) > chain_->route().lengthM() - 1;
-  return is_at_end ? best - kCostOfBeingAtEnd : best;
+  return best + track.credit - (is_at_end ? kCostOfBeingAtEnd : 0);
 }
 
 // Follows a candidate back through memory while that bears it out, then forward again, so that it is judged on the
@@ -219,9 +235,9 @@ void Belief::decide() {
   if (rival != tracks_.end() && score - scoreOf(*rival) < settings_.caution * kLeadToLocate) return;
   if (leader.spread().along_m > kWidestSpreadToLocateM) return;
   status_ = Status::kLocated;
-  probation_ends_m_ = moments_.back().progress_m + kProbationM;
-  doubt_ = 0;
-  doubtful_moments_ = 0;
+  probation_ends_m_ = search_ends_m_ = moments_.back().progress_m + kProbationM;
+  doubt_ = unease_ = 0;
+  doubtful_moments_ = uneasy_moments_ = 0;
 }
 
 std::vector<double> Belief::probabilities() const {

@@ -51,9 +51,14 @@ class Belief {
   /// While located: how far support has fallen from its peak, and over how many moments.
   double doubt_ = 0;
   size_t doubtful_moments_ = 0;
+  /// The same for support less half of what has been usual, which a lookalike place cannot keep up.
+  double unease_ = 0;
+  size_t uneasy_moments_ = 0;
   int failed_rechecks_ = 0;
   /// The search may have missed the true place, so it goes on for a while after the robot is located.
   double probation_ends_m_ = 0;
+  /// Later than that once doubt has started it again.
+  double search_ends_m_ = 0;
 
   /// A long route is searched a part at a time.
   double search_from_m_ = 0;

@@ -43,6 +43,8 @@ class Track {
 
   /// The support of each of the newest moments, oldest first.
   std::deque<double> supports;
+  /// Stands for the support of moments that have been forgotten.
+  double credit = 0;
 
  private:
   void correct(const Moment& moment);
