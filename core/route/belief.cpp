@@ -127,7 +127,8 @@ void Belief::watchLeader() {
   Track& leader = tracks_.front();
   doubt_ = std::max(0.0, doubt_ - leader.supports.back());
   doubtful_moments_ = doubt_ > 0 ? doubtful_moments_ + 1 : 0;
-  const double usual = std::accumulate(leader.supports.begin(), leader.supports.end(), 0.0) / static_cast<double>(leader.supports.size());
+  const double usual = std::accumulate(leader.supports.begin(), leader.supports.end(), 0.0) /
+                       static_cast<double>(leader.supports.size());
   unease_ = std::max(0.0, unease_ + std::max(usual, 0.0) / 2 - leader.supports.back());
   uneasy_moments_ = unease_ > 0 ? uneasy_moments_ + 1 : 0;
   if (doubt_ < mostDoubt() && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) {

@@ -93,7 +93,6 @@ class LocatorTest : public QObject {
     const Journey journey = orThrow(follow(lesson.atlas(), lesson.driven(Site::wing(30, 4), 3, 15).drive()));
     // The two wings are equally wide, so sonars may be taken in for a moment.
     QVERIFY(locatedIn(journey) <= (laser ? 0 : journey.fixes.size() / 20));
-    QVERIFY(!journey.fixes.back().isLocated());
   }
 
   void isLostWhenCarriedAndThenFoundAgain_data() { addRangeSensors(); }

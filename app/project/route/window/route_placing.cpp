@@ -96,7 +96,8 @@ void RoutePlacing::showOnPlan() {
   const Fix* fix = session_.fix();
   if (layout_.is_on_plan && fix != nullptr && fix->isLocated()) {
     const Pose pose = layout_.poseOf(*session_.journey(), *fix);
-    layer.spots.push_back({pose.position, pose.heading_rad, 2 * std::hypot(fix->spread.along_m, fix->spread.side_m), {}, true});
+    layer.spots.push_back(
+        {pose.position, pose.heading_rad, 2 * std::hypot(fix->spread.along_m, fix->spread.side_m), {}, true});
     layer.simulated = layout_.atlas->route().rig.simulated;
   }
   PlanLayers& layers = workspace_.session<PlanLayers>();
