@@ -5,16 +5,22 @@
 namespace cairn::stereo {
 namespace {
 
+// These were chosen on the Middlebury and KITTI pairs; docs/stereo.md gives the score that they shape.
 constexpr float kFaintest = 0.005F;
+/// Of the width and the height.
 constexpr double kFadeShare = 0.2;
+/// Below this share of the most ambiguity, a rival costs nothing.
 constexpr double kClearShare = 0.5;
+// Each of these three halves its factor.
 constexpr double kTolerableSigmaPx = 0.25;
-constexpr double kPrecisionPower = 0.72;
 constexpr double kTolerableMismatch = 0.2;
-constexpr double kSmallParallaxPx = 3.3;
+constexpr double kSmallParallaxPx = 10;
+constexpr double kPrecisionPower = 0.72;
+// Distances from a landmark, in spacings.
 constexpr double kSpreadSpacings = 2.7;
 constexpr double kNoRoomSpacings = 0.65;
 constexpr double kFullRoomSpacings = 1.95;
+/// For a place that was a landmark in the frame before.
 constexpr double kHeadStart = 2;
 
 double ramp(double value, double zero, double one) { return std::clamp((value - zero) / (one - zero), 0.0, 1.0); }

@@ -13,7 +13,7 @@ constexpr double kRowPrior = 0.2;
 constexpr double kStretchPrior = 2.5;
 constexpr double kShearPrior = 0.3;
 // The noise that every match is assumed to have, as a share of the grey level, which is partly the place's own.
-constexpr double kNoiseShare = 0.026;
+constexpr double kNoiseShare = 0.04;
 constexpr double kOwnLevelShare = 0.2;
 constexpr double kFaintShare = 0.2;
 /// The fit's own variance is that of one pixel. This scales it to the errors seen on real pairs.

@@ -121,7 +121,7 @@ std::string CalibrationFields::firstOf(std::initializer_list<std::string> names)
 }
 
 std::string CalibrationFields::word(const std::string& name) const {
-  return has(name) ? joined(words_.at(name), " ") : "";
+  return has(name) ? lowered(joined(words_.at(name), " ")) : "";
 }
 
 std::vector<double> CalibrationFields::numbers(const std::string& name, std::optional<size_t> count) const {

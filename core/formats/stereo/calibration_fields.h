@@ -26,7 +26,7 @@ class CalibrationFields {
   [[nodiscard]] bool has(const std::string& name) const { return words_.contains(name); }
   /// The first of `names` that is present; the very first if none is.
   [[nodiscard]] std::string firstOf(std::initializer_list<std::string> names) const;
-  /// Empty if it is missing.
+  /// In lower case; empty if it is missing.
   [[nodiscard]] std::string word(const std::string& name) const;
   /// Throws an Error unless there are `count` numbers, or any number of them if `count` is not given.
   [[nodiscard]] std::vector<double> numbers(const std::string& name, std::optional<size_t> count = {}) const;
