@@ -13,6 +13,7 @@ constexpr size_t kMostFixationsKept = 2000;
 void Detector::look(const PicturePair& pictures, bool both_eyes) {
   landmarks_.clear();
   fixated_.clear();
+  pending_.reset();
   selector_.clear();
   const DisparityRange range{farthest_px_,
                              std::max(farthest_px_, 0.0) + settings_.disparity_share * pictures.left.cols};
@@ -94,7 +95,9 @@ void Detector::begin(const PicturePair& pictures) {
 }
 
 void Detector::stepFields() {
-  if (const auto fixation = search_.step()) conclude(*fixation);
+  // A fixation is concluded a call later, so that a viewer sees the winners before the fields are reset.
+  if (const auto won = std::exchange(pending_, std::nullopt)) return conclude(*won);
+  pending_ = search_.step();
 }
 
 const std::vector<Landmark>& Detector::tried() const { return fixated_.empty() ? selector_.tried() : fixated_; }

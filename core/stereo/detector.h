@@ -50,6 +50,7 @@ class Detector {
   PairCheck pair_check_;
   MaximaSelector selector_;
   FieldSearch search_;
+  std::optional<Fixation> pending_;
   Matcher matcher_;
   Tracker tracker_;
   std::vector<Landmark> landmarks_;

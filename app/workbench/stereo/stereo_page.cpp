@@ -83,6 +83,7 @@ QWidget* StereoPage::makeSidePanel() {
   }
   column->addLayout(row);
   column->addWidget(cameras_ = new CameraPanel(workspace_));
+  column->addWidget(headingLabel("Method"));
   return panel;
 }
 

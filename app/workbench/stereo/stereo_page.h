@@ -32,7 +32,7 @@ class StereoPage : public Page {
   struct Focus {
     std::optional<int> number;
     Spot pixel;
-    double reach_px = 1;
+    double reach_px = 2 * kCellPx;
   };
 
   void focusOn(Eye eye, Spot pixel);
