@@ -20,8 +20,10 @@ double evenShare(int index, double step) { return std::fmod(0.5 + index * step, 
 std::vector<Bearing> plannedPlacements(const GazeLimits& limits, int count) {
   std::vector<Bearing> places;
   for (int i = 0; i < count; ++i) {
-    const double azimuth_rad = std::lerp(std::max(limits.min_pan_rad, radians(-75)),
-                                         std::min(limits.max_pan_rad, radians(75)), evenShare(i, 0.8192));
+    // Denser towards the ends, where the parallax is least and the net must be most exact.
+    const double aside = (1 - std::cos(kPi * evenShare(i, 0.8192))) / 2;
+    const double azimuth_rad =
+        std::lerp(std::max(limits.min_pan_rad, radians(-75)), std::min(limits.max_pan_rad, radians(75)), aside);
     const double distance_m = kNearestBoardM * std::pow(kFarthestBoardM / kNearestBoardM, evenShare(i, 0.6710));
     const double lowest_rad = std::max(limits.min_tilt_rad, -std::atan(kLowestBoardM / distance_m));
     const double highest_rad = std::min({limits.max_tilt_rad, radians(25), std::atan(kHighestBoardM / distance_m)});

@@ -262,6 +262,7 @@ void declareScanning(Schema<Settings>& schema) {
 Settings Settings::paper() {
   return {.shrink = Shrink::kBlock,
           .brightness = Brightness::kLinear,
+          .colour_weight = 1,
           .cornerness = 0,
           .map_coupling = true,
           .disparity_share = 0.25,

@@ -15,7 +15,7 @@ struct Settings {
   Shrink shrink = Shrink::kTent;
   Brightness brightness = Brightness::kLogarithmic;
 
-  double colour_weight = 1;
+  double colour_weight = 0.7;
   double brightness_weight = 1;
   double small_circle_weight = 1;
   double large_circle_weight = 1;
@@ -30,7 +30,7 @@ struct Settings {
   Selection selection = Selection::kMaxima;
   int count = 20;
   double spacing_share = 0.05;
-  double spread = 0.45;
+  double spread = 0.35;
 
   double resting_level = -0.3;
   double steepness = 10;

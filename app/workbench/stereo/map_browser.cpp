@@ -109,7 +109,8 @@ void MapBrowser::paintMaps(QPainter& painter, const Viewport& viewport) {
     painter.drawImage(tile, tiles_[static_cast<size_t>(map)]);
     const QString name = toQt(mapName(map));
     const QString caption =
-        (tile.width() > 170 ? name : name.right(1)) + QString(tile.width() > 170 ? ", weight %1" : " %1").arg(weights[static_cast<size_t>(map)], 0, 'g', 2);
+        (tile.width() > 170 ? name : name.right(1)) +
+        QString(tile.width() > 170 ? ", weight %1" : " %1").arg(weights[static_cast<size_t>(map)], 0, 'g', 2);
     write({tile.bottomLeft(), QSizeF(tile.width(), 14)}, caption);
     if (map < kTileColumns && map % 2 == 0)
       write({tile.topLeft() - QPointF(0, 16), QSizeF(2 * tile.width(), 15)}, name.section(' ', 1, 2));

@@ -65,7 +65,7 @@ constexpr int kTensorReach = 2;
 constexpr double kTensorSigmaPx = 0.9;
 constexpr float kNearnessSigmaPx = 6.5F;
 /// Draws the anchor towards the vertical edges, whose disparity is what the match measures.
-constexpr float kVerticalEdgeShare = 0.1F;
+constexpr float kVerticalEdgeShare = 0.3F;
 constexpr ptrdiff_t kTensorWidth = ptrdiff_t{2} * kLanes;
 /// The entries xx, xy and yy.
 using TensorPatch = std::array<std::array<float, kTensorWidth * kLanes>, 3>;

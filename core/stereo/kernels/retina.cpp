@@ -18,7 +18,7 @@ constexpr ShrinkTaps kBlock = {8, 8, 0, 0};
 
 // Offsets keep the noise of dark places from counting as contrast. As shares of the mean, they ignore exposure.
 constexpr float kColourOffsetShare = 0.35F;
-constexpr float kBrightnessOffsetShare = 0.55F;
+constexpr float kBrightnessOffsetShare = 0.25F;
 constexpr float kPaperColourOffset = 10;
 
 // In the loops over the user's pixels the last vector overlaps the one before, so that nothing is read past them.

@@ -78,7 +78,8 @@ void sumCoupledMaps(const FeatureMaps& maps, const FeatureMaps& other, Disparity
   }
 }
 
-// The structure tensor of the edge maps. Its det / trace is large only where edges of two directions meet.
+// The structure tensor of the edge maps. Its det / trace^1.5 grows with contrast, but only where edges of two
+// directions meet.
 void favourCorners(const FeatureMaps& maps, const Settings& settings, std::array<Plane, 3>& tensor, Plane& rows,
                    Plane& saliency) {
   const int width = saliency.width();
@@ -114,7 +115,8 @@ void favourCorners(const FeatureMaps& maps, const Settings& settings, std::array
       const Floats xx = filtered(rows.row(0) + x, 1, window);
       const Floats xy = filtered(rows.row(1) + x, 1, window);
       const Floats yy = filtered(rows.row(2) + x, 1, window);
-      const Floats corner = hn::Sqrt(hn::Max((xx * yy - xy * xy) / (xx + yy + all(kTiny)), all(kTiny)));
+      const Floats trace = xx + yy + all(kTiny);
+      const Floats corner = hn::Max(all(2) * (xx * yy - xy * xy) / (trace * hn::Sqrt(trace)), all(kTiny));
       const Floats sum = load(saliency.row(y) + x) + all(kTiny);
       store(within(sum * hn::Exp(kFloats, share * hn::Log(kFloats, corner / sum)), x, width), saliency.row(y) + x);
     }

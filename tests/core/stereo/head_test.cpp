@@ -164,7 +164,7 @@ class HeadTest : public QObject {
     MapValues target{};
     target[4] = 0.2F;
     target[9] = 0.1F;
-    const MapValues biased = biasedTowards(mapWeights({}), target, 2);
+    const MapValues biased = biasedTowards(mapWeights(Settings::paper()), target, 2);
     QCOMPARE((std::array{biased[4], biased[9], biased[0]}), (std::array{3.F, 2.F, 1.F}));
   }
 };

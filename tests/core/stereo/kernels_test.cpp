@@ -35,7 +35,7 @@ class KernelsTest : public QObject {
     const double offset = logarithmic ? 0.35 * mean : 10;
     for (int i = 0; i < 3; ++i) channels[i] = 2 * (channels[i] + offset) / (3 * level + 3 * offset);
     channels[kBrightness] = level / mean;
-    if (logarithmic) cv::log(channels[kBrightness] + 0.55, channels[kBrightness]);
+    if (logarithmic) cv::log(channels[kBrightness] + 0.25, channels[kBrightness]);
     channels[kBrightness] /= 2;
 
     const auto round = [](int radius, double sigma) {
@@ -138,7 +138,7 @@ class KernelsTest : public QObject {
 
   void cornernessEqualsThePlainTensor() {
     const cv::Mat picture = blotches({131, 77}, 3);
-    const Settings settings{.cornerness = 1};
+    const Settings settings{.colour_weight = 1, .cornerness = 1};
     const std::vector<cv::Mat1d> responses = plainResponses(picture, settings);
     const auto entry = [&](Pattern a, Pattern b) {
       cv::Mat1d sum(responses[0].size(), 0.0);
@@ -151,7 +151,8 @@ class KernelsTest : public QObject {
     const cv::Mat1d xy = entry(kVerticalEdge, kHorizontalEdge);
     const cv::Mat1d yy = entry(kHorizontalEdge, kHorizontalEdge);
     cv::Mat1d wanted;
-    cv::sqrt((xx.mul(yy) - xy.mul(xy)) / (xx + yy), wanted);
+    cv::pow(xx + yy, -1.5, wanted);
+    wanted = wanted.mul(xx.mul(yy) - xy.mul(xy));
     wanted /= cv::norm(wanted, cv::NORM_INF);
     forEachInstructionSet([&] {
       FeatureMaps maps;

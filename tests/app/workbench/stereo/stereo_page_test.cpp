@@ -70,7 +70,7 @@ class StereoPageTest : public QObject {
     for (const char* view : {"left-eye", "from-above", "feature-maps"})
       orThrow(exportByName(window, view, out.path("view.png"), QSize(400, 300)));
     orThrow(exportByName(window, "feature-maps", out.path("weights.csv"), {}));
-    CAIRN_CONTAINS(QString::fromStdString(out.read("weights.csv")), "red horizontal edge +,0.25");
+    CAIRN_CONTAINS(QString::fromStdString(out.read("weights.csv")), "brightness horizontal edge +,0.25");
   }
 
   void aClickExplainsAPlace() {
