@@ -28,8 +28,8 @@ enum class Window { kWhole, kQuarter };
 /// of pictures of one width. `scores` needs room for two more whole vectors than `count`.
 void correlate(const float* own, const float* other, ptrdiff_t stride, Window window, int count, float* scores);
 
-/// The full-size corner near a peak of the saliency: the centroid of the corner strength around it. A centroid moves
-/// smoothly with noise, where the strongest pixel would jump between neighbouring corners.
+/// The full-size corner near a peak of the saliency: the centroid of the corners and vertical edges around it. A
+/// centroid moves smoothly with noise, where the strongest pixel would jump between neighbouring corners.
 Spot anchorNear(const GreyPicture& picture, Spot pixel);
 
 }  // namespace cairn::stereo

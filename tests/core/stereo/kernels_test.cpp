@@ -200,14 +200,15 @@ class KernelsTest : public QObject {
     });
   }
 
-  void theAnchorGoesToTheCrossing() {
-    cv::Mat1b picture(64, 64, uchar{40});
-    picture({0, 0, 30, 34}) = 200;
-    picture({30, 34, 34, 30}) = 200;
+  void theAnchorGoesToASpotOrOntoAVerticalEdge() {
+    cv::Mat1b picture(64, 96, uchar{40});
+    picture({28, 32, 4, 4}) = 200;
+    picture.colRange(70, 96) = 200;
     forEachInstructionSet([&] {
       GreyPicture grey;
       makeGrey(viewOf(picture), grey);
-      CAIRN_NEAR(distance(anchorNear(grey, {32, 31}), {29.5, 33.5}), 0, 1);
+      CAIRN_NEAR(distance(anchorNear(grey, {32, 31}), {29.5, 33.5}), 0, 0.5);
+      CAIRN_NEAR(anchorNear(grey, {66, 31}).x, 69.5, 0.2);
     });
   }
 };
