@@ -19,7 +19,8 @@ std::optional<cv::Vec3d> closestApproach(const CameraPose& left, const CameraPos
   const cv::Vec3d normal = a.cross(b);
   const double along_a = between.cross(b).dot(normal) / normal.dot(normal);
   const double along_b = between.cross(a).dot(normal) / normal.dot(normal);
-  if (!(along_a > 0 && along_b > 0 && along_a < kAsGoodAsInfiniteM)) return std::nullopt;
+  const bool converge = along_a > 0 && along_b > 0 && along_a < kAsGoodAsInfiniteM;
+  if (!converge) return std::nullopt;
   return 0.5 * (left.origin() + along_a * a + right.origin() + along_b * b);
 }
 

@@ -97,6 +97,7 @@ void PairCheck::diagnose(std::span<const Maximum> maxima, const GreyPair& pair) 
   const auto [sound, backwards, off_row, still, too_near] = counts;
   if (off_row >= kBeyondChance && 2 * off_row > sound + backwards + still + too_near) {
     std::vector<double> offsets_px;
+    offsets_px.reserve(found_.size());
     for (const Landmark& one : found_) offsets_px.push_back(std::abs(one.match.row_offset_px));
     throw Error(
         "the pair is not rectified: matching places lie up to {:.1f} px apart in height. It needs a calibration of "

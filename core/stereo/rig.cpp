@@ -11,13 +11,16 @@ namespace {
 
 constexpr FileFormat kRigFormat{kRigFormatName, 1};
 
+bool isFocalLength(double length_px) { return length_px > 1 && length_px < 1e6; }
+bool isOffset(double offset_px) { return std::abs(offset_px) < 1e4; }
+
 bool isRotation(const cv::Matx33d& matrix) {
   return cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) < 0.01 && cv::determinant(matrix) > 0;
 }
 
 void checkLens(const Lens& lens, std::string_view side) {
-  if (!(lens.camera(0, 0) > 1 && lens.camera(1, 1) > 1) || std::abs(lens.camera(2, 2) - 1) > 1e-6 ||
-      lens.camera(2, 0) != 0 || lens.camera(2, 1) != 0) {
+  if (!isFocalLength(lens.camera(0, 0)) || !isFocalLength(lens.camera(1, 1)) ||
+      std::abs(lens.camera(2, 2) - 1) > 1e-6 || lens.camera(2, 0) != 0 || lens.camera(2, 1) != 0) {
     throw Error("the {} camera matrix is not of the form fx 0 cx, 0 fy cy, 0 0 1", side);
   }
   constexpr std::array<size_t, 6> kCounts = {0, 4, 5, 8, 12, 14};
@@ -60,12 +63,11 @@ cv::Size readSize(const JsonReader& json) { return {json["width_px"].integer(), 
 }  // namespace
 
 void Rig::check() const {
-  if (!(focal_px > 1 && focal_px < 1e6 && focal_y_px > 1 && focal_y_px < 1e6)) {
+  if (!isFocalLength(focal_px) || !isFocalLength(focal_y_px)) {
     throw Error("the focal length is {} px, and must be from 1 to 1,000,000 px", focal_px);
   }
   checkSideBySide(baseline, 0);
-  if (!(std::abs(offset_px) < 1e4 && std::abs(farthest_px) < 1e4))
-    throw Error("the principal points lie {} px apart", offset_px);
+  if (!isOffset(offset_px) || !isOffset(farthest_px)) throw Error("the principal points lie {} px apart", offset_px);
   if (!raw) return;
   checkLens(raw->left, "left");
   checkLens(raw->right, "right");
@@ -144,7 +146,7 @@ Rig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& 
           .focal_y_px = focal_px,
           .centre = Spot{ideal(0, 2) - focal_px * axis[0] / axis[2], ideal(1, 2) - focal_px * axis[1] / axis[2]},
           .baseline = cv::norm(translation),
-          .raw = std::move(cameras)};
+          .raw = cameras};
   rig.check();
   return rig;
 }

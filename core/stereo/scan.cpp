@@ -20,6 +20,7 @@ std::vector<double> viewCentres(double low_rad, double high_rad, double view_rad
   const double span_rad = std::max(high_rad - low_rad, 0.0);
   const int count = std::max(1, static_cast<int>(std::ceil(span_rad / view_rad / (1 - kViewOverlap))));
   std::vector<double> centres;
+  centres.reserve(static_cast<size_t>(count));
   for (int i = 0; i < count; ++i) centres.push_back(low_rad + (i + 0.5) * span_rad / count);
   return centres;
 }
