@@ -97,7 +97,7 @@ std::string overview(const std::vector<Command>& commands, std::string_view pref
   for (const Command& command : commands) {
     if (!command.name.starts_with(prefix)) continue;
     text += fmt::format("  {:<19} {}\n", command.name,
-                        wrappedText(command.summary.substr(0, command.summary.find(". ")), 22));
+                        wrappedText(command.summary.substr(0, (command.summary + ' ').find(". ") + 1), 22));
   }
   return text + "\nAdd --help to a command for its arguments and options.\n";
 }

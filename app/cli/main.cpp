@@ -16,6 +16,20 @@ std::vector<std::string> fromQt(const QStringList& texts) {
   return converted;
 }
 
+void checkSparesInputs(std::vector<std::string> inputs, const Call::Options& options) {
+  if (!options.contains("out")) return;
+  const std::string& out = options.at("out").back();
+  for (const auto& [name, values] : options) {
+    if (name != "out") inputs.insert(inputs.end(), values.begin(), values.end());
+  }
+  std::error_code absent;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::is_regular_file(out, absent) && std::filesystem::equivalent(input, out, absent)) {
+      throw UsageError(fmt::format("--out would overwrite the input {}", input));
+    }
+  }
+}
+
 Call parseCall(const Command& command, const QStringList& words) {
   QCommandLineParser parser;
   const std::vector<Option> options = optionsOf(command);
@@ -35,6 +49,7 @@ Call parseCall(const Command& command, const QStringList& words) {
   if (arguments.size() > command.most_arguments) {
     throw UsageError(fmt::format("{} is one argument too many", excerpt(arguments[command.most_arguments])));
   }
+  checkSparesInputs(arguments, given);
   return {arguments, given};
 }
 

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QFileInfo>
 
 #include "app/workbench/appearance.h"
 #include "app/workbench/batch_export.h"
@@ -49,6 +50,11 @@ ExitCode exportAndEnd(MainWindow& window, const QCommandLineParser& parser) {
   const auto size = sizeIn(parser.value("size"));
   if (parser.isSet("size") && !size)
     return complain(kWrongUsage, "--size must be like 900x320, with each side from 100 to 8000");
+  const QFileInfo out(parser.value("out"));
+  for (const QString& input : parser.positionalArguments()) {
+    if (out.exists() && out == QFileInfo(input))
+      return complain(kWrongUsage, "--out would overwrite the input " + input.toStdString());
+  }
   std::optional<Error> failure;
   window.workspace().disconnect(SIGNAL(failed(QString)));
   QObject::connect(&window.workspace(), &Workspace::failed, &window,

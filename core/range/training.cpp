@@ -101,7 +101,8 @@ void measureErrors(const std::vector<Run>& runs, const std::vector<Analysis>& sa
   const Summary level = summarise(errors);
   const Summary change = summarise(steps);
   if (change.count < kFewestSamples) {
-    throw Error("there are only {} samples of forward travel, and training needs {}", change.count, kFewestSamples);
+    throw Error("{}: there are only {} samples of forward travel, and training needs {}", runs.front().name,
+                change.count, kFewestSamples);
   }
   model.error_mean = level.mean;
   model.error_variance = level.deviation * level.deviation;

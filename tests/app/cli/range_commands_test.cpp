@@ -69,7 +69,8 @@ class RangeCommandsTest : public QObject {
                                                {"range", "select"},
                                                {"range", "train", run},
                                                {"range", "select", run, "--median", "99"},
-                                               {"range", "select", run, "--nonsense"}}) {
+                                               {"range", "select", run, "--nonsense"},
+                                               {"range", "select", run, "--out", run}}) {
       QCOMPARE(cli(wrong).exit_code, 2);
     }
   }
