@@ -9,6 +9,9 @@
 
 namespace cairn {
 
+/// Filling fresh memory a small page at a time can take longer than working out what goes into it.
+void preferLargePages(void* memory, size_t bytes);
+
 /// A sequence that only grows, and so can be copied in constant time: copies share what they have in common.
 /// A copy is a snapshot. One thread may read it while another appends to the original.
 template <class T>
@@ -64,7 +67,9 @@ class Column {
 
  private:
   struct Store {
-    explicit Store(size_t room) : values(std::allocator<T>().allocate(room)), capacity(room) {}
+    explicit Store(size_t room) : values(std::allocator<T>().allocate(room)), capacity(room) {
+      preferLargePages(values, room * sizeof(T));
+    }
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store() { std::allocator<T>().deallocate(values, capacity); }

@@ -13,8 +13,9 @@ double turnBetween(const RangeLog& log, size_t record, size_t other) {
 }
 
 float readChannel(const Channel& channel, std::span<const float> ranges_m, float reach_m) {
-  float nearest_m = reach_m;
-  for (const size_t sensor : channel.sensors) nearest_m = ranges_m[sensor] < nearest_m ? ranges_m[sensor] : nearest_m;
+  // No reading fails each comparison, and so leaves the reach.
+  float nearest_m = std::min(reach_m, ranges_m[channel.sensors.front()]);
+  for (size_t i = 1; i < channel.sensors.size(); ++i) nearest_m = std::min(nearest_m, ranges_m[channel.sensors[i]]);
   return nearest_m;
 }
 
@@ -27,15 +28,29 @@ void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples)
   if (!tracer_ && tracesOutlines(settings_, samples.channels)) {
     tracer_.emplace(log.rig(), Scale(settings_.spacing_m, samples.reach_m), samples.reach_m);
   }
-  const Column<double>& travel_m = log.travelM();
-  for (; next_record_ < record_count; ++next_record_) {
-    while (true) {
-      const double distance_m = travel_m.front() + static_cast<double>(samples.size()) * settings_.spacing_m;
-      if (travel_m[next_record_] < distance_m + settings_.spacing_m / 2) break;
-      appendSample(log, distance_m, next_record_, samples);
-      step_start_ = next_record_;
-    }
+  if (record_count == 0) return;
+  const size_t first = samples.size();
+  const size_t count = settledBy(log, record_count - 1) - first;
+  const auto ranges_m = samples.raw_m.extend(count * samples.channels.size());
+  const auto distances_m = samples.distances_m.extend(count);
+  const auto records = samples.records.extend(count);
+  const auto motions = samples.motions.extend(count);
+  const auto courses = samples.courses.extend(count);
+  for (size_t i = 0, sample = first; i < count; ++i, ++sample) {
+    const double distance_m = distanceOf(log, sample);
+    while (log.travelM()[next_record_] < distance_m + settings_.spacing_m / 2) ++next_record_;
+    const size_t nearest = nearestInStep(log, distance_m);
+    const Pose pose = log.pose(nearest);
+    readRanges(log, nearest, samples, &ranges_m[i * samples.channels.size()]);
+    if (tracer_)
+      samples.outlines.append(tracer_->trace(log.rangesM(nearest), pose, distance_m - log.travelM()[nearest]));
+    distances_m[i] = distance_m;
+    records[i] = static_cast<uint32_t>(nearest);
+    motions[i] = motionSince(log, sample == 0 ? nearest : samples.records[sample - 1], nearest);
+    courses[i] = nextCourse(sample == 0 ? nullptr : &samples.courses[sample - 1], motions[i], pose.heading_rad);
+    step_start_ = next_record_;
   }
+  next_record_ = record_count;
   if (settings_.median == 1) {
     samples.ranges_m = samples.raw_m;
   } else {
@@ -43,41 +58,45 @@ void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples)
   }
 }
 
-void Sampler::appendSample(const RangeLog& log, double distance_m, size_t end_record, Samples& samples) {
-  // In a sparse log a step may hold no record, and borrows the nearest.
-  size_t nearest = step_start_ < end_record ? step_start_ : end_record - 1;
-  for (size_t record = nearest + 1; record <= end_record; ++record) {
-    if (std::abs(log.travelM()[record] - distance_m) < std::abs(log.travelM()[nearest] - distance_m)) nearest = record;
-  }
-  const Pose pose = log.pose(nearest);
-  const Motion motion = motionSince(log, samples.records.empty() ? nearest : samples.records.back(), nearest);
-  appendRanges(log, nearest, end_record, samples);
-  if (tracer_) samples.outlines.append(tracer_->trace(log.rangesM(nearest), pose, distance_m - log.travelM()[nearest]));
-  samples.courses.append(nextCourse(samples, motion, pose.heading_rad));
-  samples.motions.append(motion);
-  samples.records.append(static_cast<uint32_t>(nearest));
-  samples.distances_m.append(distance_m);
+double Sampler::distanceOf(const RangeLog& log, size_t sample) const {
+  return log.travelM().front() + static_cast<double>(sample) * settings_.spacing_m;
 }
 
-void Sampler::appendRanges(const RangeLog& log, size_t nearest, size_t end_record, Samples& samples) {
-  pool_records_.clear();
-  if (settings_.pooling == Pooling::kMedian && end_record > step_start_ + 1) {
-    // A spin puts many records into one step, and they show other walls.
-    for (size_t record = step_start_; record < end_record; ++record) {
-      if (turnBetween(log, nearest, record) < kSameViewRad) pool_records_.push_back(record);
-    }
+size_t Sampler::settledBy(const RangeLog& log, size_t record) const {
+  const double travel_m = log.travelM()[record];
+  // The quotient may round either way, so it only says where to start counting.
+  auto count = static_cast<size_t>(std::max((travel_m - log.travelM().front()) / settings_.spacing_m - 1, 0.0));
+  while (travel_m >= distanceOf(log, count) + settings_.spacing_m / 2) ++count;
+  return count;
+}
+
+size_t Sampler::nearestInStep(const RangeLog& log, double distance_m) const {
+  // In a sparse log a step may hold no record, and borrows the nearest.
+  size_t nearest = step_start_ < next_record_ ? step_start_ : next_record_ - 1;
+  for (size_t record = nearest + 1; record <= next_record_; ++record) {
+    if (std::abs(log.travelM()[record] - distance_m) < std::abs(log.travelM()[nearest] - distance_m)) nearest = record;
   }
+  return nearest;
+}
+
+void Sampler::readRanges(const RangeLog& log, size_t nearest, const Samples& samples, float* ranges_m) {
   const auto reach_m = static_cast<float>(samples.reach_m);
-  auto next = samples.raw_m.extend(samples.channels.size()).begin();
+  if (settings_.pooling == Pooling::kNearest || next_record_ <= step_start_ + 1) {
+    const auto readings_m = log.rangesM(nearest);
+    for (const Channel& channel : samples.channels) *ranges_m++ = readChannel(channel, readings_m, reach_m);
+    return;
+  }
+  // A spin puts many records into one step, and they show other walls.
+  pool_records_.clear();
+  for (size_t record = step_start_; record < next_record_; ++record) {
+    if (turnBetween(log, nearest, record) < kSameViewRad) pool_records_.push_back(record);
+  }
+  if (pool_records_.empty()) pool_records_.push_back(nearest);
   for (const Channel& channel : samples.channels) {
-    if (pool_records_.empty()) {
-      *next++ = readChannel(channel, log.rangesM(nearest), reach_m);
-      continue;
-    }
     pool_m_.clear();
     for (const size_t record : pool_records_) pool_m_.push_back(readChannel(channel, log.rangesM(record), reach_m));
     std::ranges::sort(pool_m_);
-    *next++ = (pool_m_[(pool_m_.size() - 1) / 2] + pool_m_[pool_m_.size() / 2]) / 2;
+    *ranges_m++ = (pool_m_[(pool_m_.size() - 1) / 2] + pool_m_[pool_m_.size() / 2]) / 2;
   }
 }
 
@@ -95,7 +114,7 @@ Motion Sampler::motionSince(const RangeLog& log, size_t last_record, size_t reco
   return turning ? std::max(motion, Motion::kTurning) : motion;
 }
 
-Course Sampler::nextCourse(const Samples& samples, Motion motion, double heading_rad) {
+Course Sampler::nextCourse(const Course* before, Motion motion, double heading_rad) {
   Course course{static_cast<float>(wrapped(heading_rad)), Ground::kNewStretch};
   if (motion == Motion::kJump || std::abs(wrapped(heading_rad - reversed_rad_)) > kOtherWayRad) owed_samples_ = 0;
   if (motion == Motion::kReversing) {
@@ -105,10 +124,9 @@ Course Sampler::nextCourse(const Samples& samples, Motion motion, double heading
   } else if (owed_samples_ > 0) {
     --owed_samples_;
     course.ground = Ground::kRetraced;
-  } else if (motion != Motion::kJump && !samples.courses.empty() &&
-             samples.courses.back().ground != Ground::kRetraced) {
+  } else if (motion != Motion::kJump && before != nullptr && before->ground != Ground::kRetraced) {
     // A spin that ends as it began breaks nothing.
-    const bool same_view = std::abs(wrapped(heading_rad - samples.courses.back().heading_rad)) < kSameViewRad;
+    const bool same_view = std::abs(wrapped(heading_rad - before->heading_rad)) < kSameViewRad;
     if (motion == Motion::kForward || same_view) course.ground = Ground::kOnward;
   }
   return course;

@@ -15,10 +15,12 @@ class Sampler {
   [[nodiscard]] size_t recordsRead() const { return next_record_; }
 
  private:
-  void appendSample(const RangeLog& log, double distance_m, size_t end_record, Samples& samples);
-  void appendRanges(const RangeLog& log, size_t nearest, size_t end_record, Samples& samples);
+  [[nodiscard]] double distanceOf(const RangeLog& log, size_t sample) const;
+  [[nodiscard]] size_t settledBy(const RangeLog& log, size_t record) const;
+  [[nodiscard]] size_t nearestInStep(const RangeLog& log, double distance_m) const;
+  void readRanges(const RangeLog& log, size_t nearest, const Samples& samples, float* ranges_m);
   [[nodiscard]] Motion motionSince(const RangeLog& log, size_t last_record, size_t record) const;
-  Course nextCourse(const Samples& samples, Motion motion, double heading_rad);
+  Course nextCourse(const Course* before, Motion motion, double heading_rad);
 
   Settings settings_;
   std::optional<OutlineTracer> tracer_;
