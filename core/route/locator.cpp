@@ -81,7 +81,7 @@ void Locator::consult(const Observation& observation) {
   } else if (blindM() > kLongestBlindM) {
     belief_.restart();
     return;
-  } else if (records_ < last_look_record_ + kRecordsBetweenRechecks) {
+  } else if (records_ < last_look_record_ + kRecordsBetweenRechecks) {  // NOLINT(bugprone-branch-clone): order matters
     return;
   } else if (progressOf(std::exchange(look_odometry_, odometry_).toInner(odometry_)) > Odometer::kJitterM / 4) {
     last_look_record_ = records_;

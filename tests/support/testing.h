@@ -58,6 +58,6 @@ QString failureOf(const Result<T>& result) {
 
 #define CAIRN_CONTAINS(text, part)                                         \
   do {                                                                     \
-    const QString cairn_text = (text);                                     \
+    const QString cairn_text = QString() + (text);                         \
     QVERIFY2(cairn_text.contains(part), qPrintable("got: " + cairn_text)); \
   } while (false)

@@ -108,7 +108,8 @@ Result<Unwrapper> Unwrapper::of(const Camera& camera, int width) {
 
 void Unwrapper::mapMirror(const Optics& optics) {
   const Mirror& mirror = *camera_.mirror;
-  const auto [width, height] = size();
+  const int width = size().width;
+  const int height = size().height;
   const double row_px = (mirror.outer_px - mirror.inner_px) / height;
   const double column_px = kPi * (mirror.outer_px + mirror.inner_px) / width;
   block_px_ = std::clamp(cvFloor(std::min(row_px, column_px) / kLeastFootprintPx), 1, kLargestBlockPx);

@@ -1,1 +1,1 @@
-cairn_tests(workbench_tests cairn_range_page cairn_plan_page)
+cairn_tests(workbench_tests cairn_robot_panels cairn_omni_page cairn_plan_page cairn_range_page cairn_route_page cairn_stereo_page)

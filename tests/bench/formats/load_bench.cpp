@@ -38,6 +38,8 @@ Path largeBag() {
 }
 
 void timeLoading(benchmark::State& state, const Path& path) {
+  // Once beforehand, since the file has only just been written.
+  benchmark::DoNotOptimize(loadLog(path));
   while (state.KeepRunning()) {
     const auto loaded = loadLog(path);
     if (!loaded) return state.SkipWithError(loaded.error().what());

@@ -13,6 +13,7 @@ double processorS() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 
 /// From an unknown start, with the time to prepare the route counted in.
 void followLongRoute(benchmark::State& state, const Outfit& outfit) {
+  const double before_mb = bench::residentMegabytes();
   const Lesson lesson(Site::wing(kBenchLengthM, 1), kBenchLengthM, outfit);
   const Rover rover = lesson.driven(lesson.site, 0, kBenchLengthM);
   const RangeLog& log = rover.drive().log;
@@ -24,7 +25,7 @@ void followLongRoute(benchmark::State& state, const Outfit& outfit) {
     const auto right =
         std::ranges::count_if(lesson.errorsM(journey, rover), [](double error_m) { return error_m < 0.5; });
     state.counters["located"] = static_cast<double>(right) / static_cast<double>(log.size());
-    state.counters["resident_MB"] = bench::residentMegabytes();
+    state.counters["added_MB"] = bench::residentMegabytes() - before_mb;
     state.ResumeTiming();
   }
 }

@@ -117,7 +117,7 @@ class CameraTest : public QObject {
       cv::Mat1b stripes(400, 400);
       for (int x = 0; x < stripes.cols; ++x) stripes.col(x) = x % period_px == 0 ? 240 : 0;
       const cv::Mat panorama = orThrow(orThrow(Unwrapper::of({{400, 400}, ringOf(120, 195)}, 48)).unwrap(stripes));
-      QVERIFY(cv::norm(panorama, cv::Mat(panorama.size(), CV_8UC1, 240 / period_px), cv::NORM_INF) < 14);
+      QVERIFY(cv::norm(panorama, cv::Mat(panorama.size(), CV_8UC1, 240.0 / period_px), cv::NORM_INF) < 14);
     }
   }
 
