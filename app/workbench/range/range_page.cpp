@@ -40,7 +40,7 @@ RangePage::RangePage(Workspace& workspace)
 }
 
 void RangePage::arrange() {
-  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 27}, {ring_, 20}, {results_, 53}});
+  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 24}, {ring_, 18}, {results_, 58}});
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 4, 0, 0);
   column->setSpacing(4);

@@ -44,7 +44,6 @@ ResultTabs::ResultTabs(Workspace& workspace)
       loss_(new Plot("loss")) {
   setObjectName("results");
   setDocumentMode(true);
-  setStyleSheet("QTabBar::tab { padding: 4px 6px }");
   addTab(landmarks_, "Landmarks");
   addTab(consistency_, "Consistency");
   addTab(pairs_, "Pairs");

@@ -2,12 +2,15 @@
 
 #include <dlfcn.h>
 
+#include <filesystem>
+
 namespace cairn {
 
 Result<const VideoBackend*> videoBackend() {
   static const auto kBackend = guarded([] {
-    // The loader expands $ORIGIN to the program's folder. Installed and built trees have the same shape.
-    void* plugin = dlopen("$ORIGIN/../lib/cairn/libcairn_video.so", RTLD_NOW | RTLD_NODELETE);
+    // Installed and built trees have the same shape.
+    const auto root = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+    void* plugin = dlopen((root / "lib/cairn/libcairn_video.so").c_str(), RTLD_NOW | RTLD_NODELETE);
     void* entry = plugin != nullptr ? dlsym(plugin, "cairnVideoBackend") : nullptr;
     if (entry == nullptr) throw Error("the video plugin cannot be loaded: {}", dlerror());
     return reinterpret_cast<const VideoBackend* (*)()>(entry)();

@@ -25,6 +25,9 @@ void* operator new(size_t bytes) { return operator new(bytes, std::align_val_t{a
 [[gnu::noinline]] void operator delete(void* memory) noexcept { free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept { free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  free(memory);
+}
 
 namespace cairn::stereo {
 
