@@ -39,6 +39,16 @@ function(cairn_library target)
   cairn_configure(${target})
 endfunction()
 
+# Adds a folder of sources that Highway compiles once for every instruction set, by including them again. They index
+# by vector width, which must therefore be known when they are compiled.
+function(cairn_kernels target folder)
+  file(GLOB kernels CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${kernels})
+  target_link_libraries(${target} PRIVATE hwy::hwy)
+  set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+endfunction()
+
 # For code that spends its time inside Qt, where more optimisation only slows the build.
 function(cairn_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

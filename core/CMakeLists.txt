@@ -1,11 +1,13 @@
 find_package(Boost 1.74 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
+find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 
 cairn_library(cairn_core common plan range sim)
+cairn_kernels(cairn_core range/kernels)
 cairn_embed(cairn_core icons/*.svg layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected opencv_core

@@ -4,10 +4,15 @@
 
 namespace cairn {
 
-void preferLargePages(void* memory, size_t bytes) {
+// Filling fresh memory a small page at a time can take longer than working out what goes into it.
+void* allocateColumn(size_t bytes) {
   constexpr size_t kLargePage = size_t{2} << 20;
-  if (bytes < 2 * kLargePage || std::align(kLargePage, kLargePage, memory, bytes) == nullptr) return;
-  madvise(memory, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+  const bool large = bytes >= kLargePage;
+  if (large) bytes = (bytes + kLargePage - 1) / kLargePage * kLargePage;
+  void* memory = large ? std::aligned_alloc(kLargePage, bytes) : std::malloc(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  if (large) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
 }
 
 }  // namespace cairn

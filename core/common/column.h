@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -9,8 +10,8 @@
 
 namespace cairn {
 
-/// Filling fresh memory a small page at a time can take longer than working out what goes into it.
-void preferLargePages(void* memory, size_t bytes);
+/// Memory for a column's values, to be given to std::free.
+void* allocateColumn(size_t bytes);
 
 /// A sequence that only grows, and so can be copied in constant time: copies share what they have in common.
 /// A copy is a snapshot. One thread may read it while another appends to the original.
@@ -67,12 +68,10 @@ class Column {
 
  private:
   struct Store {
-    explicit Store(size_t room) : values(std::allocator<T>().allocate(room)), capacity(room) {
-      preferLargePages(values, room * sizeof(T));
-    }
+    explicit Store(size_t room) : values(static_cast<T*>(allocateColumn(room * sizeof(T)))), capacity(room) {}
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
-    ~Store() { std::allocator<T>().deallocate(values, capacity); }
+    ~Store() { std::free(values); }
 
     T* values;
     size_t capacity;

@@ -1,22 +1,9 @@
 #include "core/common/range_log.h"
 
-#include <sys/mman.h>
-
 namespace cairn {
 namespace {
 
 constexpr size_t kRecordsToFindNoEcho = 300;
-
-// Filling a large log otherwise spends a fifth of its time on page faults. This is a hint, and may be ignored.
-template <class T>
-void reserveInLargePages(Column<T>& column, size_t count) {
-  constexpr size_t kLargePageBytes = size_t{2} << 20;
-  column.reserve(count);
-  void* start = const_cast<T*>(column.data());
-  size_t bytes = count * sizeof(T);
-  if (bytes < 4 * kLargePageBytes || std::align(kLargePageBytes, kLargePageBytes, start, bytes) == nullptr) return;
-  ::madvise(start, bytes - bytes % kLargePageBytes, MADV_HUGEPAGE);
-}
 
 }  // namespace
 
@@ -57,11 +44,11 @@ void RangeLog::voteOnNoEcho(std::span<const float> ranges_m) {
 }
 
 void RangeLog::reserve(size_t records) {
-  reserveInLargePages(ranges_m_, records * rig_->sensors.size());
-  reserveInLargePages(travel_m_, records);
-  reserveInLargePages(poses_, records);
-  reserveInLargePages(distances_m_, records);
-  reserveInLargePages(times_s_, records);
+  ranges_m_.reserve(records * rig_->sensors.size());
+  travel_m_.reserve(records);
+  poses_.reserve(records);
+  distances_m_.reserve(records);
+  times_s_.reserve(records);
   motions_.reserve(records);
 }
 

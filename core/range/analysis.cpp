@@ -7,7 +7,7 @@
 namespace cairn::range {
 namespace {
 
-constexpr size_t kRecordsInBlock = 1 << 14;
+constexpr size_t kRecordsInBlock = 1 << 12;
 constexpr double kMostSamples = 50e6;
 
 Predictor makePredictor(const Method& method, const Samples& samples) {

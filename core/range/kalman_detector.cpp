@@ -17,16 +17,19 @@ class KalmanDetector {
     const size_t first = detection.bounds.size();
     const auto bounds = detection.bounds.extend(errors.size() - first);
     const auto estimates = detection.estimates.extend(bounds.size());
+    double estimate = estimate_;
     for (size_t i = 0; i < bounds.size(); ++i) {
       if (!settled_) predictVariance();
       const float error = errors[first + i];
-      estimates[i] = static_cast<float>(estimate_);
-      bounds[i] = static_cast<float>(estimate_ + margin_);
+      const auto bound = static_cast<float>(estimate + margin_);
+      estimates[i] = static_cast<float>(estimate);
+      bounds[i] = bound;
       if (std::isnan(error)) continue;
-      if (error > bounds[i]) pick(samples, first + i, error / bounds[i], detection.landmarks);
-      estimate_ += gain_ * (error - estimate_);  // Eq. 8
+      estimate = (1 - gain_) * estimate + gain_ * error;  // Eq. 8, arranged so that each step waits least for the last
+      if (error > bound) pick(samples, first + i, error / bound, detection.landmarks);
       if (!settled_) updateVariance();
     }
+    estimate_ = estimate;
   }
 
  private:

@@ -5,13 +5,16 @@
 namespace cairn::range {
 namespace {
 
+// Few enough to stay in the processor's first cache.
+constexpr size_t kSamplesAtOnce = 256;
+
 /// Stands where a perceptron would.
 class Unchanged {
  public:
   static void restart() {}
   void predict(std::span<const float> ranges_m, float reach_m) {
     outputs_.resize(ranges_m.size());
-    std::ranges::transform(ranges_m, outputs_.begin(), [=](float range_m) { return range_m / reach_m; });
+    scaleRanges(ranges_m, reach_m, outputs_.data());
   }
   [[nodiscard]] std::span<const float> outputs() const { return outputs_; }
 
@@ -20,26 +23,42 @@ class Unchanged {
 };
 
 template <class Network>
-Predictor nextSamplePredictor(const Settings& settings, Network network) {
-  return
-      [network, median = static_cast<size_t>(settings.median)](const Samples& samples, Prediction& prediction) mutable {
-        const auto reach_m = static_cast<float>(samples.reach_m);
-        const size_t first = prediction.errors.size();
-        const auto errors = prediction.errors.extend(samples.size() - first);
-        const auto watched_m = prediction.watched_m.extend(errors.size());
-        for (size_t i = 0; i < errors.size(); ++i) {
-          const auto ranges_m = samples.at(first + i);
-          if (isPredictable(samples, first + i, median)) {
-            errors[i] = predictionError(network.outputs(), ranges_m, reach_m);
-            watched_m[i] = network.outputs()[prediction.watched_channel] * reach_m;
-          } else {
-            errors[i] = watched_m[i] = std::nanf("");
-            network.restart();
-          }
-          network.predict(ranges_m, reach_m);
-        }
-      };
-}
+class NextSamplePredictor {
+ public:
+  NextSamplePredictor(const Settings& settings, Network network)
+      : network_(std::move(network)), median_(static_cast<size_t>(settings.median)) {}
+
+  void operator()(const Samples& samples, Prediction& prediction) {
+    while (prediction.errors.size() < samples.size()) {
+      const size_t first = prediction.errors.size();
+      const size_t most = std::min(kSamplesAtOnce, samples.size() - first);
+      size_t count = 0;
+      while (count < most && isPredictable(samples, first + count, median_)) ++count;
+      if (count > 0) {
+        predict(samples, first, count, prediction);
+      } else {
+        prediction.errors.append(std::nanf(""));
+        prediction.watched_m.append(std::nanf(""));
+        network_.restart();
+      }
+    }
+  }
+
+ private:
+  void predict(const Samples& samples, size_t first, size_t count, Prediction& prediction) {
+    const auto reach_m = static_cast<float>(samples.reach_m);
+    network_.predict(samples.at(first - 1, count), reach_m);
+    const auto outputs = network_.outputs();
+    predictionErrors(outputs, samples.at(first, count), reach_m, prediction.errors.extend(count));
+    for (size_t at = prediction.watched_channel; float& watched_m : prediction.watched_m.extend(count)) {
+      watched_m = outputs[at] * reach_m;
+      at += samples.channels.size();
+    }
+  }
+
+  Network network_;
+  size_t median_;
+};
 
 }  // namespace
 
@@ -51,9 +70,9 @@ bool isPredictable(const Samples& samples, size_t sample, size_t median) {
 }
 
 Predictor perceptronPredictor(const Settings& settings, Perceptron perceptron) {
-  return nextSamplePredictor(settings, std::move(perceptron));
+  return NextSamplePredictor(settings, std::move(perceptron));
 }
 
-Predictor currentPredictor(const Settings& settings) { return nextSamplePredictor(settings, Unchanged()); }
+Predictor currentPredictor(const Settings& settings) { return NextSamplePredictor(settings, Unchanged()); }
 
 }  // namespace cairn::range

@@ -5,9 +5,6 @@
 namespace cairn::range {
 namespace {
 
-constexpr double kSameViewRad = radians(10);
-constexpr double kOtherWayRad = radians(45);
-
 double turnBetween(const RangeLog& log, size_t record, size_t other) {
   return std::abs(wrapped(log.pose(record).heading_rad - log.pose(other).heading_rad));
 }
@@ -17,6 +14,20 @@ float readChannel(const Channel& channel, std::span<const float> ranges_m, float
   float nearest_m = std::min(reach_m, ranges_m[channel.sensors.front()]);
   for (size_t i = 1; i < channel.sensors.size(); ++i) nearest_m = std::min(nearest_m, ranges_m[channel.sensors[i]]);
   return nearest_m;
+}
+
+/// Each channel's sensor, if none has several.
+std::vector<size_t> soleSensors(const std::vector<Channel>& channels) {
+  std::vector<size_t> sensors;
+  for (const Channel& channel : channels) {
+    if (channel.sensors.size() > 1) return {};
+    sensors.push_back(channel.sensors.front());
+  }
+  return sensors;
+}
+
+double placeOf(size_t sample, double start_m, double spacing_m) {
+  return start_m + static_cast<double>(static_cast<int64_t>(sample)) * spacing_m;
 }
 
 }  // namespace
@@ -29,27 +40,9 @@ void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples)
     tracer_.emplace(log.rig(), Scale(settings_.spacing_m, samples.reach_m), samples.reach_m);
   }
   if (record_count == 0) return;
-  const size_t first = samples.size();
-  const size_t count = settledBy(log, record_count - 1) - first;
-  const auto ranges_m = samples.raw_m.extend(count * samples.channels.size());
-  const auto distances_m = samples.distances_m.extend(count);
-  const auto records = samples.records.extend(count);
-  const auto motions = samples.motions.extend(count);
-  const auto courses = samples.courses.extend(count);
-  for (size_t i = 0, sample = first; i < count; ++i, ++sample) {
-    const double distance_m = distanceOf(log, sample);
-    while (log.travelM()[next_record_] < distance_m + settings_.spacing_m / 2) ++next_record_;
-    const size_t nearest = nearestInStep(log, distance_m);
-    const Pose pose = log.pose(nearest);
-    readRanges(log, nearest, samples, &ranges_m[i * samples.channels.size()]);
-    if (tracer_)
-      samples.outlines.append(tracer_->trace(log.rangesM(nearest), pose, distance_m - log.travelM()[nearest]));
-    distances_m[i] = distance_m;
-    records[i] = static_cast<uint32_t>(nearest);
-    motions[i] = motionSince(log, sample == 0 ? nearest : samples.records[sample - 1], nearest);
-    courses[i] = nextCourse(sample == 0 ? nullptr : &samples.courses[sample - 1], motions[i], pose.heading_rad);
-    step_start_ = next_record_;
-  }
+  placeSamples(log, settledBy(log, record_count - 1) - samples.size(), samples);
+  readRanges(log, samples);
+  followCourse(log, samples);
   next_record_ = record_count;
   if (settings_.median == 1) {
     samples.ranges_m = samples.raw_m;
@@ -58,40 +51,71 @@ void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples)
   }
 }
 
-double Sampler::distanceOf(const RangeLog& log, size_t sample) const {
-  return log.travelM().front() + static_cast<double>(sample) * settings_.spacing_m;
-}
-
 size_t Sampler::settledBy(const RangeLog& log, size_t record) const {
   const double travel_m = log.travelM()[record];
   // The quotient may round either way, so it only says where to start counting.
   auto count = static_cast<size_t>(std::max((travel_m - log.travelM().front()) / settings_.spacing_m - 1, 0.0));
-  while (travel_m >= distanceOf(log, count) + settings_.spacing_m / 2) ++count;
+  while (travel_m >= placeOf(count, log.travelM().front(), settings_.spacing_m) + settings_.spacing_m / 2) ++count;
   return count;
 }
 
-size_t Sampler::nearestInStep(const RangeLog& log, double distance_m) const {
-  // In a sparse log a step may hold no record, and borrows the nearest.
-  size_t nearest = step_start_ < next_record_ ? step_start_ : next_record_ - 1;
-  for (size_t record = nearest + 1; record <= next_record_; ++record) {
-    if (std::abs(log.travelM()[record] - distance_m) < std::abs(log.travelM()[nearest] - distance_m)) nearest = record;
+void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) {
+  const double* const travel_m = log.travelM().data();
+  const double start_m = travel_m[0];
+  const double spacing_m = settings_.spacing_m;
+  const size_t first_sample = samples.size();
+  const auto distances_m = samples.distances_m.extend(count);
+  const auto records = samples.records.extend(count);
+  steps_.resize(count);
+  size_t first = step_start_;
+  size_t end = next_record_;
+  for (size_t i = 0; i < count; ++i, first = end) {
+    const double distance_m = placeOf(first_sample + i, start_m, spacing_m);
+    while (travel_m[end] < distance_m + spacing_m / 2) ++end;
+    // In a sparse log a step may hold no record, and borrows the nearest.
+    size_t nearest = std::min(first, end - 1);
+    for (size_t record = nearest + 1; record <= end; ++record) {
+      if (std::abs(travel_m[record] - distance_m) < std::abs(travel_m[nearest] - distance_m)) nearest = record;
+    }
+    steps_[i] = {first, end, nearest};
+    distances_m[i] = distance_m;
+    records[i] = static_cast<uint32_t>(nearest);
   }
-  return nearest;
+  step_start_ = first;
 }
 
-void Sampler::readRanges(const RangeLog& log, size_t nearest, const Samples& samples, float* ranges_m) {
+void Sampler::readRanges(const RangeLog& log, Samples& samples) {
   const auto reach_m = static_cast<float>(samples.reach_m);
-  if (settings_.pooling == Pooling::kNearest || next_record_ <= step_start_ + 1) {
-    const auto readings_m = log.rangesM(nearest);
-    for (const Channel& channel : samples.channels) *ranges_m++ = readChannel(channel, readings_m, reach_m);
-    return;
+  const std::vector<size_t> sole_sensors = soleSensors(samples.channels);
+  const size_t width = samples.channels.size();
+  const std::span<const float> first_record_m = log.rangesM(0);
+  float* ranges_m = samples.raw_m.extend(steps_.size() * width).data();
+  for (const Step& step : steps_) {
+    const std::span readings_m(first_record_m.data() + step.nearest * first_record_m.size(), first_record_m.size());
+    if (settings_.pooling == Pooling::kMedian && step.end > step.first + 1) {
+      poolRanges(log, step, samples, ranges_m);
+    } else if (sole_sensors.empty()) {
+      for (size_t i = 0; i < width; ++i) ranges_m[i] = readChannel(samples.channels[i], readings_m, reach_m);
+    } else {
+      for (size_t i = 0; i < width; ++i) ranges_m[i] = std::min(reach_m, readings_m[sole_sensors[i]]);
+    }
+    ranges_m += width;
   }
+  for (size_t sample = samples.outlines.size(); tracer_ && sample < samples.size(); ++sample) {
+    const size_t record = samples.records[sample];
+    const double ahead_m = samples.distances_m[sample] - log.travelM()[record];
+    samples.outlines.append(tracer_->trace(log.rangesM(record), log.pose(record), ahead_m));
+  }
+}
+
+void Sampler::poolRanges(const RangeLog& log, const Step& step, const Samples& samples, float* ranges_m) {
   // A spin puts many records into one step, and they show other walls.
   pool_records_.clear();
-  for (size_t record = step_start_; record < next_record_; ++record) {
-    if (turnBetween(log, nearest, record) < kSameViewRad) pool_records_.push_back(record);
+  for (size_t record = step.first; record < step.end; ++record) {
+    if (turnBetween(log, step.nearest, record) < kSameViewRad) pool_records_.push_back(record);
   }
-  if (pool_records_.empty()) pool_records_.push_back(nearest);
+  if (pool_records_.empty()) pool_records_.push_back(step.nearest);
+  const auto reach_m = static_cast<float>(samples.reach_m);
   for (const Channel& channel : samples.channels) {
     pool_m_.clear();
     for (const size_t record : pool_records_) pool_m_.push_back(readChannel(channel, log.rangesM(record), reach_m));
@@ -100,36 +124,28 @@ void Sampler::readRanges(const RangeLog& log, size_t nearest, const Samples& sam
   }
 }
 
-Motion Sampler::motionSince(const RangeLog& log, size_t last_record, size_t record) const {
-  Motion motion = log.motions()[record];
-  double turn_rad = 0;
-  for (size_t i = last_record + 1; i <= record; ++i) {
-    motion = std::max(motion, log.motions()[i]);
-    turn_rad = std::max(turn_rad, turnBetween(log, last_record, i));
-  }
-  const double step_m = std::max(settings_.spacing_m, log.travelM()[record] - log.travelM()[last_record]);
+void Sampler::followCourse(const RangeLog& log, Samples& samples) {
   // However sparse the log, a turn of this much between two records shows other walls.
   constexpr double kAlwaysTurningRad = radians(60);
-  const bool turning = turn_rad > std::min(radians(settings_.turn_deg_per_m) * step_m, kAlwaysTurningRad);
-  return turning ? std::max(motion, Motion::kTurning) : motion;
-}
-
-Course Sampler::nextCourse(const Course* before, Motion motion, double heading_rad) {
-  Course course{static_cast<float>(wrapped(heading_rad)), Ground::kNewStretch};
-  if (motion == Motion::kJump || std::abs(wrapped(heading_rad - reversed_rad_)) > kOtherWayRad) owed_samples_ = 0;
-  if (motion == Motion::kReversing) {
-    ++owed_samples_;
-    reversed_rad_ = heading_rad;
-    course.ground = Ground::kRetraced;
-  } else if (owed_samples_ > 0) {
-    --owed_samples_;
-    course.ground = Ground::kRetraced;
-  } else if (motion != Motion::kJump && before != nullptr && before->ground != Ground::kRetraced) {
-    // A spin that ends as it began breaks nothing.
-    const bool same_view = std::abs(wrapped(heading_rad - before->heading_rad)) < kSameViewRad;
-    if (motion == Motion::kForward || same_view) course.ground = Ground::kOnward;
+  const double sharpest_rad_per_m = radians(settings_.turn_deg_per_m);
+  const size_t first = samples.motions.size();
+  const auto motions = samples.motions.extend(steps_.size());
+  const auto courses = samples.courses.extend(steps_.size());
+  CourseKeeper keeper = course_keeper_;
+  for (size_t i = 0; i < motions.size(); ++i) {
+    const size_t record = samples.records[first + i];
+    const size_t last_record = first + i == 0 ? record : samples.records[first + i - 1];
+    Motion motion = log.motions()[record];
+    const double step_m = std::max(settings_.spacing_m, log.travelM()[record] - log.travelM()[last_record]);
+    const double sharpest_rad = std::min(sharpest_rad_per_m * step_m, kAlwaysTurningRad);
+    for (size_t passed = last_record + 1; passed <= record; ++passed) {
+      motion = std::max(motion, log.motions()[passed]);
+      if (turnBetween(log, last_record, passed) > sharpest_rad) motion = std::max(motion, Motion::kTurning);
+    }
+    motions[i] = motion;
+    courses[i] = keeper.next(motion, log.pose(record).heading_rad);
   }
-  return course;
+  course_keeper_ = keeper;
 }
 
 }  // namespace cairn::range

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/common/range_log.h"
-#include "core/range/stages.h"
+#include "core/range/course_keeper.h"
 
 namespace cairn::range {
 
@@ -15,21 +15,27 @@ class Sampler {
   [[nodiscard]] size_t recordsRead() const { return next_record_; }
 
  private:
-  [[nodiscard]] double distanceOf(const RangeLog& log, size_t sample) const;
+  /// The records [first, end) of a sample's step, and the one nearest to its place.
+  struct Step {
+    size_t first;
+    size_t end;
+    size_t nearest;
+  };
+
   [[nodiscard]] size_t settledBy(const RangeLog& log, size_t record) const;
-  [[nodiscard]] size_t nearestInStep(const RangeLog& log, double distance_m) const;
-  void readRanges(const RangeLog& log, size_t nearest, const Samples& samples, float* ranges_m);
-  [[nodiscard]] Motion motionSince(const RangeLog& log, size_t last_record, size_t record) const;
-  Course nextCourse(const Course* before, Motion motion, double heading_rad);
+  void placeSamples(const RangeLog& log, size_t count, Samples& samples);
+  void readRanges(const RangeLog& log, Samples& samples);
+  void poolRanges(const RangeLog& log, const Step& step, const Samples& samples, float* ranges_m);
+  void followCourse(const RangeLog& log, Samples& samples);
 
   Settings settings_;
   std::optional<OutlineTracer> tracer_;
   size_t next_record_ = 0;
   /// The first record of the coming sample's step.
   size_t step_start_ = 0;
-  /// How many samples the robot is behind the place where it began to reverse, and how it faced as it did.
-  size_t owed_samples_ = 0;
-  double reversed_rad_ = 0;
+  CourseKeeper course_keeper_;
+  /// Of the samples that are being added.
+  std::vector<Step> steps_;
   std::vector<size_t> pool_records_;
   std::vector<float> pool_m_;
 };

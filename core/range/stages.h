@@ -40,8 +40,8 @@ struct Samples {
   Column<Outline> outlines;
 
   [[nodiscard]] size_t size() const { return distances_m.size(); }
-  [[nodiscard]] std::span<const float> at(size_t sample) const {
-    return {ranges_m.data() + sample * channels.size(), channels.size()};
+  [[nodiscard]] std::span<const float> at(size_t sample, size_t count = 1) const {
+    return {ranges_m.data() + sample * channels.size(), count * channels.size()};
   }
   void reserve(size_t count) {
     raw_m.reserve(count * channels.size());

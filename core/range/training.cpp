@@ -49,7 +49,9 @@ double runEpoch(Perceptron& perceptron, const std::vector<Piece>& pieces, const 
       }
       perceptron.predict(samples->at(next - 1), reach_m);
       if (next < first) continue;
-      sum += predictionError(perceptron.outputs(), samples->at(next), reach_m);
+      float error = 0;
+      predictionErrors(perceptron.outputs(), samples->at(next), reach_m, {&error, 1});
+      sum += error;
       ++count;
       if (rate > 0) perceptron.learn(samples->at(next), reach_m, static_cast<float>(rate));
     }

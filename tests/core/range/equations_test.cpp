@@ -39,7 +39,9 @@ class EquationsTest : public QObject {
     network.predict(Floats{1, 2}, 5);
     CAIRN_NEAR(network.outputs()[0], 0.354344, 1e-6);
     CAIRN_NEAR(network.outputs()[1], 0.475021, 1e-6);
-    CAIRN_NEAR(predictionError(network.outputs(), Floats{2.5, 1}, 5), 0.0968523, 1e-6);
+    float error = 0;
+    predictionErrors(network.outputs(), Floats{2.5, 1}, 5, {&error, 1});
+    CAIRN_NEAR(error, 0.0968523, 1e-6);
     network.learn(Floats{2.5, 1}, 5, 0.2F);
     const std::vector<double> expected = {1.0058262, 0, 0.4708688, 0.4889992, -1.0220017, -0.1949958};
     for (size_t i = 0; i < expected.size(); ++i) CAIRN_NEAR(network.weights()[i], expected[i], 1e-6);
