@@ -11,24 +11,53 @@
 namespace cairn {
 namespace {
 
+/// Further outside the plot, a coordinate would overflow the painter.
+constexpr double kFarPx = 1e4;
+
 QList<QPointF> allPointsOf(const Series& series) {
   QList<QPointF> points;
   for (size_t i = 0; i < series.size(); ++i) points.append(series.at(i));
   return points;
 }
 
-/// Far outside the plot, a coordinate would overflow the painter.
 QPointF toPixel(const PlotChart::Frame& frame, QPointF point) {
-  return {frame.toPixelX(point.x()), std::clamp(frame.toPixelY(point.y()), -1e4, 1e4)};
+  return {frame.toPixelX(point.x()), std::clamp(frame.toPixelY(point.y()), -kFarPx, kFarPx)};
 }
 
-void shadeUnder(QPainter& painter, QPolygonF outline, double base, const QColor& colour) {
-  outline.removeIf([](QPointF point) { return std::isnan(point.y()); });
-  if (outline.empty()) return;
-  outline << QPointF(outline.back().x(), base) << QPointF(outline.front().x(), base);
+/// The stretches between gaps, cut to the area, since SVG is written without clipping.
+std::vector<QPolygonF> piecesWithin(const QRectF& area, const QPolygonF& line) {
+  std::vector<QPolygonF> pieces;
+  bool joined = false;
+  for (qsizetype i = 1; i < line.size(); ++i) {
+    const QPointF step = line[i] - line[i - 1];
+    Interval inside{0, std::isnan(step.y()) ? -1.0 : 1.0};
+    const auto keep = [&](double from, double by, double low, double high) {
+      if (by == 0) {
+        if (from < low || from > high) inside.to = -1;
+        return;
+      }
+      const auto [enters, leaves] = std::minmax({(low - from) / by, (high - from) / by});
+      inside = {std::max(inside.from, enters), std::min(inside.to, leaves)};
+    };
+    keep(line[i - 1].x(), step.x(), area.left(), area.right());
+    keep(line[i - 1].y(), step.y(), area.top(), area.bottom());
+    if (inside.length() >= 0) {
+      if (!joined) pieces.push_back(QPolygonF({line[i - 1] + inside.from * step}));
+      pieces.back() << line[i - 1] + inside.to * step;
+    }
+    joined = inside.length() >= 0 && inside.to == 1;
+  }
+  return pieces;
+}
+
+void shadeUnder(QPainter& painter, const QRectF& area, const QPolygonF& line, double base, const QColor& colour) {
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);
-  painter.drawPolygon(outline);
+  for (QPolygonF piece : piecesWithin({area.left(), -kFarPx, area.width(), 2 * kFarPx}, line)) {
+    for (QPointF& point : piece) point.ry() = std::clamp(point.y(), area.top(), area.bottom());
+    piece << QPointF(piece.back().x(), base) << QPointF(piece.front().x(), base);
+    painter.drawPolygon(piece);
+  }
 }
 
 }  // namespace
@@ -44,13 +73,16 @@ double roundStep(double length, double most) {
 
 // The chart's own axes lay out rich text at each change of range, which takes longer than drawing the curves.
 // So they stay hidden and fixed, one unit to a pixel, and the plot writes the labels.
-PlotChart::PlotChart() : chart_(new QChart), x_axis_(new QValueAxis), y_axis_(new QValueAxis) {
+PlotChart::PlotChart() : chart_(new QChart), line_(new QLineSeries), x_axis_(new QValueAxis), y_axis_(new QValueAxis) {
   scene_.setItemIndexMethod(QGraphicsScene::NoIndex);
   scene_.addItem(chart_);
   chart_->legend()->hide();
   chart_->setBackgroundVisible(false);
   chart_->addAxis(x_axis_, Qt::AlignBottom);
   chart_->addAxis(y_axis_, Qt::AlignLeft);
+  chart_->addSeries(line_);
+  line_->attachAxis(x_axis_);
+  line_->attachAxis(y_axis_);
   x_axis_->hide();
   y_axis_->hide();
 }
@@ -111,8 +143,19 @@ QPolygonF PlotChart::lineOf(QPainter& painter, const Frame& frame, const Trace& 
     dense_.add(pixels, theme.colour(curve.hue, curve.opacity));
     return {};
   }
-  if (curve.style == Curve::Style::kArea) shadeUnder(painter, pixels, base, theme.colour(curve.hue, kShade));
+  if (curve.style == Curve::Style::kArea) shadeUnder(painter, area_, pixels, base, theme.colour(curve.hue, kShade));
   return pixels;
+}
+
+// A series has no gaps, so it takes each piece in turn.
+void PlotChart::drawLine(QPainter& painter, const QPolygonF& line, const Curve& curve, const Theme& theme) {
+  for (QPolygonF& piece : piecesWithin(area_, line)) {
+    for (QPointF& point : piece) point.ry() = -point.y();
+    line_->setPen(QPen(theme.colour(curve.hue, curve.opacity), 1,
+                       curve.style == Curve::Style::kDashed ? Qt::DashLine : Qt::SolidLine));
+    line_->replace(piece);
+    scene_.render(&painter, area_, area_);
+  }
 }
 
 void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) {
@@ -120,30 +163,21 @@ void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) 
   painter.setClipRect(area_);
   painter.setRenderHint(QPainter::Antialiasing, false);
   dense_.begin(area_, painter.device()->devicePixelRatioF());
-  for (Trace& trace : traces_) {
-    if (trace.line == nullptr) {
-      trace.line = new QLineSeries;
-      chart_->addSeries(trace.line);
-      trace.line->attachAxis(x_axis_);
-      trace.line->attachAxis(y_axis_);
-    }
-    QPolygonF line = lineOf(painter, frame, trace, theme);
-    for (QPointF& point : line) point.ry() = -point.y();
-    const Curve& curve = trace.curve;
-    trace.line->setPen(QPen(theme.colour(curve.hue, curve.opacity), 1,
-                            curve.style == Curve::Style::kDashed ? Qt::DashLine : Qt::SolidLine));
-    trace.line->replace(line);
-  }
+  std::vector<QPolygonF> lines;
+  lines.reserve(traces_.size());
+  for (const Trace& trace : traces_) lines.push_back(lineOf(painter, frame, trace, theme));
   dense_.drawOn(painter);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setBrush(Qt::NoBrush);
-  scene_.render(&painter, area_, area_);
+  for (size_t i = 0; i < lines.size(); ++i) drawLine(painter, lines[i], traces_[i].curve, theme);
   painter.setPen(Qt::NoPen);
   for (const Trace& trace : traces_) {
     if (trace.curve.style < Curve::Style::kDots) continue;
     painter.setBrush(theme.colour(trace.curve.hue, trace.curve.opacity));
     for (const QPointF& point : trace.points) {
-      if (!std::isnan(point.y())) painter.drawEllipse(toPixel(frame, point), 2.8, 2.8);
+      if (const QPointF pixel = toPixel(frame, point);
+          area_.marginsAdded({1, 1, 1, 1}).contains(pixel) && !std::isnan(point.y()))
+        painter.drawEllipse(pixel, 2.8, 2.8);
     }
   }
   painter.restore();

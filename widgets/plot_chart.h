@@ -45,15 +45,16 @@ class PlotChart {
   struct Trace {
     Curve curve;
     QList<QPointF> points;
-    QLineSeries* line = nullptr;
   };
 
   [[nodiscard]] Interval visibleY() const;
   /// Shades the curve, and returns what is left for the chart to draw of it, in pixels.
   QPolygonF lineOf(QPainter& painter, const Frame& frame, const Trace& trace, const Theme& theme);
+  void drawLine(QPainter& painter, const QPolygonF& line, const Curve& curve, const Theme& theme);
 
   QGraphicsScene scene_;
   QChart* chart_;
+  QLineSeries* line_;
   QValueAxis* x_axis_;
   QValueAxis* y_axis_;
   std::vector<Trace> traces_;

@@ -81,8 +81,12 @@ class Column {
   // Of all copies that end at the same place, only the first to append may do so in place.
   bool claim(size_t count) {
     size_t expected = size_;
-    return store_ && size_ + count <= store_->capacity &&
-           store_->claimed.compare_exchange_strong(expected, size_ + count, std::memory_order_relaxed);
+    if (!store_ || size_ + count > store_->capacity || store_->claimed.load(std::memory_order_relaxed) != size_)
+      return false;
+    if (store_.use_count() > 1) return store_->claimed.compare_exchange_strong(expected, size_ + count);
+    // Without copies there is no race, and a locked instruction would be most of the cost of appending.
+    store_->claimed.store(size_ + count, std::memory_order_relaxed);
+    return true;
   }
 
   void relocate(size_t capacity) {

@@ -63,9 +63,7 @@ class CarmenSource::Words {
   double reading() {
     const std::string_view text = word();
     if (text.empty()) lines_.fail(fmt::format("the line ends too early, after {} words", taken_ - 1));
-    const char* at = text.begin();
-    if (const double plain = takeShortDecimal(at, text.end(), '.'); at == text.end() && !std::isnan(plain))
-      return plain;
+    if (const double plain = shortDecimal(text, '.'); !std::isnan(plain)) return plain;
     const auto value = parseNumber<double>(text);
     if (!value) lines_.fail(fmt::format("word {}: {} is not a number", taken_, excerpt(text)));
     return *value;

@@ -30,7 +30,8 @@ std::string_view takeLine(std::string_view& text, size_t end) {
 
 }  // namespace
 
-LineReader::LineReader(const Path& path) : path_(path), file_(path, kMostTextBytes), buffer_(kLongestLineBytes) {
+LineReader::LineReader(const Path& path)
+    : path_(path), file_(path, kMostTextBytes), buffer_(kLongestLineBytes + kReadablePastLine) {
   refill();
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   if (unread_.substr(0, 256).find('\0') != std::string_view::npos) {
@@ -40,13 +41,13 @@ LineReader::LineReader(const Path& path) : path_(path), file_(path, kMostTextByt
 
 void LineReader::refill() {
   const size_t kept = unread_.size();
-  if (kept == buffer_.size()) {
+  if (kept == kLongestLineBytes) {
     throw Error("{}: line {}: longer than the limit of {} MB", path_.string(), number_ + 1, kLongestLineBytes >> 20);
   }
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
-  const size_t fetched = file_.read(std::span(buffer_).subspan(kept));
+  const size_t fetched = file_.read(std::span(buffer_).first(kLongestLineBytes).subspan(kept));
   bytes_fetched_ += fetched;
-  at_end_ = kept + fetched < buffer_.size();
+  at_end_ = kept + fetched < kLongestLineBytes;
   unread_ = {buffer_.data(), kept + fetched};
 }
 

@@ -16,6 +16,9 @@ class DamagedLine : public Error {
 /// The lines of a UTF-8 text file of any size, packed or not, with any line ends. Throws Error.
 class LineReader {
  public:
+  /// So many bytes after each line may be read, for parsers that take many at once. They mean nothing.
+  static constexpr size_t kReadablePastLine = 64;
+
   explicit LineReader(const Path& path);
 
   /// The lines of the first megabyte, to tell the file's form by. Only before the first next().

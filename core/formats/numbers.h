@@ -3,7 +3,9 @@
 #include <fast_float/fast_float.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -24,28 +26,32 @@ std::optional<Number> parseNumber(std::string_view text, char decimal_mark = '.'
 
 inline constexpr int kNoDecimalMark = 1000;
 
-/// Moves `at` past a sign, digits and a decimal mark. Their value, if there are 1 to 15 digits, is then exact before
-/// one division and so correctly rounded; otherwise this gives NaN, and parseNumber() has to decide.
-inline double takeShortDecimal(const char*& at, const char* end, int decimal_mark) {
-  static constexpr std::array<double, 16> kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  const bool negative = at != end && *at == '-';
-  if (negative) ++at;
+/// The value of a sign and up to eight digits, one of which may be a decimal mark instead. It is exact before one
+/// division, and so correctly rounded. Any other text gives NaN, and parseNumber() has to decide. All characters are
+/// handled at once, so eight bytes past the end of the text must be readable.
+inline double shortDecimal(std::string_view text, int decimal_mark) {
+  static_assert(std::endian::native == std::endian::little);
+  static constexpr std::array<double, 8> kPowers = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  constexpr double kNotShort = std::numeric_limits<double>::quiet_NaN();
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  const bool negative = text.starts_with('-');
+  if (negative) text.remove_prefix(1);
+  if (text.empty() || text.size() > 8) return kNotShort;
   uint64_t digits = 0;
-  const auto take_digits = [&] {
-    const char* const start = at;
-    for (unsigned digit = 0; at != end && (digit = static_cast<unsigned>(*at - '0')) < 10; ++at) {
-      digits = 10 * digits + digit;
-    }
-    return static_cast<size_t>(at - start);
-  };
-  const size_t whole = take_digits();
+  std::memcpy(&digits, text.data(), sizeof digits);
+  digits = (digits ^ ('0' * kEachByte)) << (64 - 8 * text.size());
   size_t decimals = 0;
-  if (at != end && *at == decimal_mark) {
-    ++at;
-    decimals = take_digits();
+  if (const uint64_t above_nine = ((digits + (0x80 - 10) * kEachByte) | digits) & (0x80 * kEachByte)) {
+    decimals = 7 - static_cast<size_t>(std::countr_zero(above_nine)) / 8;
+    if ((above_nine & (above_nine - 1)) != 0 || text[text.size() - 1 - decimals] != decimal_mark || text.size() == 1)
+      return kNotShort;
+    const uint64_t before_mark = (above_nine >> 7) - 1;
+    digits = ((digits & before_mark) << 8) | (digits & (~before_mark << 8));
   }
-  if (whole + decimals == 0 || whole + decimals >= kPowers.size()) return std::numeric_limits<double>::quiet_NaN();
+  // Neighbours are joined to pairs, fours and then all eight.
+  digits = (digits * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF;
+  digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFF;
+  digits = digits * (1 + (uint64_t{10000} << 32)) >> 32;
   const double value = static_cast<double>(static_cast<int64_t>(digits)) / kPowers[decimals];
   return negative ? -value : value;
 }

@@ -7,6 +7,7 @@
 #include "core/common/table.h"
 #include "core/common/text.h"
 #include "core/formats/numbers.h"
+#include "core/formats/plain_row.h"
 #include "core/formats/written_numbers.h"
 
 namespace cairn {
@@ -162,31 +163,6 @@ NumberColumn TableReader::asNumbers(size_t column, Quantity quantity) const {
   failInHeader(fmt::format("{} is not a unit that suits the column {}", excerpt(heading.unit), excerpt(heading.text)));
 }
 
-// Nearly every row of a large log is a full row without quotes. Splitting it and reading its numbers in one pass is
-// several times faster. Returns false for any other row.
-bool TableReader::splitPlainRow() {
-  const char separator = dialect_.separator;
-  const int mark = decimal_mark_ == 0 || decimal_mark_ == separator ? kNoDecimalMark : decimal_mark_;
-  const char* at = lines_.line().data();
-  const char* const end = at + lines_.line().size();
-  const size_t width = plain_numbers_.size();
-  cells_.resize(width);
-  for (size_t column = 0; column < width; ++column, ++at) {
-    while (at != end && *at == ' ') ++at;
-    const char* const start = at;
-    plain_numbers_[column] = takeShortDecimal(at, end, mark);
-    cells_[column] = {start, at};
-    if (at != end && *at != separator) {
-      at = std::find(at, end, separator);
-      plain_numbers_[column] = std::nan("");
-      cells_[column] = trimmed({start, at});
-      if (cells_[column].starts_with('"') || std::find(start, at, '\t') != at) return false;
-    }
-    if (at == end) return column + 1 == width && !cells_.front().empty() && (separator != ' ' || start != end);
-  }
-  return false;
-}
-
 // A quoted cell may hold line ends.
 void TableReader::splitLines() {
   std::ranges::fill(plain_numbers_, std::nan(""));
@@ -210,7 +186,9 @@ bool TableReader::next() {
   };
   while (lines_.next()) {
     if (lines_.number() == line_of_totals_ || (lines_.line().starts_with('#') && !is_row())) continue;
-    if (splitPlainRow()) return true;
+    const int mark = decimal_mark_ == 0 ? kNoDecimalMark : decimal_mark_;
+    cells_.resize(width);
+    if (splitPlainRow(lines_.line(), dialect_.separator, mark, cells_, plain_numbers_)) return true;
     splitLines();
     while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
     if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;

@@ -56,7 +56,6 @@ class TableReader {
 
  private:
   void sampleRows(std::span<const std::string_view> rows);
-  bool splitPlainRow();
   void splitLines();
   double parseCell(size_t column);
 

@@ -51,7 +51,8 @@ void Perceptron::setWeights(std::span<const double> weights) {
 
 void Perceptron::predict(std::span<const float> ranges_m, float reach_m) {
   const size_t remembered = history_ * channels_;
-  for (auto* rows : {&inputs_, &outputs_}) rows->resize(std::max(rows->size(), remembered + ranges_m.size() + kRowSlack));
+  for (auto* rows : {&inputs_, &outputs_})
+    rows->resize(std::max(rows->size(), remembered + ranges_m.size() + kRowSlack));
   float* const past = (recurrent_ ? outputs_ : inputs_).data();
   for (size_t i = 0; i < remembered; ++i) past[i] = past[i + rows_ * channels_];
   scaleRanges(ranges_m, reach_m, &inputs_[remembered]);
@@ -90,7 +91,8 @@ void predictionErrors(std::span<const float> outputs, std::span<const float> nex
                       std::span<float> errors) {
   const auto width = static_cast<Eigen::Index>(outputs.size() / errors.size());
   const auto count = std::ssize(errors);
-  const auto misses = Eigen::ArrayXXf::Map(outputs.data(), width, count) - Eigen::ArrayXXf::Map(next_m.data(), width, count) / reach_m;
+  const auto misses =
+      Eigen::ArrayXXf::Map(outputs.data(), width, count) - Eigen::ArrayXXf::Map(next_m.data(), width, count) / reach_m;
   Eigen::ArrayXf::Map(errors.data(), count) = misses.square().colwise().sum().transpose();
 }
 

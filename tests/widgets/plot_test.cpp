@@ -1,9 +1,11 @@
 #include "widgets/plot.h"
 
 #include <QApplication>
+#include <QTemporaryDir>
 #include <QWheelEvent>
 
 #include "core/common/random.h"
+#include "core/formats/qt_text.h"
 #include "tests/support/testing.h"
 
 namespace cairn {
@@ -32,6 +34,33 @@ class PlotTest : public QObject {
             std::ranges::count_if(
                 points, [&](QPointF point) { return point.y() == peak.y() && std::abs(point.x() - peak.x()) <= 200; }),
             1);
+      }
+    }
+  }
+
+  void anExportedCurveStaysOutOfItsGapsAndWithinTheAxes() {
+    const QTemporaryDir folder;
+    for (const auto style : {Curve::Style::kLine, Curve::Style::kDashed, Curve::Style::kArea}) {
+      Plot plot("plot");
+      plot.resize(600, 200);
+      const auto series = Series::of({{0, 0.5}, {20, 9}, {40, 0.5}, {50, std::nan("")}, {60, 0.5}, {200, 0.8}});
+      plot.setContent({.curves = {{"", series, Hue::kRed, style}}, .y_range = Interval{0, 1}});
+      plot.setView(Interval{0, 100});
+      QVERIFY(exportView(plot, toPath(folder.filePath("plot.svg")), plot.size()));
+      for (const QImage& image : {QImage(folder.filePath("plot.svg")), plot.grab().toImage()}) {
+        QCOMPARE(image.size(), plot.size());
+        const auto has_red = [&](int left, int top, int right, int bottom) {
+          for (int y = top; y < bottom; ++y) {
+            for (int x = left; x < right; ++x) {
+              if (qRed(image.pixel(x, y)) > qBlue(image.pixel(x, y)) + 15) return true;
+            }
+          }
+          return false;
+        };
+        const auto column = [&](double x) { return static_cast<int>(plot.pixelOf(x)); };
+        QVERIFY(has_red(column(0), 0, column(39), 200) && has_red(column(61), 0, column(100), 200));
+        QVERIFY(!has_red(column(41), 0, column(59), 200));
+        QVERIFY(!has_red(0, 0, 600, 19) && !has_red(column(100) + 3, 0, 600, 200));
       }
     }
   }

@@ -1,3 +1,4 @@
+#include "core/common/random.h"
 #include "core/range/detectors.h"
 #include "core/range/predictors.h"
 #include "core/range/running_median.h"
@@ -67,6 +68,37 @@ class EquationsTest : public QObject {
       network.predict(Floats{1}, 5);
       network.predict(Floats{3}, 5);
       CAIRN_NEAR(network.outputs()[0], expected, 2e-6);
+    }
+  }
+
+  // Eleven channels fill more than one vector, and leave part of the second.
+  void manySamplesAtOnceGiveWhatThePlainFormulaGives() {
+    constexpr size_t kChannels = 11;
+    constexpr size_t kSamples = 37;
+    Random random(1);
+    for (const auto kind : {PredictorKind::kModified, PredictorKind::kLagged, PredictorKind::kRecurrent}) {
+      Perceptron network(std::vector<Channel>(kChannels), {.predictor = kind, .history = 2});
+      std::vector<double> weights(kChannels * network.inputCount());
+      std::ranges::generate(weights, [&] { return random.uniform() - 0.5; });
+      network.setWeights(weights);
+      Floats ranges(kChannels * kSamples);
+      std::ranges::generate(ranges, [&] { return static_cast<float>(random.uniform()); });
+      Floats outputs;
+      for (const size_t count : {1, 20, 16}) {
+        network.predict(std::span(ranges).subspan(outputs.size(), count * kChannels), 1);
+        outputs.insert(outputs.end(), network.outputs().begin(), network.outputs().end());
+      }
+      for (size_t at = 0; at < outputs.size(); ++at) {
+        const auto own = std::span(weights).subspan(at % kChannels * network.inputCount(), network.inputCount());
+        double sum = -own.back();
+        for (size_t input = 0; input + 1 < own.size(); ++input) {
+          const size_t age = input / kChannels;
+          const Floats& source = kind == PredictorKind::kRecurrent && age > 0 ? outputs : ranges;
+          sum += own[input] * (age > at / kChannels ? ranges[input % kChannels]
+                                                    : source[(at / kChannels - age) * kChannels + input % kChannels]);
+        }
+        CAIRN_NEAR(outputs[at], 1 / (1 + std::exp(-2 * sum)), 2e-6);
+      }
     }
   }
 
