@@ -18,9 +18,9 @@ namespace {
 constexpr const char* kOurs = "cairn";
 constexpr const char* kScriptTime = "script_ms";
 
-void addSide(const std::string& name, const std::string& side, Body body) {
+benchmark::internal::Benchmark* addSide(const std::string& name, const std::string& side, Body body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
-  benchmark::RegisterBenchmark((name + '/' + side).c_str(), std::move(body))
+  return benchmark::RegisterBenchmark((name + '/' + side).c_str(), std::move(body))
       ->Unit(benchmark::kMillisecond)
       ->UseRealTime();
 }
@@ -71,6 +71,12 @@ Case::Case(const std::string& name, Body ours) { addSide(name, kOurs, std::move(
 
 Case::Case(const std::string& name, Body ours, const std::string& peer_name, Body peer) : Case(name, std::move(ours)) {
   addSide(name, peer_name, std::move(peer));
+}
+
+void addRunOnce(const std::string& name, Body body) {
+  addSide(name, kOurs, [body = std::move(body)](benchmark::State& state) {
+    if (const auto done = guarded([&] { body(state); }); !done) state.SkipWithError(done.error().what());
+  })->Iterations(1);
 }
 
 Path scratchFolder() {

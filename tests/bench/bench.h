@@ -19,6 +19,9 @@ struct Case {
   Case(const std::string& name, Body ours, const std::string& peer_name, Body peer);
 };
 
+/// For a case that is costly to prepare, or is not the same the second time. An Error that it throws fails it.
+void addRunOnce(const std::string& name, Body body);
+
 /// A folder for inputs, which is removed at the end.
 Path scratchFolder();
 

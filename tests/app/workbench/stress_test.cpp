@@ -5,6 +5,7 @@
 #include "app/project/plan/plan_session.h"
 #include "app/project/range/demo_drive.h"
 #include "app/project/range/project_method.h"
+#include "app/workbench/devices/robot_panel.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
 #include "widgets/exportable.h"
@@ -17,6 +18,23 @@ auto anyOf(const Items& items, Random& random) {
   return *std::next(items.begin(), static_cast<std::ptrdiff_t>(random.below(static_cast<size_t>(items.size()))));
 }
 
+/// A random click there could open a port or a camera that is not the test's own.
+bool choosesDevice(const QWidget* widget) {
+  return widget != nullptr &&
+         (dynamic_cast<const devices::ConnectionBox*>(widget) != nullptr ||
+          dynamic_cast<const devices::CameraTab*>(widget) != nullptr || choosesDevice(widget->parentWidget()));
+}
+
+/// Replaces the robot by another twin, and drives it.
+void streamAnotherRobot(test::Window& window, Random& random) {
+  using devices::RobotKind;
+  if (window.findChild<devices::RobotPanel*>() == nullptr) QTest::keySequence(&window, Qt::CTRL | Qt::Key_R);
+  auto* panel = window.findChild<devices::RobotPanel*>();
+  if (panel == nullptr) return;
+  panel->connectTwin(anyOf(std::array{RobotKind::kPioneer, RobotKind::kNomad200, RobotKind::kKoala}, random));
+  if (QTest::qWaitFor([&] { return panel->robot()->arm().has_value(); })) panel->robot()->steerByHand({0.5, 0});
+}
+
 QWidget* anyControl(QWidget& window, Random& random) {
   QList<QWidget*> controls = window.findChildren<QWidget*>();
   controls.removeIf([](QWidget* widget) {
@@ -24,7 +42,8 @@ QWidget* anyControl(QWidget& window, Random& random) {
         qobject_cast<QSlider*>(widget) != nullptr || qobject_cast<QAbstractButton*>(widget) != nullptr ||
         qobject_cast<QComboBox*>(widget) != nullptr || qobject_cast<QAbstractItemView*>(widget) != nullptr ||
         dynamic_cast<Exportable*>(widget) != nullptr;
-    return !is_control || !widget->isVisible() || !widget->isEnabled() || widget->inherits("QDockWidgetTitleButton");
+    return !is_control || !widget->isVisible() || !widget->isEnabled() || widget->inherits("QDockWidgetTitleButton") ||
+           choosesDevice(widget);
   });
   QWidget* control = anyOf(controls, random);
   auto* view = qobject_cast<QAbstractItemView*>(control);
@@ -52,6 +71,7 @@ void actAtRandom(test::Window& window, const std::vector<Path>& files, Random& r
   if (what < 0.003) return window.workspace().storage().startAnew();
   if (what < 0.015) return orThrow(window.startDemo());
   if (what < 0.03) return orThrow(window.open({anyOf(files, random)}));
+  if (what < 0.034) return streamAnotherRobot(window, random);
   if (what < 0.3) return QTest::keySequence(&window, anyOf(keys, random));
   QWidget* control = anyControl(window, random);
   const auto place = [&] {
@@ -99,18 +119,28 @@ class StressTest : public QObject {
       }
     });
     dismissals.start(5);
+    devices::setRecordingsFolder(scratch.path());
     test::Window window;
     orThrow(window.open(files));
     Random random(static_cast<uint64_t>(count));
+    size_t most_readings = 0;
     for (int action = 1; action <= count; ++action) {
       window.activateWindow();
+      if (action % 100 == 1) streamAnotherRobot(window, random);
       actAtRandom(window, files, random);
       QCoreApplication::processEvents();
       if (action % 100 != 0) continue;
       window.workspace().session<range::DemoDrive>().stop();
+      for (auto* panel : window.findChildren<devices::RobotPanel*>()) {
+        if (panel->robot() == nullptr) continue;
+        most_readings = std::max(most_readings, panel->robot()->state().log.size());
+        panel->robot()->leave();
+        QVERIFY(QTest::qWaitFor([&] { return panel->robot()->state().phase == devices::Phase::kClosed; }, 30'000));
+      }
       window.settle();
       QVERIFY2(isCurrent(window.workspace()), qPrintable(QString::number(action)));
     }
+    QVERIFY(most_readings > 0);
   }
 };
 
