@@ -47,7 +47,7 @@ class PlotTest : public QObject {
       plot.setContent({.curves = {{"", series, Hue::kRed, style}}, .y_range = Interval{0, 1}});
       plot.setView(Interval{0, 100});
       QVERIFY(exportView(plot, toPath(folder.filePath("plot.svg")), plot.size()));
-      for (const QImage& image : {QImage(folder.filePath("plot.svg")), plot.grab().toImage()}) {
+      for (const QImage& image : {QImage(folder.filePath("plot.svg")).scaled(plot.size()), plot.grab().toImage()}) {
         QCOMPARE(image.size(), plot.size());
         const auto has_red = [&](int left, int top, int right, int bottom) {
           for (int y = top; y < bottom; ++y) {
