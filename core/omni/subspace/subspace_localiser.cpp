@@ -75,6 +75,8 @@ SubspaceLocaliser::SubspaceLocaliser(std::span<const View> views, const Settings
   });
   const Mesh mesh = Mesh::of(positionsOf(places_));
   links_of_view_ = mesh.linksByPlace(views.size());
+  // A histogram of the whole circle is the same at every heading.
+  if (sectors_.size() > 1 || features_ != std::vector{Feature::kHistogram}) heading_check_.emplace(views, mesh);
   const auto between = [this](size_t one, size_t other) { return SubspaceLocaliser::distance(one, other); };
   situations_ = Situations::of(places_, mesh, between, settings, progress.step(1, 3));
   if (const size_t most = std::ranges::max(situations_.members, {}, &std::vector<size_t>::size).size();
@@ -258,7 +260,8 @@ Estimate SubspaceLocaliser::locate(const cv::Mat& panorama, const std::optional<
   const double per_sector = summarise(unexplained).mean;
   estimate.mismatch = per_sector / static_cast<double>(features_.size());
   estimate.is_located =
-      per_sector * static_cast<double>(open.size()) <= kUnknownSteps * settings_.tolerance * model.step;
+      per_sector * static_cast<double>(open.size()) <= kUnknownSteps * settings_.tolerance * model.step &&
+      (!heading_check_ || heading_check_->confirms(panorama, position, vicinity));
   return estimate;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/omni/localiser.h"
 #include "core/omni/subspace/features.h"
+#include "core/omni/subspace/heading_check.h"
 #include "core/omni/subspace/projections.h"
 
 namespace cairn::omni {
@@ -57,6 +58,7 @@ class SubspaceLocaliser : public Localiser {
   Situations situations_;
   std::vector<std::vector<size_t>> links_of_view_;
   std::vector<LocalModel> models_;
+  std::optional<HeadingCheck> heading_check_;
   /// For each sector: the global eigenspace, and where the taught images lie in it.
   std::vector<Projection> global_;
   std::vector<cv::Mat1d> projected_;

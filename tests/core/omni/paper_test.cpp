@@ -210,6 +210,25 @@ class PaperTest : public QObject {
     }
   }
 
+  // Along a bend, a turned image looks like one from farther on.
+  void aTurnedImageIsNeverLocatedElsewhere() {
+    std::vector<View> views;
+    views.reserve(9);
+    for (int i = 0; i < 9; ++i) views.push_back(studio_.viewAt({1 + 0.4 * i, 2}, radians(12.0 * i)));
+    const Model model = studio_.teach(views, Settings::paper());
+    size_t misled = 0;
+    for (int i = 0; i < 9; ++i) {
+      const Point place = views[static_cast<size_t>(i)].place.position;
+      QVERIFY(orThrow(model.locate(studio_.at(place, radians(12.0 * i)))).is_located);
+      for (const double turn_deg : {-36, -24, 24, 36}) {
+        const Estimate estimate = orThrow(model.locate(studio_.at(place, radians(12.0 * i + turn_deg))));
+        misled += size_t{errorOf(estimate, place) > 0.5};
+        QVERIFY(!estimate.is_located || errorOf(estimate, place) <= 0.5);
+      }
+    }
+    QVERIFY(misled > 10);
+  }
+
   void softSwitchingShrinksTheJumpBetweenSituations() {
     const auto largest_jump_m = [&](double softness) {
       const Model model = studio_.teach(
