@@ -20,7 +20,7 @@ SetOptions PanoramaSession::options() const { return item() != nullptr ? SetOpti
 
 std::optional<Mirror> PanoramaSession::mirror() const {
   const std::optional<Mirror> found = study_->unwrapper ? study_->unwrapper->camera().mirror : std::nullopt;
-  if (!study_->request.model_file.empty()) return found;
+  if (study_->has_given_model) return found;
   if (options().panoramas || (study_->unwrapper && !found)) return std::nullopt;
   const Mirror edited = Mirror::schema().changed(found.value_or(Mirror()), options().mirror).value_or(Mirror());
   return edited.isPlaced() || !found ? edited : found;
@@ -55,7 +55,7 @@ Result<void> PanoramaSession::useMirrorFile(const Path& path) {
 }
 
 void PanoramaSession::toggleTaught(size_t image) {
-  if (!study_->has_places || !study_->request.model_file.empty()) return;
+  if (!study_->has_places || study_->has_given_model) return;
   editOptions("Choose taught images", [&](SetOptions& options) { options.toggle(image); });
 }
 
@@ -75,7 +75,7 @@ void PanoramaSession::startDemo() {
     return guarded([&] { return corridor.takeInto(folder, progress).path; });
   };
   demo_lane_.run(shoot, [this](const Result<Path>& path) {
-    if (!path) return Q_EMIT workspace_.failed(path.error().what());
+    if (!path) return workspace_.fail(path.error());
     Item item = Item::ofFile(kImageSetKind, *path);
     item.name = "Simulated corridor";
     workspace_.addAndChoose(item);
@@ -83,11 +83,23 @@ void PanoramaSession::startDemo() {
   });
 }
 
+const Item* PanoramaSession::teacher() {
+  const auto has_poses = [](const Item& set) { return set.kind == kImageSetKind && set.files.contains("file"); };
+  if (item() != nullptr && has_poses(*item())) teacher_ = item()->id;
+  if (const Item* last = workspace_.project().find(teacher_); last != nullptr && has_poses(*last)) return last;
+  const auto first = std::ranges::find_if(workspace_.project().items, has_poses);
+  return first == workspace_.project().items.end() ? nullptr : &*first;
+}
+
 void PanoramaSession::request() {
   StudyRequest request{item() != nullptr ? item()->files : decltype(Item::files)(), options(),
                        workspace_.project().settingsOf<Settings>(tuning())};
   for (const Item& model : workspace_.project().itemsOf(kPlaceModelKind)) {
     if (model.shown) request.model_file = model.file();
+  }
+  if (const Item* set = teacher(); set != nullptr && set != item() && request.model_file.empty()) {
+    request.teacher_files = set->files;
+    request.teacher_options = SetOptions::of(*set);
   }
   if (requested_ == request) return;
   requested_ = request;

@@ -41,10 +41,13 @@ class PanoramaSession : public QObject {
   void changed();
 
  private:
+  [[nodiscard]] const Item* teacher();
   void request();
   void show(Study study);
 
   Workspace& workspace_;
+  /// The set with poses that was looked at last.
+  ItemId teacher_ = ItemId::kNone;
   std::optional<StudyRequest> requested_;
   std::shared_ptr<const Study> study_ = std::make_shared<const Study>();
   Cursor cursor_;

@@ -85,7 +85,7 @@ bool unwrapImages(Study& study, const Study& earlier, bool is_same_set, const Pr
   if (study.own.model) {
     study.unwrapper = study.own.model->unwrapper();
   } else {
-    const bool is_same_camera = is_same_set && earlier.unwrapper && earlier.request.model_file.empty() &&
+    const bool is_same_camera = is_same_set && earlier.unwrapper && !earlier.has_given_model &&
                                 earlier.request.options.mirror == request.options.mirror &&
                                 earlier.request.options.panoramas == request.options.panoramas;
     const Camera camera =
@@ -103,6 +103,23 @@ bool unwrapImages(Study& study, const Study& earlier, bool is_same_set, const Pr
   return is_same;
 }
 
+/// The stored model, or else the teacher's if the pictures are of its size.
+std::optional<Trial> givenTrial(Study& study, const Study& earlier, const Progress& progress) {
+  const StudyRequest& request = study.request;
+  if (!request.model_file.empty()) {
+    const bool is_loaded = earlier.request.model_file == request.model_file && earlier.own.model;
+    const Model model = is_loaded ? *earlier.own.model : orThrow(Model::load(request.model_file, progress));
+    return Trial{request.model_file.stem().string(), model.settings(), model};
+  }
+  if (request.teacher_files.empty() || study.set.size() == 0) return std::nullopt;
+  study.teacher = std::make_shared<const Study>(Study::of({request.teacher_files, request.teacher_options, request.settings},
+                                                          earlier, progress));
+  const Trial& taught = study.teacher->own;
+  const Result<cv::Mat> first = ImageReader().read(study.set.files.front());
+  if (!taught.model || !first || first->size() != taught.model->unwrapper().camera().image_size) return std::nullopt;
+  return Trial{taught.name, taught.settings, taught.model};
+}
+
 void carryOut(Study& study, const Study& earlier, const Progress& progress) {
   const StudyRequest& request = study.request;
   const bool is_same_set = earlier.request.files == request.files &&
@@ -117,11 +134,10 @@ void carryOut(Study& study, const Study& earlier, const Progress& progress) {
   study.set = study.listed;
   if (study.has_places) study.set.taught = request.options.taughtOf(study.listed);
 
-  if (!request.model_file.empty()) {
-    const bool is_loaded = earlier.request.model_file == request.model_file && earlier.own.model;
-    const Model model = is_loaded ? *earlier.own.model : orThrow(Model::load(request.model_file, progress.step(0, 3)));
-    study.own = {request.model_file.stem().string(), model.settings(), model};
-    if (study.has_places) study.set.taught = taughtIn(model, study.set);
+  if (const auto given = givenTrial(study, earlier, progress.step(0, 3))) {
+    study.own = *given;
+    study.has_given_model = true;
+    if (study.has_places) study.set.taught = taughtIn(*given->model, study.set);
     unwrapImages(study, earlier, is_same_set, progress.step(1, 3));
     return test(study.own, study, progress.step(2, 3));
   }
@@ -135,7 +151,7 @@ void carryOut(Study& study, const Study& earlier, const Progress& progress) {
   const bool is_same_lesson = is_same_input && earlier.taught_images == study.taught_images;
   const auto earlier_like = [&](const Settings& settings) {
     const bool is_own = (earlier.own.settings.method == Method::kMorph) == (settings.method == Method::kMorph);
-    return !is_same_lesson || !earlier.request.model_file.empty() ? Trial() : is_own ? earlier.own : earlier.other;
+    return !is_same_lesson || earlier.has_given_model ? Trial() : is_own ? earlier.own : earlier.other;
   };
   const Settings other = request.settings.method == Method::kMorph ? Settings::paper() : Settings();
   study.own = tryOut(study, request.settings, earlier_like(request.settings), progress.step(1, 4));
@@ -148,6 +164,7 @@ void carryOut(Study& study, const Study& earlier, const Progress& progress) {
 }  // namespace
 
 Study Study::of(const StudyRequest& request, const Study& earlier, const Progress& progress) {
+  if (earlier.teacher && earlier.teacher->request.files == request.files) return of(request, *earlier.teacher, progress);
   Study study{.request = request, .is_bag = request.files.contains("file") && isBag(request.files.at("file"))};
   if (const auto done = guarded([&] { carryOut(study, earlier, progress); }); !done)
     study.failure = done.error().what();
@@ -174,9 +191,12 @@ std::vector<std::string> Study::notes() const {
   }
   if (!has_places && !own.model && set.size() > 0) {
     notes.emplace_back(
-        "these pictures have no poses. To locate them, open a model; to teach from them, list them in a table with "
-        "file, x_m and y_m");
+        teacher && teacher->own.model ? "these pictures have another size than the taught ones, so they are not located" :
+        "these pictures have no poses. To locate them, open a taught set or a model; to teach from them, list them in "
+        "a table with file, x_m and y_m");
   }
+  if (own.model && !has_given_model && taught_images.size() == set.size())
+    notes.emplace_back("every image is taught, so none tests the model. Set Teach every to 2 to see its errors");
   if (own.model && own.settings.auto_size)
     notes.push_back(fmt::format("the automatic width is {} px", unwrapper->size().width));
   return notes;

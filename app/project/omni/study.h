@@ -13,6 +13,9 @@ struct StudyRequest {
   Settings settings;
   /// A stored model to locate with, in place of teaching one; may be empty.
   Path model_file;
+  /// For pictures without poses and without a stored model: the set whose model locates them; may be empty.
+  std::map<std::string, Path> teacher_files;
+  SetOptions teacher_options;
 
   bool operator==(const StudyRequest&) const = default;
 };
@@ -44,6 +47,11 @@ struct Study {
   std::vector<Result<cv::Mat>> panoramas;
   /// The distance of each image along the route; empty for an area.
   std::vector<double> along_m;
+
+  /// Of the request's teacher; null if it has none.
+  std::shared_ptr<const Study> teacher;
+  /// Whether the model was not taught from this set. Its camera then holds, and the set's own options do not.
+  bool has_given_model = false;
 
   /// With the project's settings or the stored model, and then with the preset that they are not.
   Trial own;

@@ -8,8 +8,6 @@ namespace cairn::omni {
 namespace {
 
 constexpr size_t kMirrorSamples = 9;
-/// No camera's frame is this wide, and no panorama of a mirror is narrower.
-constexpr double kPanoramaAspect = 2.5;
 constexpr size_t kMostListedFailures = 10;
 
 /// Up to `count` images from all over the set, of the size that most of them have.

@@ -55,7 +55,7 @@ PageKind panoramaPageKind() {
           .title = "Panorama",
           .invitation =
               "Open or drop a set of mirror images or panoramas: a table with the columns file, x_m and y_m, a BoB "
-              "robotics database or a ROS bag. Loose pictures or a video can be unwrapped, and located with a model.",
+              "robotics database or a ROS bag. Loose pictures or a video that you open after it are located.",
           .file_filter =
               "Image sets, pictures and panorama models (*.csv *.tsv *.model *.json *.txt *.png *.jpg *.jpeg *.mp4 "
               "*.avi *.mkv *.bag *.db3 *.mcap)",

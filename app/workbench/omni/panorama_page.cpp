@@ -33,6 +33,7 @@ PanoramaPage::PanoramaPage(Workspace& workspace)
       other_plot_(new Plot("other-estimates")),
       overlap_(new Plot("overlap")),
       places_(new PlacesView(workspace.session<PlanStore>())),
+      tables_(new QTabWidget),
       scores_(new TableView("scores")),
       images_(new TableView("images")) {
   arrange();
@@ -49,15 +50,14 @@ void PanoramaPage::arrange() {
   verdict_->setIndent(6);
   verdict_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   scores_->setHint("Scores need true positions and a model");
-  auto* tables = new QTabWidget;
-  tables->setDocumentMode(true);
-  tables->addTab(overlap_, "Overlap");
-  tables->addTab(scores_, "Scores");
-  tables->addTab(images_, "Images");
+  tables_->setDocumentMode(true);
+  tables_->addTab(scores_, "Scores");
+  tables_->addTab(overlap_, "Overlap");
+  tables_->addTab(images_, "Images");
   QWidget* strips = splitter("panorama/strips", Qt::Vertical, {{panorama_, 50}, {weights_, 50}});
   QWidget* pictures = splitter("panorama/pictures", Qt::Horizontal, {{mirror_, 40}, {strips, 60}});
   plots_ = splitter("panorama/plots", Qt::Horizontal, {{own_plot_, 50}, {other_plot_, 50}});
-  below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables, 50}});
+  below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables_, 50}});
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 4, 0, 0);
   column->setSpacing(4);
@@ -94,7 +94,7 @@ void PanoramaPage::showStudy() {
   const auto study = session_.study();
   own_plot_->setContent(estimatesPlot(*study, study->own));
   other_plot_->setContent(estimatesPlot(*study, study->other));
-  other_plot_->setVisible(study->request.model_file.empty());
+  other_plot_->setVisible(!study->has_given_model);
   // Pictures alone get the whole page.
   plots_->setVisible(study->has_places);
   below_->setVisible(study->has_places || study->own.model);
@@ -103,6 +103,8 @@ void PanoramaPage::showStudy() {
   places_->showStudy(study);
   scores_->setTable(scoresTable(*study));
   images_->setTable(study->images);
+  const bool is_loose = study->own.model && !study->has_places;
+  if (std::exchange(showed_loose_, is_loose) != is_loose) tables_->setCurrentWidget(is_loose ? images_ : scores_);
   showStatus();
 }
 
@@ -129,8 +131,12 @@ void PanoramaPage::showGlimpse() {
                                 position.x_m, position.y_m, rounded(degrees(estimate->pose.heading_rad), 1) + 0.0));
     parts.push_back(verdictOf(*estimate));
     parts.push_back(fmt::format("situation {}", estimate->situation));
-    if (is_of_set)
-      parts.push_back(fmt::format("error {:.1f} cm", 100 * length(position - study->set.places[image].position)));
+    if (is_of_set) {
+      parts.push_back(fmt::format("error {:.1f} cm{}", 100 * length(position - study->set.places[image].position),
+                                  study->set.taught[image] ? ", but taught" : ""));
+    } else if (study->teacher) {
+      parts.push_back("taught from " + study->teacher->set.path.filename().string());
+    }
   }
   verdict_->setText(toQt(glimpse.failure.empty() ? joined(parts, "  ·  ") : glimpse.failure));
   showMirror();
@@ -140,7 +146,7 @@ void PanoramaPage::showGlimpse() {
 void PanoramaPage::showMirror() {
   const Glimpse& glimpse = glimpser_.glimpse();
   mirror_->showMirror(glimpse.is_live ? glimpse.mirror : session_.mirror(),
-                      !glimpse.is_live && session_.study()->request.model_file.empty());
+                      !glimpse.is_live && !session_.study()->has_given_model);
 }
 
 void PanoramaPage::showOnPlan() {

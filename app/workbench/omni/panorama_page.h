@@ -4,6 +4,7 @@
 #include "app/workbench/page.h"
 
 class QLabel;
+class QTabWidget;
 
 namespace cairn {
 class Banner;
@@ -50,6 +51,9 @@ class PanoramaPage : public Page {
   Plot* other_plot_;
   Plot* overlap_;
   PlacesView* places_;
+  QTabWidget* tables_;
+  /// Pictures without poses have no scores, so their estimates come to the front.
+  bool showed_loose_ = false;
   TableView* scores_;
   TableView* images_;
   QWidget* plots_ = nullptr;

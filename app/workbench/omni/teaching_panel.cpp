@@ -121,7 +121,7 @@ void TeachingPanel::connectEdits() {
 void TeachingPanel::refresh() {
   const auto study = session_.study();
   const SetOptions options = session_.options();
-  const bool is_adjustable = session_.item() != nullptr && study->request.model_file.empty();
+  const bool is_adjustable = session_.item() != nullptr && !study->has_given_model;
   const size_t image = session_.cursor().position();
   const std::optional<Mirror> mirror = session_.mirror();
   live_->setVisible(glimpser_.hasLiveCamera());

@@ -127,6 +127,27 @@ class PanoramaPageTest : public QObject {
     CAIRN_NEAR(window.workspace().session<Glimpser>().glimpse().estimate->pose.position.x_m, 4.8, 0.06);
   }
 
+  void theSetThatWasTaughtLocatesLoosePicturesOfItsSize() {
+    Opened window({poses()});
+    test::typeInto(window.get<QSpinBox>("every"), "1");
+    window.settle();
+    CAIRN_CONTAINS(window.banner(), "every image is taught");
+    test::typeInto(window.get<QSpinBox>("every"), "4");
+    orThrow(window.open({scratch_.path("019.jpg")}));
+    window.settle();
+    CAIRN_CONTAINS(window.verdict(), "taught from poses.csv");
+    QCOMPARE(window.taughtCount(), size_t{13});
+    CAIRN_NEAR(window.workspace().session<Glimpser>().glimpse().estimate->pose.position.x_m, 4.8, 0.06);
+
+    const test::Scratch elsewhere;
+    orThrow(savePicture(cv::Mat3b(40, 160, cv::Vec3b(9, 9, 9)), elsewhere.path("other.png")));
+    orThrow(window.open({elsewhere.path("other.png")}));
+    window.settle();
+    CAIRN_CONTAINS(window.banner(), "another size");
+    QVERIFY(!window.workspace().session<Glimpser>().glimpse().estimate);
+    QVERIFY(!window.get<PictureView>("panorama").picture().isNull());
+  }
+
   void badInputIsNamedAndTheRestStillShows() {
     Opened window({scratch_.write("gaps.csv", "file,x_m,y_m\n001.jpg,0,0\n<b>lost.jpg,0.3,0\n006.jpg,0.5,0\n")});
     CAIRN_CONTAINS(window.banner(), "<b>lost.jpg");
