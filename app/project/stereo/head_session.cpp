@@ -2,6 +2,7 @@
 
 #include <QThread>
 
+#include "app/project/stereo/plan_link.h"
 #include "core/formats/qt_text.h"
 #include "core/sim/office.h"
 #include "core/stereo/tuning.h"
@@ -12,6 +13,9 @@ namespace {
 constexpr int kGuidedPlaces = 30;
 constexpr int kDemoPlaces = 20;
 constexpr int kWatchableTurnMs = 120;
+// All sightings of a scan are taken to be from one place.
+constexpr double kMostShiftM = 0.02;
+constexpr double kMostSwingRad = radians(0.5);
 
 Bearing guidedPlace(const GazeLimits& limits, size_t index) {
   return plannedPlacements(limits, static_cast<int>(index) + 1).back();
@@ -37,6 +41,7 @@ struct HeadSession::Hardware {
   int turn_ms = kWatchableTurnMs;
   std::optional<sim::StereoHead> simulated;
   std::optional<ScanJob> own_calibration;
+  std::optional<Pose> stood;
 
   [[nodiscard]] bool isSimulated() const { return frames == nullptr; }
 
@@ -47,6 +52,10 @@ struct HeadSession::Hardware {
     }
     return {head.get(), [this](const Progress& waiting) {
               const LiveFrame frame = orThrow(frames->awaitFresh(waiting));
+              if (!stood) stood = frame.odometry;
+              const Pose moved = stood && frame.odometry ? stood->toInner(*frame.odometry) : Pose();
+              if (length(moved.position) > kMostShiftM || std::abs(moved.heading_rad) > kMostSwingRad)
+                throw Error("the robot has moved; it must stand still while its heads look around");
               return PicturePair{frame.picture, frame.right};
             }};
   }
@@ -54,6 +63,8 @@ struct HeadSession::Hardware {
   ScanJob scanJob(const std::vector<Item>& heads, const Progress& progress) {
     const ActiveCameras active = cameras(progress.step(0, 3));
     if (simulated) simulated->hold({});
+    if (const auto frame = frames ? frames->newest() : std::nullopt; frame && frame->simulated)
+      return {active, twinHeadModel(frame->picture.size())};
     std::optional<ScanJob> job = loadHead(heads, isSimulated());
     if (!job && !isSimulated())
       throw Error("the heads are not calibrated yet: calibrate them, or open their head.json");
@@ -110,7 +121,7 @@ void HeadSession::run(Work work, Deliver deliver) {
   busy_ = true;
   lane_.run(std::move(work), [this, deliver](const auto& result) {
     busy_ = false;
-    result ? deliver(*result) : Q_EMIT workspace_.failed(result.error().what());
+    result ? deliver(*result) : workspace_.fail(result.error());
     Q_EMIT changed();
   });
   Q_EMIT changed();
@@ -148,14 +159,19 @@ void HeadSession::startScan() {
       return found;
     });
   };
-  run(work, [this](const Scan& found) { finishScan(found); });
+  Stand stand;
+  if (const auto pose = camerasOnPlan(workspace_))
+    stand = {true, pose->position.x_m, pose->position.y_m, degrees(wrapped(pose->heading_rad))};
+  run(work, [this, stand](const Scan& found) { finishScan(found, stand); });
 }
 
-void HeadSession::finishScan(const Scan& scan) {
+void HeadSession::finishScan(const Scan& scan, const Stand& stand) {
   Snapshot last = *session_.snapshot();
   last.target.reset();
   setScan(last, scan);
   session_.takeOver(std::make_shared<const Snapshot>(std::move(last)));
+  if (const auto kept = workspace_.session<StoredScans>().add(scan, stand, session_.snapshot()->simulated); !kept)
+    return workspace_.fail(kept.error());
   Q_EMIT workspace_.announced(toQt(fmt::format("The scan found {} landmarks. {} of {} targets were lost on the way.",
                                                scan.landmarks.size(), scan.lost, scan.pursued)));
 }
@@ -224,7 +240,7 @@ void HeadSession::capture() {
 void HeadSession::finishCapture() {
   if (!capture_ || isBusy()) return;
   const Result<Path> folder = workspace_.storage().newDataFolder("head");
-  if (!folder) return Q_EMIT workspace_.failed(folder.error().what());
+  if (!folder) return workspace_.fail(folder.error());
   const auto work = [capture = *capture_, simulated = source_ == kSimulatedKoala,
                      folder = *folder](const Progress& progress) {
     return guarded([&] {

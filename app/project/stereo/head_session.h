@@ -15,6 +15,7 @@ class HeadSession : public QObject {
   [[nodiscard]] bool hasHead() const;
   [[nodiscard]] bool isBusy() const { return busy_; }
   /// A real head needs its calibration in the project. The simulated one is calibrated first if it has none.
+  /// The finished scan is added to the project.
   void startScan();
   /// Halts the heads, and ends a capture. What a scan has found stays on show.
   void stop();
@@ -52,7 +53,7 @@ class HeadSession : public QObject {
   void run(Work work, Deliver deliver);
   void aim();
   void followSource();
-  void finishScan(const Scan& scan);
+  void finishScan(const Scan& scan, const Stand& stand);
 
   Workspace& workspace_;
   StereoSession& session_;

@@ -70,6 +70,14 @@ void openJson(Workspace& workspace, const Path& path) {
 
 }  // namespace
 
+Stand Stand::of(const Item& item) {
+  return guarded([&] { return optionsOf<Stand>(item); }).value_or(Stand());
+}
+
+std::optional<Pose> Stand::pose() const {
+  return placed ? std::optional(Pose{{x_m, y_m}, radians(heading_deg)}) : std::nullopt;
+}
+
 const Schema<Stand>& Stand::schema() {
   static const auto kSchema = [] {
     Schema<Stand> schema;
@@ -104,13 +112,17 @@ const Schema<Stand>& Stand::schema() {
   return kSchema;
 }
 
+Path folderOfPairs(const Item& pairs) {
+  const Path left = pairs.file("left");
+  return pairs.file("right").empty() && isFolder(left) ? left : left.parent_path();
+}
+
 Item pairsItem(const Path& left, const Path& right) {
   Item item = Item::ofFile(kPairsKind, left);
   item.files = {{"left", item.file()}};
-  if (right.empty()) return item;
-  item.files["right"] = Item::ofFile({}, right).file();
-  const Path folder = item.file("left").parent_path();
-  item.name = folder.filename().string() + "/" + item.name;
+  if (!right.empty()) item.files["right"] = Item::ofFile({}, right).file();
+  const Path folder = folderOfPairs(item);
+  if (!right.empty()) item.name = folder.filename().string() + "/" + item.name;
   for (const char* name : {"calib.txt", "rig.json"}) {
     if (isPresent(folder / name) && isCalibration(folder / name)) item.files["calibration"] = folder / name;
   }

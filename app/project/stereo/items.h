@@ -9,6 +9,8 @@ namespace cairn::stereo {
 inline constexpr const char* kPairsKind = "stereo-pairs";
 /// Its files are "head", and perhaps "net" and "samples".
 inline constexpr const char* kHeadKind = "stereo-head";
+/// Its file is the table of a scan. Its options are those of Stand, and perhaps "simulated".
+inline constexpr const char* kScanKind = "stereo-scan";
 
 /// Where the left camera stood on the floor plan.
 struct Stand {
@@ -16,6 +18,10 @@ struct Stand {
   double x_m = 0;
   double y_m = 0;
   double heading_deg = 0;
+
+  /// Not placed if the item's options are bad.
+  static Stand of(const Item& item);
+  [[nodiscard]] std::optional<Pose> pose() const;
 
   static const Schema<Stand>& schema();
 };
@@ -28,7 +34,9 @@ Options optionsOf(const Item& item) {
   return orThrow(Options::schema().changed({}, own));
 }
 
-/// `right` may be empty. A calib.txt or rig.json beside a single pair is taken as its calibration.
+/// The folder that holds both eyes' pictures.
+Path folderOfPairs(const Item& pairs);
+/// `right` may be empty. A calib.txt or rig.json beside the pictures is taken as its calibration.
 Item pairsItem(const Path& left, const Path& right);
 /// With the net and the samples that lie beside the head's file.
 Item headItem(const Path& head_file);

@@ -37,6 +37,12 @@ Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placeme
   });
 }
 
+HeadModel twinHeadModel(cv::Size size) {
+  const sim::StereoHeadSpec koala;
+  const HeadCamera camera{koala.focal_px * size.width / koala.size.width};
+  return {.size = size, .baseline_m = koala.baseline_m, .cameras = {camera, camera}, .simulated = true};
+}
+
 Rig fixedRigOf(const sim::StereoHeadSpec& spec) {
   return {.size = spec.size,
           .focal_px = spec.focal_px,

@@ -19,6 +19,9 @@ void holdBoard(sim::StereoHead& head, const Bearing& place, const Chessboard& bo
 [[nodiscard]] Result<HeadCalibration> calibrateSimulatedHead(sim::StereoHead head, int placements,
                                                              const Progress& progress = {});
 
+/// The heads of a connected Koala twin, which are built without fault.
+HeadModel twinHeadModel(cv::Size size);
+
 /// The rig of sim::renderFixedPair.
 Rig fixedRigOf(const sim::StereoHeadSpec& spec);
 

@@ -30,11 +30,11 @@ QImage scaledImage(int width, int height, const QList<QRgb>& scale, const Share&
   return image;
 }
 
+}  // namespace
+
 Position positionOf(const Bearing& place) {
   return {place.point()[0], place.distance_m, place.azimuth_rad, place.elevation_rad, place.sigma_m};
 }
-
-}  // namespace
 
 void Snapshot::setPictures(const PicturePair& pair) {
   pictures = {toImage(pair.left).convertToFormat(QImage::Format_RGB32),

@@ -21,6 +21,8 @@ struct Snapshot {
   std::string failure;
   Settings settings;
   bool simulated = false;
+  /// Then it has only marks and a table.
+  bool is_stored_scan = false;
   /// Rectified. Null if they could not be read.
   std::array<QImage, 2> pictures;
   /// Null after a failure.
@@ -52,6 +54,7 @@ struct Snapshot {
 
 using SnapshotPointer = std::shared_ptr<const Snapshot>;
 
+Position positionOf(const Bearing& place);
 Snapshot snapshotOf(const ScanMoment& moment, const HeadModel& model, const Settings& settings);
 /// Replaces the marks' positions and the table with those of the finished scan.
 void setScan(Snapshot& snapshot, const Scan& scan);

@@ -26,6 +26,7 @@ bool asksTheSame(const PairRequest& a, const PairRequest& b) {
 
 StereoSession::StereoSession(Workspace& workspace)
     : workspace_(workspace),
+      scans_(workspace.session<StoredScans>()),
       lane_(workspace.jobs(), "Finding stereo landmarks"),
       slow_lane_(workspace.jobs(), "Preparing the cameras") {
   connect(&workspace.document(), &Document::replaced, this, [this] {
@@ -36,9 +37,10 @@ StereoSession::StereoSession(Workspace& workspace)
   connect(&workspace.runs(), &Runs::changed, this, &StereoSession::followSources);
   connect(&workspace, &Workspace::itemChosen, this, [this](ItemId id) {
     const Item* item = workspace_.project().find(id);
-    if (item != nullptr && item->kind == kPairsKind) setSource(id);
+    if (item != nullptr && (item->kind == kPairsKind || item->kind == kScanKind)) setSource(id);
     if (item != nullptr && item->kind == kHeadKind && liveRun() == nullptr) setSource(kSimulatedKoala);
   });
+  connect(&scans_, &StoredScans::changed, this, &StereoSession::request);
   connect(&cursor_, &Cursor::moved, this, &StereoSession::request);
   live_ticks_.setInterval(kLiveTickMs);
   connect(&live_ticks_, &QTimer::timeout, this, &StereoSession::takeLiveFrame);
@@ -51,11 +53,13 @@ StereoSession::StereoSession(Workspace& workspace)
 
 std::vector<StereoSession::Source> StereoSession::sources() const {
   std::vector<Source> all;
-  for (const Item& item : workspace_.project().itemsOf(kPairsKind)) all.push_back({item.id, item.name});
+  for (const char* kind : {kPairsKind, kScanKind}) {
+    for (const Item& item : workspace_.project().itemsOf(kind)) all.push_back({item.id, item.name});
+  }
   for (const RunEntry& run : workspace_.runs().all()) {
     if (run.frames && unsaved_items_.contains(run.id)) all.push_back({run.id, run.name});
   }
-  all.push_back({kSimulatedKoala, "Koala with pan-tilt heads (simulated)"});
+  all.push_back({kSimulatedKoala, "Office Koala (simulated)"});
   return all;
 }
 
@@ -79,6 +83,7 @@ void StereoSession::followSources() {
   }
   if (std::ranges::count(sources(), source_, &Source::id) == 0) {
     const Item* chosen = workspace_.chosen(kPairsKind);
+    if (chosen == nullptr) chosen = workspace_.chosen(kScanKind);
     const bool has_head = workspace_.chosen(kHeadKind) != nullptr;
     setSource(chosen != nullptr ? chosen->id : has_head ? kSimulatedKoala : ItemId::kNone);
   }
@@ -111,7 +116,7 @@ void StereoSession::editItem(const QString& what, const std::function<void(Item&
 }
 
 void StereoSession::useCalibration(const Path& file) {
-  if (source_ == ItemId::kNone || source_ == kSimulatedKoala) {
+  if (source_ == ItemId::kNone || source_ == kSimulatedKoala || item().kind == kScanKind) {
     orThrow(loadCalibration(file));
     waiting_calibration_ = file;
     Q_EMIT workspace_.announced(toQt(file.filename()) + " will calibrate the next stereo pair that is opened.");
@@ -138,20 +143,34 @@ void StereoSession::calibrateRig(const Chessboard& board, const Path& file) {
     });
   };
   slow_lane_.run(work, [this, file, id = source_](const Result<Calibration>& calibration) {
-    if (!calibration) return Q_EMIT workspace_.failed(calibration.error().what());
-    if (id == source_) useCalibration(file);
-    Q_EMIT workspace_.announced(
-        toQt(fmt::format("Calibrated from {} of {} pairs, to {:.2f} px. The baseline is {:.4g} m.",
+    if (!calibration) return workspace_.fail(calibration.error());
+    reports_[file] = fmt::format("Calibrated from {} of {} pairs, to {:.2f} px RMS. Check that the lenses are {:.1f} mm apart.",
                          std::ranges::count(calibration->views, true, &Calibration::View::used),
-                         calibration->views.size(), calibration->rms_px, calibration->rig.baseline)));
+                         calibration->views.size(), calibration->rms_px, 1000 * calibration->rig.baseline);
+    if (id == source_) useCalibration(file);
+    Q_EMIT workspace_.announced(toQt(reports_[file]));
   });
+}
+
+std::string StereoSession::calibrationReport() const {
+  const auto report = reports_.find(item().file("calibration"));
+  return report == reports_.end() ? std::string() : report->second;
+}
+
+Path StereoSession::spareCalibration() const {
+  Path spare;
+  if (!item().file("calibration").empty()) return spare;
+  for (const Item& pairs : workspace_.project().itemsOf(kPairsKind)) {
+    if (const Path file = pairs.file("calibration"); !file.empty()) spare = file;
+  }
+  return spare;
 }
 
 void StereoSession::startDemo() {
   const Path folder = orThrow(workspace_.storage().newDataFolder("office"));
   slow_lane_.run([folder](const Progress&) { return writeOfficePair(folder); },
                  [this, folder](const Result<void>& written) {
-                   if (!written) return Q_EMIT workspace_.failed(written.error().what());
+                   if (!written) return workspace_.fail(written.error());
                    Item item = pairsItem(folder / "left.png", folder / "right.png");
                    item.name = "Office (simulated)";
                    workspace_.addAndChoose(item);
@@ -163,9 +182,8 @@ void StereoSession::takeLiveFrame() {
     if (unsaved_items_.contains(run.id) || !hasTwoCameras(run)) continue;
     Item& item = unsaved_items_[run.id] = {.id = run.id, .name = run.name};
     if (const LiveFrame frame = *run.frames->newest(); frame.simulated) {
-      const sim::StereoHeadSpec koala;
-      item.options = {{"focal", koala.focal_px * frame.picture.cols / koala.size.width},
-                      {"baseline", fmt::format("{}m", koala.baseline_m)}};
+      const HeadModel twin = twinHeadModel(frame.picture.size());
+      item.options = {{"focal", twin.cameras[kLeft].focal_px}, {"baseline", fmt::format("{}m", twin.baseline_m)}};
     } else if (!waiting_calibration_.empty()) {
       item.files["calibration"] = takeWaitingCalibration();
     }
@@ -178,6 +196,7 @@ void StereoSession::takeLiveFrame() {
 }
 
 void StereoSession::request() {
+  if (const SnapshotPointer scan = scans_.snapshotOf(source_); scan && scan != snapshot_) return show(scan);
   if (taken_over_ || (!live_frame_ && item().file("left").empty())) return;
   const PairRequest next{item(), cursor_.position(), live_frame_, workspace_.project().settingsOf<Settings>(tuning()),
                          field_steps_};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/project/stereo/items.h"
 #include "app/project/stereo/pair_worker.h"
+#include "app/project/stereo/stored_scans.h"
 
 namespace cairn::stereo {
 
@@ -20,7 +20,7 @@ class StereoSession : public QObject {
 
   explicit StereoSession(Workspace& workspace);
 
-  /// The project's pairs, the live robots that have two cameras, and last the simulated Koala.
+  /// The project's pairs and scans, the live robots that have two cameras, and last the simulated Koala.
   [[nodiscard]] std::vector<Source> sources() const;
   /// kNone if there is nothing to show.
   [[nodiscard]] ItemId source() const { return source_; }
@@ -34,6 +34,10 @@ class StereoSession : public QObject {
   Path takeWaitingCalibration() { return std::exchange(waiting_calibration_, {}); }
   /// Calibrates from the source's pairs, writes `file`, and uses it.
   void calibrateRig(const Chessboard& board, const Path& file);
+  /// How well calibrateRig() went, while its result is in use; otherwise empty.
+  [[nodiscard]] std::string calibrationReport() const;
+  /// For a source that has no calibration: the one that the project used last, if any.
+  [[nodiscard]] Path spareCalibration() const;
   /// Adds a simulated pair of the office.
   void startDemo();
 
@@ -65,10 +69,13 @@ class StereoSession : public QObject {
   void show(SnapshotPointer snapshot);
 
   Workspace& workspace_;
+  const StoredScans& scans_;
   ItemId source_ = ItemId::kNone;
   /// Live robots that have been seen, with their calibrations.
   std::map<ItemId, Item> unsaved_items_;
   Path waiting_calibration_;
+  /// By the file that was written.
+  std::map<Path, std::string> reports_;
   std::optional<LiveFrame> live_frame_;
   FrameCursor frame_cursor_;
   std::optional<int> field_steps_;

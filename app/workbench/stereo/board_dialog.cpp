@@ -28,6 +28,7 @@ std::optional<Chessboard> askForBoard(QWidget* parent, const QString& explanatio
 
   auto* form = new QFormLayout(&dialog);
   form->addRow(introduction);
+  corners->setToolTip("Where four squares meet: a board of 10 x 7 squares has 9x6");
   form->addRow("Inner corners", corners);
   form->addRow("Side of a square", square);
   form->addRow(complaint);
@@ -37,8 +38,10 @@ std::optional<Chessboard> askForBoard(QWidget* parent, const QString& explanatio
   QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, [&] {
     const Result<Chessboard> board = typed();
-    board ? dialog.accept() : complaint->setText(board.error().what());
+    if (board) return dialog.accept();
+    complaint->setText(square->text().isEmpty() ? "Measure a square, and give its side." : board.error().what());
   });
+  if (!suggested) square->setFocus();
   dialog.resize(440, dialog.sizeHint().height());
   return dialog.exec() == QDialog::Accepted ? std::optional(*typed()) : std::nullopt;
 }

@@ -31,6 +31,7 @@ CameraPanel::CameraPanel(Workspace& workspace)
       rig_(new QWidget),
       file_(plainLabel()),
       forget_(new QPushButton("Remove")),
+      spare_(new QPushButton),
       calibrate_(new QPushButton("From a chessboard…")),
       options_(new ParameterPanel(RigOptions::schema())),
       stand_(new ParameterPanel(Stand::schema())) {
@@ -50,6 +51,7 @@ CameraPanel::CameraPanel(Workspace& workspace)
   auto* named = new QHBoxLayout;
   named->addWidget(file_, 1);
   named->addWidget(forget_);
+  named->addWidget(spare_);
   auto* buttons = new QHBoxLayout;
   buttons->addWidget(open);
   buttons->addWidget(calibrate_);
@@ -68,6 +70,7 @@ CameraPanel::CameraPanel(Workspace& workspace)
     options_->setVisible(shown);
   });
   connect(open, &QPushButton::clicked, this, &CameraPanel::askForCalibration);
+  connect(spare_, &QPushButton::clicked, this, &CameraPanel::useSpareCalibration);
   connect(calibrate_, &QPushButton::clicked, this, &CameraPanel::askAndCalibrate);
   connect(forget_, &QPushButton::clicked, this,
           [this] { session_.editItem("Remove the calibration", [](Item& item) { item.files.erase("calibration"); }); });
@@ -85,11 +88,15 @@ CameraPanel::CameraPanel(Workspace& workspace)
 void CameraPanel::refresh() {
   const Item& item = session_.item();
   const Path file = item.file("calibration");
-  rig_->setVisible(session_.source() != ItemId::kNone && session_.source() != kSimulatedKoala);
+  rig_->setVisible(session_.source() != ItemId::kNone && session_.source() != kSimulatedKoala && item.kind != kScanKind);
   stand_->setVisible(session_.source() != ItemId::kNone);
   file_->setText(file.empty() ? "No file" : toQt(file.filename()));
   file_->setToolTip(plainTip(toQt(file)));
   forget_->setVisible(!file.empty());
+  const Path spare = session_.spareCalibration();
+  spare_->setVisible(!spare.empty());
+  spare_->setText("Use " + fontMetrics().elidedText(toQt(spare.filename()), Qt::ElideMiddle, 110));
+  spare_->setToolTip(plainTip(toQt(spare) + ", if these pictures are from the same cameras"));
   calibrate_->setEnabled(!item.file("left").empty());
   options_->setValues(shownValues<RigOptions>(item));
   stand_->setValues(shownValues<Stand>(item));
@@ -101,12 +108,18 @@ void CameraPanel::askForCalibration() {
   if (!files.empty()) reportFailure(this, guarded([&] { session_.useCalibration(files.front()); }));
 }
 
+void CameraPanel::useSpareCalibration() {
+  if (const Path spare = session_.spareCalibration(); !spare.empty()) session_.useCalibration(spare);
+}
+
 void CameraPanel::askAndCalibrate() {
   const auto board = askForBoard(this,
                                  "The pairs should show the whole board a dozen times or more, tilted in different "
                                  "ways and in all parts of the picture.");
+  // There it is found again whenever the pictures are opened.
+  const QString usual = toQt(folderOfPairs(session_.item()) / "rig.json");
   const auto file =
-      board ? askWhereToSave(this, "Save the calibration", "rig", "Stereo calibration (*.json)") : std::nullopt;
+      board ? askWhereToSave(this, "Save the calibration", usual, "Stereo calibration (*.json)") : std::nullopt;
   if (file) session_.calibrateRig(*board, *file);
 }
 

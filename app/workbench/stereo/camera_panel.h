@@ -19,6 +19,7 @@ class CameraPanel : public QWidget {
   explicit CameraPanel(Workspace& workspace);
 
   void askForCalibration();
+  void useSpareCalibration();
   void askAndCalibrate();
 
  private:
@@ -28,6 +29,7 @@ class CameraPanel : public QWidget {
   QWidget* rig_;
   QLabel* file_;
   QPushButton* forget_;
+  QPushButton* spare_;
   QPushButton* calibrate_;
   ParameterPanel* options_;
   ParameterPanel* stand_;

@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include "app/workbench/stereo/label_boxes.h"
+
 namespace cairn::stereo {
 namespace {
 
@@ -36,18 +38,10 @@ void drawLabels(QPainter& painter, const Viewport& viewport,
     const QString number = QString::number(mark->number);
     const auto place = [&, at = centre](const QString& text, bool anyway) {
       const QSizeF size(painter.fontMetrics().horizontalAdvance(text) + 6, 15);
-      const double left = -size.width() - 8;
-      for (const QPointF& offset : {QPointF(8, -16), QPointF(8, 1), QPointF(left, -16), QPointF(left, 1),
-                                    QPointF(-size.width() / 2, -23), QPointF(-size.width() / 2, 8)}) {
-        const QRectF box(at + offset, size);
-        if (!anyway && (!viewport.rect().contains(box) ||
-                        std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })))
-          continue;
-        drawLabel(painter, box.topLeft() - QPointF(8, -16), text, viewport.theme);
-        taken.push_back(box);
-        return true;
-      }
-      return false;
+      auto box = freeBoxBeside(at, size, 8, viewport.rect(), taken);
+      if (!box && anyway) box = QRectF(at + QPointF(8, -16), size);
+      if (box) drawLabel(painter, taken.emplace_back(*box).topLeft() - QPointF(8, -16), text, viewport.theme);
+      return box.has_value();
     };
     if (distances && mark->position &&
         place(number + QString(": %1 m").arg(mark->position->distance_m, 0, 'f', 2), false))

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <numeric>
 
 #include "app/workbench/stereo/map_browser.h"
 #include "widgets/dialogs.h"
@@ -29,20 +30,19 @@ QLabel* shrinkingLabel() {
   return label;
 }
 
-/// With the number first, as the pictures show it.
-Table numberFirst(Table table) {
-  const auto column = std::ranges::find(table.columns, "id") - table.columns.begin();
-  if (column == std::ssize(table.columns)) return table;
-  const auto move_first = [column](auto& cells) {
-    std::rotate(cells.begin(), cells.begin() + column, cells.begin() + column + 1);
+/// With the number and the distance first, which would otherwise lie beyond the edge of a small screen.
+Table distancesFirst(const Table& table) {
+  static const std::vector<std::string> kFirst = {"id", "distance_m", "sigma_m", "azimuth_deg", "elevation_deg"};
+  std::vector<size_t> order(table.columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t column) { return std::ranges::find(kFirst, table.columns[column]); });
+  const auto reordered = [order](const auto& cells) {
+    auto moved = cells;
+    for (size_t i = 0; i < order.size(); ++i) moved[i] = cells[order[i]];
+    return moved;
   };
-  move_first(table.columns);
-  table.row = [row = table.row, move_first](size_t index) {
-    Table::Row cells = row(index);
-    move_first(cells);
-    return cells;
-  };
-  return table;
+  return {reordered(table.columns), table.row_count,
+          [row = table.row, reordered](size_t index) { return reordered(row(index)); }};
 }
 
 }  // namespace
@@ -127,7 +127,8 @@ void InnerTabs::showFields() {
 
 void InnerTabs::present(const std::optional<Explanation>& explanation, std::optional<size_t> selected) {
   explanation_ = explanation;
-  if (std::exchange(listed_, session_.snapshot()) != session_.snapshot()) table_->setTable(numberFirst(listed_->table));
+  if (std::exchange(listed_, session_.snapshot()) != session_.snapshot()) table_->setTable(distancesFirst(listed_->table));
+  for (int tab = 1; tab < count(); ++tab) setTabEnabled(tab, !listed_->is_stored_scan);
   table_->markRows(selected ? std::vector{*selected} : std::vector<size_t>());
   maps_->present(listed_, static_cast<Eye>(eye_->currentIndex()), explanation);
   showFields();

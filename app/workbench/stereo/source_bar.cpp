@@ -24,7 +24,7 @@ SourceBar::SourceBar(Workspace& workspace)
       guide_(makeGuide()) {
   sources_->setObjectName("cameras");
   sources_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  sources_->setMinimumContentsLength(22);
+  sources_->setMinimumContentsLength(18);
   scan_->setToolTip("Turns the heads through their range, and to each target in it.");
   stop_->setObjectName("stop-heads");
   calibrate_->setToolTip(

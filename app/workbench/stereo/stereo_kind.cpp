@@ -1,3 +1,4 @@
+#include "app/workbench/main_window.h"
 #include "app/workbench/stereo/stereo_page.h"
 #include "core/stereo/tuning.h"
 
@@ -18,7 +19,7 @@ PageKind stereoPageKind() {
           .file_filter =
               "Stereo pairs and calibrations (*.png *.jpg *.jpeg *.bmp *.pgm *.ppm *.mp4 *.avi *.mkv *.bag *.db3 "
               "*.mcap *.yaml *.yml *.xml *.txt *.json)",
-          .items = {{kPairsKind, "Stereo pairs"}, {kHeadKind, "Pan-tilt heads"}},
+          .items = {{kPairsKind, "Stereo pairs"}, {kScanKind, "Scans"}, {kHeadKind, "Pan-tilt heads"}},
           .tuning = &tuning(),
           .make = [](Workspace& workspace) { return new StereoPage(workspace); },
           .claim = claimStereoFiles,
@@ -27,6 +28,8 @@ PageKind stereoPageKind() {
 }
 
 const WindowPart kStereoPage(stereoPageKind);
+// So that a project's scans are on its plan before this page has been shown.
+const WindowPart kScansOnThePlan(+[](MainWindow& window) { window.workspace().session<StoredScans>(); });
 
 }  // namespace
 }  // namespace cairn::stereo

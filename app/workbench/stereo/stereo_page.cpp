@@ -146,6 +146,7 @@ void StereoPage::showSnapshot() {
                                    mark.position->sigma_m)));
   }
   why_->setText(why);
+  why_->parentWidget()->setVisible(session_.item().kind != kScanKind);
   for (EyeView* view : eyes_) {
     view->setHint(session_.source() == kSimulatedKoala ? "Press Scan to let the Koala look around its office." : "");
     view->present(snapshot, overlays_);
@@ -161,7 +162,9 @@ void StereoPage::showSnapshot() {
 void StereoPage::showProblem() {
   // While the heads are verged on the board, the live pair is not rectified, and that is no fault.
   const QString failure = heads_.isCapturing() ? QString() : toQt(session_.snapshot()->failure);
-  if (failure == banner_->text()) return;
+  const bool is_new = std::exchange(shown_failure_, failure) != failure;
+  if (failure.isEmpty()) return banner_->say(toQt(session_.calibrationReport()));
+  if (!is_new) return;
   const Item& item = session_.item();
   std::vector<Banner::Remedy> remedies;
   if (!std::ranges::all_of(item.files, [](const auto& file) { return isPresent(file.second); })) {
@@ -171,8 +174,12 @@ void StereoPage::showProblem() {
                           session_.editItem("Swap the eyes",
                                             [](Item& pair) { std::swap(pair.files["left"], pair.files["right"]); });
                         }});
-  } else {
-    remedies.push_back({"Open a calibration…", [this] { cameras_->askForCalibration(); }});
+  } else if (item.kind != kScanKind) {
+    if (const Path spare = session_.spareCalibration(); !spare.empty()) {
+      remedies.push_back({"Use " + toQt(spare.filename()), [this] { cameras_->useSpareCalibration(); }});
+    } else {
+      remedies.push_back({"Open a calibration…", [this] { cameras_->askForCalibration(); }});
+    }
     if (session_.snapshot()->frame_count > 1)
       remedies.push_back({"Calibrate from these pairs…", [this] { cameras_->askAndCalibrate(); }});
   }

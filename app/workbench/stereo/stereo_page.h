@@ -48,6 +48,7 @@ class StereoPage : public Page {
   Overlays overlays_;
   std::optional<Focus> focus_;
   ItemId shown_source_ = ItemId::kNone;
+  QString shown_failure_;
   bool has_frames_ = false;
   Banner* banner_;
   std::array<EyeView*, 2> eyes_;

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/workbench/stereo/label_boxes.h"
 #include "widgets/plot_chart.h"
 
 namespace cairn::stereo {
@@ -18,7 +19,9 @@ QPointF groundPoint(const Position& place, double further_m = 0) {
   return groundPoint(place.azimuth_rad, std::max(place.distance_m + further_m, 0.0) * std::cos(place.elevation_rad));
 }
 
-void drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m) {
+/// Returns where their labels are.
+std::vector<QRectF> drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m) {
+  std::vector<QRectF> labels;
   const QPointF origin = viewport.toView({});
   const double step_m = roundStep(reach_m / 4, 1);
   painter.setBrush(Qt::NoBrush);
@@ -27,9 +30,12 @@ void drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m)
     painter.setPen(viewport.theme.grid());
     painter.drawEllipse(origin, radius, radius);
     painter.setPen(viewport.theme.colour(Hue::kGrey));
-    painter.drawText(viewport.toView(groundPoint(0, ring * step_m)) + QPointF(-12, 13),
-                     QString("%1 m").arg(ring * step_m));
+    const QString text = QString("%1 m").arg(ring * step_m);
+    const double width = painter.fontMetrics().horizontalAdvance(text);
+    labels.emplace_back(origin + QPointF(-width / 2, 2 - radius), QSizeF(width, 12));
+    painter.drawText(labels.back(), Qt::AlignCenter | Qt::TextDontClip, text);
   }
+  return labels;
 }
 
 void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& snapshot, double reach_m,
@@ -41,10 +47,11 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme.colour(Hue::kSky, 0.12));
   painter.drawPolygon(QPolygonF({viewport.toView({}), ray_end(1), ray_end(0), ray_end(-1)}));
-  drawRangeRings(painter, viewport, reach_m);
+  std::vector<QRectF> taken = drawRangeRings(painter, viewport, reach_m);
   drawRobot(painter, viewport.toView({}), {0, -1}, theme);
 
-  std::vector<QRectF> labels;
+  for (const Snapshot::Mark& mark : snapshot.marks)
+    taken.emplace_back(viewport.toView(groundPoint(*mark.position)) - QPointF(2, 2), QSizeF(4, 4));
   for (size_t i = 0; i < snapshot.marks.size(); ++i) {
     const Position& place = *snapshot.marks[i].position;
     const QPointF centre = viewport.toView(groundPoint(place));
@@ -56,9 +63,10 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
     painter.drawEllipse(centre, 2.5, 2.5);
 
     const QString number = QString::number(snapshot.marks[i].number);
-    const QRectF label(centre + QPointF(4, -12), QSizeF(painter.fontMetrics().horizontalAdvance(number) + 2, 12));
-    if (std::ranges::any_of(labels, [&](const QRectF& other) { return other.intersects(label); })) continue;
-    labels.push_back(label);
+    const QSizeF size(painter.fontMetrics().horizontalAdvance(number) + 2, 12);
+    const auto free = freeBoxBeside(centre, size, 3, viewport.rect(), taken);
+    if (!free) continue;
+    const QRectF label = taken.emplace_back(*free);
     painter.setPen(theme.ink());
     painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, number);
   }
@@ -82,7 +90,7 @@ void TopView::present(const SnapshotPointer& snapshot, std::optional<size_t> sel
   setTable(snapshot->table);
   setHint(snapshot->eyes ? "Distances need a calibration, or a focal length and a baseline."
                          : "The landmarks from above");
-  if (snapshot->view_angle_rad == 0 || !snapshot->eyes) return setExtent({});
+  if (!snapshot->is_stored_scan && (snapshot->view_angle_rad == 0 || !snapshot->eyes)) return setExtent({});
 
   QPolygonF points({QPointF(), QPointF(0, 0.1)});
   for (const Snapshot::Mark& mark : snapshot->marks) points << groundPoint(*mark.position);

@@ -1,1 +1,1 @@
-cairn_tests(stereo_page_tests cairn_stereo_page)
+cairn_tests(stereo_page_tests cairn_stereo_page cairn_robot_panels)

@@ -4,12 +4,15 @@
 #include <QSlider>
 #include <QTabBar>
 
+#include "app/project/plan/plan_session.h"
 #include "app/project/plan_layers.h"
 #include "app/project/stereo/head_session.h"
+#include "app/workbench/devices/robot_panel.h"
 #include "app/workbench/stereo/eye_view.h"
 #include "app/workbench/stereo/map_browser.h"
 #include "core/formats/picture.h"
 #include "core/sim/office.h"
+#include "core/stereo/tuning.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"
 #include "widgets/table_view.h"
@@ -174,6 +177,15 @@ class StereoPageTest : public QObject {
     window.workspace().session<StereoSession>().cursor().step(1);
     window.settle();
     QCOMPARE(shown(window).table.row(0).back().text(), "1");
+    CAIRN_CONTAINS(window.get<Banner>("banner").text(), "Calibrated from 7 of 8 pairs");
+    QCOMPARE(window.get<TableView>("stereo-landmarks").table().columns.at(1), "distance_m");
+
+    open(window, {scratch.path("left0.bmp"), scratch.path("right0.bmp")});
+    QVERIFY(shown(window).marks.empty());
+    window.click("Use made.json");
+    QVERIFY(shown(window).marks.at(0).position);
+    std::filesystem::copy(scratch.path("made.json"), scratch.path("rig.json"));
+    QCOMPARE(pairsItem(scratch.path(), {}).file("calibration").filename(), "rig.json");
   }
 
   void aGuidedCaptureCalibratesTheHeadForAScan() {
@@ -197,6 +209,56 @@ class StereoPageTest : public QObject {
     window.click("Scan");
     QVERIFY(shown(window).simulated && shown(window).marks.size() >= 4);
     QVERIFY(std::ranges::count(shown(window).table.columns, "net_distance_m") == 1);
+
+    const test::Scratch scratch;
+    orThrow(window.workspace().storage().saveAs(scratch.path("work.cairn")));
+    test::Window again;
+    open(again, {scratch.path("work.cairn")});
+    const Item scan = again.project().itemsOf(kScanKind).at(0);
+    again.workspace().choose(scan.id);
+    again.settle();
+    QVERIFY(shown(again).simulated && !again.get("left-eye").isVisible());
+    QCOMPARE(toCsv(shown(again).table), toCsv(shown(window).table));
+
+    orThrow(writeFile(scan.file(), "azimuth_deg,elevation_deg,distance_m,sigma_m\n1,2,far,0.1\n"));
+    test::Window damaged;
+    open(damaged, {scratch.path("work.cairn")});
+    damaged.workspace().choose(scan.id);
+    damaged.settle();
+    CAIRN_CONTAINS(damaged.get<Banner>("banner").text(), "scan.csv");
+  }
+
+  void aConnectedTwinsScanLiesOnItsWallsOnThePlan() {
+    const test::Scratch scratch;
+    test::Window window;
+    Workspace& workspace = window.workspace();
+    orThrow(savePicture(cv::Mat3b(400, 400, cv::Vec3b(255, 255, 255)), scratch.path("plan.png")));
+    const ItemId plan = workspace.addAndChoose(Item::ofFile(kPlanKind, scratch.path("plan.png")));
+    open(window, {office_.path()});
+    window.press(Qt::CTRL | Qt::Key_R);
+    auto& panel = *window.findChild<devices::RobotPanel*>();
+    panel.connectTwin(devices::RobotKind::kKoala);
+    QTRY_VERIFY_WITH_TIMEOUT(workspace.session<HeadSession>().hasHead(), 30'000);
+    workspace.document().edit("Place the robot", [&](Project& project) {
+      project.plans[plan].m_per_px = 0.05;
+      project.plans[plan].runs[workspace.runs().current()->id].start = plan::Start{{0, {150, 200}}, 1};
+    });
+    const auto& layers = workspace.session<PlanLayers>().all();
+    QTRY_VERIFY_WITH_TIMEOUT(layers.contains("Stereo") && layers.at("Stereo").spots[0].heading_rad > 0.5, 30'000);
+    const Pose placed = workspace.session<plan::PlanSession>().robotPose().value();
+    QVERIFY(length(placed.position) > 1 && length(layers.at("Stereo").spots[0].place - placed.position) < 1e-3);
+
+    workspace.document().tune(tuning(), {{"scan-pan", 40.0}, {"scan-tilt", 10.0}, {"count", 4}});
+    QVERIFY(QTest::qWaitFor([&] { return panel.robot()->arm().has_value(); }, 30'000));
+    test::Window::clickButton(window, "Scan");
+    QTRY_VERIFY_WITH_TIMEOUT(layers.contains("Stereo scans"), 120'000);
+    const auto spots = layers.at("Stereo scans").spots;
+    QVERIFY(spots.size() > 2 && length(spots[0].place - placed.position) < 1e-3);
+    const devices::Chassis& chassis = panel.robot()->twin()->chassis();
+    for (const PlanLayer::Spot& spot : std::span(spots).subspan(1)) {
+      const Point truly = chassis.state().truth.toOuter(placed.toInner(spot.place));
+      CAIRN_NEAR(chassis.world().clearanceM(truly), 0, 0.05 + 3 * spot.sigma_m);
+    }
   }
 
   void livePairsGiveDistancesOnlyWhileTheHeadsAreAtZero() {
