@@ -35,6 +35,8 @@ class Endpoint {
 
   [[nodiscard]] virtual std::string port() const = 0;
 
+  void setPlugged(bool plugged) { plugged_ = plugged; }
+
   virtual void tick() {
     emulator_.advanceTo(steadyS());
     flush();
@@ -45,15 +47,20 @@ class Endpoint {
 
   void deliver(Emulator::Client client, std::string_view bytes) {
     emulator_.advanceTo(steadyS());
-    emulator_.receive(client, bytes);
+    if (plugged_) emulator_.receive(client, bytes);
     flush();
   }
 
   void flush() {
-    for (const Emulator::Output& output : emulator_.takeOutput()) write(output);
+    for (const Emulator::Output& output : emulator_.takeOutput()) {
+      if (plugged_) write(output);
+    }
   }
 
   Emulator& emulator_;
+
+ private:
+  bool plugged_ = true;
 };
 
 class PseudoTerminal final : public Endpoint {
@@ -182,12 +189,15 @@ std::unique_ptr<Endpoint> makeEndpoint(Emulator& emulator, Transport transport, 
 EmulatorServer::EmulatorServer(Emulator& emulator, Transport transport, int network_port) {
   std::promise<Result<std::string>> opened;
   auto port = opened.get_future();
-  thread_.reset(QThread::create([&emulator, transport, network_port, opened = std::move(opened)]() mutable {
+  thread_.reset(QThread::create([this, &emulator, transport, network_port, opened = std::move(opened)]() mutable {
     const auto endpoint = guarded([&] { return makeEndpoint(emulator, transport, network_port); });
     if (!endpoint) return opened.set_value(tl::unexpected(endpoint.error()));
     QTimer timer;
     timer.setTimerType(Qt::PreciseTimer);
-    timer.callOnTimeout([&] { (*endpoint)->tick(); });
+    timer.callOnTimeout([&] {
+      (*endpoint)->setPlugged(plugged_);
+      (*endpoint)->tick();
+    });
     timer.start(kEmulatorPeriod);
     QEventLoop loop;
     // Only a loop that already runs can be told to quit.

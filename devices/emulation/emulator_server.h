@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QThread>
+#include <atomic>
 
 #include "devices/emulation/emulator.h"
 
@@ -20,8 +21,12 @@ class EmulatorServer {
 
   /// What to connect to.
   [[nodiscard]] const std::string& port() const { return port_; }
+  /// Without its cable the device runs on, and what either side sends is lost.
+  void setPlugged(bool plugged) { plugged_ = plugged; }
+  [[nodiscard]] bool isPlugged() const { return plugged_; }
 
  private:
+  std::atomic<bool> plugged_ = true;
   std::unique_ptr<QThread> thread_;
   std::string port_;
 };

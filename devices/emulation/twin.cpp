@@ -1,17 +1,13 @@
 #include "devices/emulation/twin.h"
 
 #include "core/common/text.h"
-#include "devices/kteam/kteam_emulator.h"
-#include "devices/nomad/nomad_emulator.h"
-#include "devices/pioneer/pioneer_emulator.h"
-#include "devices/rosbridge/rosbridge_emulator.h"
 
 namespace cairn::devices {
 namespace {
 
 sim::World worldFor(const TwinOptions& options, const Rig& rig) {
   sim::World world = orThrow(sim::loadWorld(options.world));
-  const double scale = worldScaleFor(options.robot);
+  const double scale = traitsOf(options.robot).world_scale;
   for (sim::Wall& wall : world.walls) wall = {scale * wall.from, scale * wall.to};
   world.start.position = scale * world.start.position;
   world.route_m *= scale;
@@ -24,24 +20,13 @@ sim::World worldFor(const TwinOptions& options, const Rig& rig) {
 
 }  // namespace
 
-double worldScaleFor(RobotKind robot) { return robot == RobotKind::kKhepera ? 0.15 : 1; }
-
 Twin::Twin(const TwinOptions& options) {
   const RobotTraits& traits = traitsOf(options.robot);
-  Rig rig = traits.layout.empty() ? rosbridge::emulatedLaser() : orThrow(loadLayout(traits.layout));
-  if (options.robot == RobotKind::kPioneer && !options.rear_sonars) rig.sensors.resize(rig.sensors.size() / 2);
+  const Rig rig = traits.emulated_rig != nullptr ? traits.emulated_rig(options) : orThrow(loadLayout(traits.layout));
   chassis_ = std::make_unique<Chassis>(worldFor(options, rig), rig, traits.body);
+  emulator_ = traits.make_emulator(options, *chassis_);
   if (options.tcp) transport_ = Transport::kTcp;
-  if (traits.speaksRos()) {
-    transport_ = Transport::kWebSocket;
-    emulator_ = rosbridge::makeEmulator(options, *chassis_);
-  } else if (options.robot == RobotKind::kPioneer) {
-    emulator_ = pioneer::makeEmulator(options, *chassis_);
-  } else if (options.robot == RobotKind::kNomad200) {
-    emulator_ = nomad::makeEmulator(options, *chassis_);
-  } else {
-    emulator_ = kteam::makeEmulator(options, *chassis_);
-  }
+  if (traits.speaks_ros) transport_ = Transport::kWebSocket;
 }
 
 std::string Twin::serve(int network_port) { return server_.emplace(*emulator_, transport_, network_port).port(); }
@@ -49,7 +34,7 @@ std::string Twin::serve(int network_port) { return server_.emplace(*emulator_, t
 const Schema<TwinOptions>& TwinOptions::schema() {
   static const auto kSchema = [] {
     const Parameter::Condition pioneer{"robot", {"pioneer"}};
-    const Parameter::Condition ros{"robot", {"ros", "rolland"}};
+    const Parameter::Condition ros = whenSpeakingRos(true);
     Schema<TwinOptions> schema;
     schema.stages = {"Emulator"};
     schema.declare(&TwinOptions::robot, *RobotSettings::schema().find("robot"));

@@ -13,6 +13,8 @@ class Twin {
   /// Starts to serve, and returns the port to connect to. Throws Error.
   std::string serve(int network_port = 0);
 
+  /// Only after serve().
+  [[nodiscard]] EmulatorServer& server() { return server_.value(); }
   [[nodiscard]] Chassis& chassis() { return *chassis_; }
   [[nodiscard]] Emulator& emulator() { return *emulator_; }
   [[nodiscard]] Transport transport() const { return transport_; }
@@ -23,8 +25,5 @@ class Twin {
   Transport transport_ = Transport::kPseudoTerminal;
   std::optional<EmulatorServer> server_;
 };
-
-/// The size of a twin's world against a real building's: a Khepera gets a doll's house.
-double worldScaleFor(RobotKind robot);
 
 }  // namespace cairn::devices

@@ -113,7 +113,7 @@ void Head::aim(const Gaze& wanted) {
 
 void Head::setTarget(const Gaze& wanted) {
   if (!state_.connected || !std::isfinite(wanted.left_pan_rad + wanted.right_pan_rad + wanted.tilt_rad)) return;
-  if (isEnding()) return;
+  if (!permitted_ || isEnding()) return;
   target_ = state_.limits.clamped(wanted);
   aimed_s_ = steadyS();
   state_.at_rest = false;
@@ -133,6 +133,13 @@ void Head::supervise() {
   supervised_s_ = steadyS();
 }
 
+void Head::permit(bool permitted) {
+  const std::scoped_lock lock(mutex_);
+  // Arming is the user's word that an earlier halt is over. A scan that it ended between two turns stays ended.
+  if (permitted && !permitted_ && !mayBeScanning()) halted_s_ = kNever;
+  permitted_ = permitted;
+}
+
 Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
   std::unique_lock lock(mutex_);
   const double since_s = std::min(steadyS() - kHaltHoldsS, mayBeScanning() ? turned_s_ : steadyS());
@@ -140,6 +147,7 @@ Result<Gaze> Head::turnTo(const Gaze& wanted, const Progress& progress) {
   for (bool aimed = false;; lock.lock()) {
     if (!state_.failure.empty()) return tl::unexpected(Error("{}", state_.failure));
     if (halted_s_ > since_s || isEnding()) return tl::unexpected(Error("the heads were halted"));
+    if (!permitted_) return tl::unexpected(Error("arm the robot first: its heads turn only while it is armed"));
     if (supervised_s_ && steadyS() - *supervised_s_ > Guard::kAbandonedS) {
       lock.unlock();
       halt();

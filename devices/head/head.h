@@ -41,6 +41,8 @@ class Head final : public PanTiltHead {
   void halt();
   /// From the first call on, turnTo() fails if these calls cease, as nobody could then stop it.
   void supervise();
+  /// While it is not permitted, aim() does nothing and turnTo() fails. A robot's heads follow its arming.
+  void permit(bool permitted);
 
   [[nodiscard]] GazeLimits limits() const override { return state().limits; }
   [[nodiscard]] Result<Gaze> turnTo(const Gaze& wanted, const Progress& progress) override;
@@ -66,6 +68,7 @@ class Head final : public PanTiltHead {
   uint64_t halts_done_ = 0;
   double halted_s_ = kNever;
   std::optional<double> supervised_s_;
+  bool permitted_ = true;
   bool closing_ = false;
   std::unique_ptr<QThread> thread_;
   std::optional<LastAction> last_halt_;

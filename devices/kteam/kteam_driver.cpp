@@ -1,4 +1,4 @@
-#include "devices/kteam/kteam_driver.h"
+#include "devices/kteam/kteam.h"
 
 #include "core/common/text.h"
 #include "devices/kteam/kteam_codec.h"

@@ -1,4 +1,4 @@
-#include "devices/kteam/kteam_emulator.h"
+#include "devices/kteam/kteam.h"
 
 #include "devices/kteam/kteam_codec.h"
 #include "devices/link/bytes.h"

@@ -1,4 +1,4 @@
-#include "devices/nomad/nomad_driver.h"
+#include "devices/nomad/nomad.h"
 
 #include "devices/nomad/nomad_codec.h"
 

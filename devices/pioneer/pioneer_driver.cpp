@@ -1,4 +1,4 @@
-#include "devices/pioneer/pioneer_driver.h"
+#include "devices/pioneer/pioneer.h"
 
 #include "core/common/table.h"
 #include "core/common/text.h"

@@ -1,4 +1,4 @@
-#include "devices/pioneer/pioneer_emulator.h"
+#include "devices/pioneer/pioneer.h"
 
 #include "devices/pioneer/pioneer_codec.h"
 #include "devices/robot/driver.h"
@@ -144,6 +144,12 @@ class PioneerEmulator final : public Emulator {
 };
 
 }  // namespace
+
+Rig emulatedSonars(const TwinOptions& options) {
+  Rig rig = orThrow(loadLayout("pioneer"));
+  if (!options.rear_sonars) rig.sensors.resize(rig.sensors.size() / 2);
+  return rig;
+}
 
 std::unique_ptr<Emulator> makeEmulator(const TwinOptions& options, Chassis& chassis) {
   return std::make_unique<PioneerEmulator>(options, chassis);

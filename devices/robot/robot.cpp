@@ -2,7 +2,6 @@
 
 #include <QTimer>
 
-#include "devices/robot/catalog.h"
 
 namespace cairn::devices {
 namespace {
@@ -14,7 +13,7 @@ constexpr double kLongestLastWaitS = 1.5;
 }  // namespace
 
 Robot::Robot(const RobotSettings& settings, const std::string& port) : worker_(new QObject) {
-  session_ = std::make_unique<Session>(settings, makeLink(settings, port), steadyS, traffic_);
+  session_ = std::make_unique<Session>(settings, settings.linkTo(port), steadyS, traffic_);
   state_ = session_->state();
   worker_->moveToThread(&thread_);
   QObject::connect(&thread_, &QThread::finished, worker_, &QObject::deleteLater);

@@ -2,22 +2,22 @@
 
 namespace cairn::devices {
 
-const std::vector<RobotTraits>& allRobots() {
-  using enum RobotKind;
-  using enum RobotTraits::Camera;
-  // clang-format off
-  static const std::vector<RobotTraits> kRobots = {
-    {kPioneer,  "pioneer",  "Pioneer 2-DX or 3-DX", "pioneer",  {0.21, 0.301, 0.2125, 0.15}, {0.3, 0.8},        1.2,  {9600, 1},  8101,  kMirror},
-    {kNomad200, "nomad200", "Nomad 200",            "nomad200", Body::round(0.265),          {0.3, 0.52, 0.26}, 0.5,  {38400, 1}, 65001, kPlain},
-    {kKhepera,  "khepera",  "Khepera",              "khepera",  Body::round(0.035),          {0.1, 1.5},        0.5,  {38400, 2}, 0,     kMirror},
-    {kKoala,    "koala",    "Koala",                "koala",    {0.16, 0.16, 0.16, 0.04},    {0.15, 0.6},       0.45, {38400, 2}, 0,     kStereoHead},
-    {kRos,      "ros",      "ROS robot",            "",         Body::round(0.25),           {0.3, 0.8},        2,    {},         9090,  kPlain},
-    {kRolland,  "rolland",  "Rolland (ROS)",        "rolland",  {0.62, 0.52, 0.37, 0.1},     {0.3, 0.4},        1.5,  {},         9090,  kPlain}};
-  // clang-format on
-  return kRobots;
+const RobotTraits& traitsOf(RobotKind kind) { return allRobots().at(static_cast<size_t>(kind)); }
+
+Parameter::Condition whenSpeakingRos(bool speaks) {
+  Parameter::Condition condition{"robot"};
+  for (const RobotTraits& traits : allRobots()) {
+    if (traits.speaks_ros == speaks) condition.any_of.push_back(traits.name);
+  }
+  return condition;
 }
 
-const RobotTraits& traitsOf(RobotKind kind) { return allRobots().at(static_cast<size_t>(kind)); }
+std::unique_ptr<Link> RobotSettings::linkTo(const std::string& port) const {
+  if (traits().speaks_ros) return makeWebSocketLink(port, traits().network_port);
+  // The names under /dev/serial/by-path hold colons too.
+  if (!port.starts_with('/') && port.find(':') != std::string::npos) return makeTcpLink(port, traits().network_port);
+  return makeSerialLink(port, {baud > 0 ? baud : traits().serial.baud, traits().serial.stop_bits});
+}
 
 Rig RobotSettings::rig(size_t sensors) const {
   Rig rig = orThrow(loadLayout(layout.empty() ? traits().layout : layout));
@@ -31,9 +31,9 @@ Rig RobotSettings::rig(size_t sensors) const {
 
 const Schema<RobotSettings>& RobotSettings::schema() {
   static const auto kSchema = [] {
-    const Parameter::Condition serial{"robot", {"pioneer", "nomad200", "khepera", "koala"}};
+    const Parameter::Condition serial = whenSpeakingRos(false);
     const Parameter::Condition kteam{"robot", {"khepera", "koala"}};
-    const Parameter::Condition ros{"robot", {"ros", "rolland"}};
+    const Parameter::Condition ros = whenSpeakingRos(true);
     std::vector<std::string> names;
     for (const RobotTraits& traits : allRobots()) names.push_back(traits.name);
 

@@ -6,13 +6,21 @@
 
 namespace cairn::devices {
 
+class Chassis;
+class Driver;
+class DriverHost;
+class Emulator;
+struct RobotSettings;
+struct TwinOptions;
+
+/// A place in allRobots(). A robot needs a name here only if code must tell it from the others.
 enum class RobotKind { kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland };
 
-/// What is fixed for a kind of robot.
+/// All that Cairn knows of a kind of robot.
 struct RobotTraits {
   enum class Camera { kPlain, kMirror, kStereoHead };
 
-  RobotKind kind;
+  RobotKind kind{};
   std::string name;
   std::string title;
   /// Empty where the robot itself says where its sensors are.
@@ -20,17 +28,26 @@ struct RobotTraits {
   Body body;
   /// The guard's limit until the user raises it, and the most that the user may raise it to.
   Velocity limit;
-  double top_speed_m_per_s;
+  double top_speed_m_per_s = 0;
   SerialFormat serial;
   /// Zero if there is no usual one.
-  int network_port;
-  Camera camera;
+  int network_port = 0;
+  bool speaks_ros = false;
+  /// Its twin's camera, and the size of its twin's world against a real building's.
+  Camera camera = Camera::kPlain;
+  double world_scale = 1;
 
-  [[nodiscard]] bool speaksRos() const { return kind == RobotKind::kRos || kind == RobotKind::kRolland; }
+  std::unique_ptr<Driver> (*make_driver)(const RobotSettings&, DriverHost&) = nullptr;
+  /// The chassis outlives the emulator.
+  std::unique_ptr<Emulator> (*make_emulator)(const TwinOptions&, Chassis&) = nullptr;
+  /// Null if its twin has the sensors of `layout`.
+  Rig (*emulated_rig)(const TwinOptions&) = nullptr;
 };
 
 const std::vector<RobotTraits>& allRobots();
 const RobotTraits& traitsOf(RobotKind kind);
+/// Holds for the robots that speak ROS, or for the others.
+Parameter::Condition whenSpeakingRos(bool speaks);
 
 /// How to talk to one robot. Zero or empty means what is usual for its kind.
 struct RobotSettings {
@@ -49,6 +66,9 @@ struct RobotSettings {
   [[nodiscard]] const RobotTraits& traits() const { return traitsOf(robot); }
   /// The user's layout, or else the robot's usual one. Throws Error unless it has that many sensors.
   [[nodiscard]] Rig rig(size_t sensors) const;
+  /// A ROS robot is reached by WebSocket. For the others, `host:port` and `tcp://host` mean TCP, and all else a serial
+  /// port.
+  [[nodiscard]] std::unique_ptr<Link> linkTo(const std::string& port) const;
 
   static const Schema<RobotSettings>& schema();
 };

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/common/table.h"
-#include "devices/robot/catalog.h"
 
 namespace cairn::devices {
 namespace {
@@ -36,7 +35,7 @@ Session::Session(const RobotSettings& settings, std::unique_ptr<Link> link, Cloc
       link_(std::move(link)),
       clock_(std::move(clock)),
       traffic_(traffic),
-      driver_(makeDriver(settings, *this)),
+      driver_(settings.traits().make_driver(settings, *this)),
       guard_(settings.traits().limit) {
   state_.started_s = rate_since_s_ = clock_();
 }

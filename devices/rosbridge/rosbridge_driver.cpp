@@ -1,4 +1,4 @@
-#include "devices/rosbridge/rosbridge_driver.h"
+#include "devices/rosbridge/rosbridge.h"
 
 #include "core/formats/ros/run_assembler.h"
 #include "devices/rosbridge/rosbridge_codec.h"

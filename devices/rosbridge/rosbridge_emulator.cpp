@@ -1,4 +1,4 @@
-#include "devices/rosbridge/rosbridge_emulator.h"
+#include "devices/rosbridge/rosbridge.h"
 
 #include <QJsonArray>
 #include <map>
@@ -169,7 +169,7 @@ class RosbridgeEmulator final : public Emulator {
 
 }  // namespace
 
-Rig emulatedLaser() {
+Rig emulatedLaser(const TwinOptions& /*options*/) {
   const ros::LaserScan scan{.first_rad = static_cast<float>(-kPi),
                             .step_rad = static_cast<float>(2 * kPi / kLaserBeams),
                             .max_m = kLaserReachM,

@@ -86,7 +86,7 @@ class RobotTest : public QObject {
     if (!it.startMoving()) return "start after silence";
     it.twin.faceWall(0.001);
     if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "bumper or stall";
-    it.twin.faceWall(0.5 * worldScaleFor(options.robot));
+    it.twin.faceWall(0.5 * traitsOf(options.robot).world_scale);
 
     if (!it.startMoving()) return "start after contact";
     it.unplug();
@@ -108,6 +108,13 @@ class RobotTest : public QObject {
   }
 
  private Q_SLOTS:
+  void theNamedKindsKeepTheirPlacesInTheCatalog() {
+    using enum RobotKind;
+    std::string names;
+    for (const RobotKind kind : {kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland}) names += traitsOf(kind).name + ' ';
+    QCOMPARE(QString::fromStdString(names), "pioneer nomad200 khepera koala ros rolland ");
+  }
+
   void everyStopShowsOnTheWire() {
     std::vector<TwinOptions> all = {{.robot = RobotKind::kPioneer, .tcp = true},
                                     {.robot = RobotKind::kNomad200, .tcp = true}};

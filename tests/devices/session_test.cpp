@@ -137,7 +137,7 @@ class SessionTest : public QObject {
     bench.plugged = true;
     bench.drive(kAhead, Source::kHand, 4);
     QVERIFY(bench.twin.wasStopped() && bench.state().phase == Phase::kConnected && !bench.state().armed);
-    QVERIFY(traitsOf(robot).speaksRos() || bench.twin.heard().starts_with(stopBytesOf(robot)));
+    QVERIFY(traitsOf(robot).speaks_ros || bench.twin.heard().starts_with(stopBytesOf(robot)));
     QVERIFY(bench.state().log.isSameRun(before) && bench.state().log.size() > before.size());
     QVERIFY(!bench.state().may_be_moving && bench.session->arm());
   }
@@ -146,7 +146,7 @@ class SessionTest : public QObject {
   void automaticMotionStopsShortOfAWall() {
     QFETCH(RobotKind, robot);
     TestBench bench({robot});
-    const double gap_m = worldScaleFor(robot);
+    const double gap_m = traitsOf(robot).world_scale;
     bench.twin.faceWall(gap_m);
     QVERIFY(bench.connectAndArm());
     bench.session->setSpeedLimit(0.4);
@@ -168,8 +168,8 @@ class SessionTest : public QObject {
       if (random.chance(noise_chance)) {
         for (pieces.emplace_back(); pieces[0].size() < 9;) pieces[0] += static_cast<char>(random.below(256));
       }
-      if (traitsOf(robot).speaksRos()) pieces.push_back(bytes);
-      for (size_t at = 0; at < bytes.size() && !traitsOf(robot).speaksRos(); ++at)
+      if (traitsOf(robot).speaks_ros) pieces.push_back(bytes);
+      for (size_t at = 0; at < bytes.size() && !traitsOf(robot).speaks_ros; ++at)
         pieces.push_back(bytes.substr(at, 1));
       return pieces;
     };

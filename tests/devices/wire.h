@@ -50,7 +50,7 @@ class TappedTwin final : public Emulator {
   [[nodiscard]] bool wasStopped() { return heard().find(stopBytesOf(robot_)) != std::string::npos && !isToldToMove(); }
   /// Sets the robot down with a wall just ahead.
   void faceWall(double gap_m) {
-    const double scale = worldScaleFor(robot_);
+    const double scale = traitsOf(robot_).world_scale;
     chassis().place({{scale, traitsOf(robot_).body.front_m + gap_m}, -kPi / 2});
   }
 

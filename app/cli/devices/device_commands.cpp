@@ -11,11 +11,6 @@ namespace {
 
 constexpr double kLongestDriveS = 86'400;
 
-template <class Settings>
-Settings settingsOf(const cli::Call& call) {
-  return orThrow(Settings::schema().changed({}, call.given(Settings::schema())));
-}
-
 void drive(const cli::Call& call) {
   const double speed_m_per_s = call.number("speed", -100, 100).value();
   const double duration_s = call.number("seconds", 0, kLongestDriveS).value();

@@ -52,7 +52,7 @@ std::vector<cli::Option> driveOptions(const std::vector<cli::Option>& own) {
 
 Ending driveAndRecord(const cli::Call& call, const std::function<Procedure(LiveRobot&)>& make) {
   if (!call.has("robot")) throw cli::UsageError("--robot NAME is missing");
-  const RobotSettings settings = orThrow(RobotSettings::schema().changed({}, call.given(RobotSettings::schema())));
+  const auto settings = settingsOf<RobotSettings>(call);
   const auto limit_m_per_s = call.number("speed-limit", 0.01, settings.traits().top_speed_m_per_s);
 
   std::optional<Ending> ending;

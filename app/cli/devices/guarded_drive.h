@@ -5,6 +5,12 @@
 
 namespace cairn::devices {
 
+/// The defaults, changed by the options that were given.
+template <class Settings>
+Settings settingsOf(const cli::Call& call) {
+  return orThrow(Settings::schema().changed({}, call.given(Settings::schema())));
+}
+
 /// The options of a command that drives, besides those of RobotSettings, followed by its `own`.
 std::vector<cli::Option> driveOptions(const std::vector<cli::Option>& own);
 

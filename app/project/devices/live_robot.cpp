@@ -8,9 +8,9 @@ namespace {
 
 constexpr std::chrono::milliseconds kRenewalPeriod(50);
 
-std::string markName(size_t index) { return fmt::format("Mark {}", index + 1); }
-
 }  // namespace
+
+std::string markName(size_t index) { return fmt::format("Mark {}", index + 1); }
 
 LiveRobot::LiveRobot(const RobotSettings& settings, std::unique_ptr<SimulatedRobot> twin, std::string port)
     : settings_(settings),
@@ -40,6 +40,7 @@ LiveRobot::~LiveRobot() {
 void LiveRobot::update() {
   const RobotState before = std::exchange(state_, robot_.state());
   if (head_) head_->supervise();
+  if (head_ && !state_.armed) head_->permit(false);
   // Whatever makes the guard stop the wheels stops the heads too.
   const bool tripped = before.armed && !state_.armed && !state_.disarmed_because.empty();
   if (tripped || (before.phase == Phase::kConnected && state_.phase != Phase::kConnected)) {
@@ -63,12 +64,16 @@ Result<void> LiveRobot::arm() {
   hand_ = {};
   auto armed = robot_.arm();
   state_ = robot_.state();
+  if (head_ && armed) head_->permit(true);
   return armed;
 }
 
 void LiveRobot::stop() {
   robot_.stop();
-  if (head_) head_->halt();
+  if (head_) {
+    head_->permit(false);
+    head_->halt();
+  }
   hand_ = {};
   if (procedure_) finishProcedure({Ending::Kind::kInterrupted, "the robot was stopped"});
 }
@@ -93,7 +98,7 @@ void LiveRobot::renewHand() {
 }
 
 Result<void> LiveRobot::run(Procedure procedure) {
-  if (procedure.drives() && !state_.armed) return tl::unexpected(Error("arm the robot first"));
+  if (!state_.armed) return tl::unexpected(Error("arm the robot first"));
   endProcedure();
   steerByHand({});
   procedure_ = std::move(procedure);
@@ -135,7 +140,7 @@ std::vector<std::unique_ptr<Eye>> LiveRobot::openEyes(const CameraSettings& sett
   std::vector<std::unique_ptr<Eye>> eyes;
   for (const std::string& name : {settings.camera, settings.right_camera}) {
     if (name.starts_with(CameraSettings::kRosPrefix)) {
-      if (!settings_.traits().speaksRos()) throw Error("only a ROS robot has picture topics");
+      if (!settings_.traits().speaks_ros) throw Error("only a ROS robot has picture topics");
       ros::Topic topic{name.substr(CameraSettings::kRosPrefix.size()),
                        name.ends_with("compressed") ? "sensor_msgs/CompressedImage" : "sensor_msgs/Image"};
       for (const TopicState& listed : robot_.state().topics) {
@@ -185,9 +190,11 @@ void LiveRobot::connectHead(const std::optional<HeadSettings>& settings) {
   head_settings_ = settings;
   // A page may still hold the old one, so its ports are freed here.
   if (head_) head_->close();
+  const auto head = settings ? std::make_shared<Head>(*settings) : nullptr;
+  if (head) head->permit(state_.armed);
   {
     const std::scoped_lock lock(mutex_);
-    head_ = settings ? std::make_shared<Head>(*settings) : nullptr;
+    head_ = head;
   }
   describeRecording();
   Q_EMIT devicesChanged();

@@ -10,6 +10,9 @@
 
 namespace cairn::devices {
 
+/// Of the marks of a run, counted from 0.
+std::string markName(size_t index);
+
 /// A connected robot with its cameras, heads, procedure and recording, for the window and the command line alike.
 /// Commands are renewed from this object's event loop, so that the robot stops if that loop hangs.
 class LiveRobot : public QObject {
@@ -39,7 +42,7 @@ class LiveRobot : public QObject {
 
   /// In shares of the limits, from -1 to 1. It holds until the next call, and takes over from a pilot.
   void steerByHand(const Velocity& shares);
-  /// Fails for a pilot while the robot is not armed.
+  /// Fails while the robot is not armed.
   [[nodiscard]] Result<void> run(Procedure procedure);
   void endProcedure();
   /// Empty if none runs.

@@ -98,7 +98,7 @@ std::vector<std::unique_ptr<Eye>> SimulatedRobot::openEyes(const CameraSettings&
   if (sized.width_px == 0) sized.width_px = cameraSettings().width_px;
   if (sized.height_px == 0) sized.height_px = cameraSettings().height_px;
   sim::Scene scene = sim::Scene::of(chassis().world());
-  scene.scale = worldScaleFor(traits_.kind);
+  scene.scale = traits_.world_scale;
   scene.ceiling_m *= scene.scale;
   const auto shutter = std::make_shared<Shutter>(Shutter{Pace(settings.frames_per_s), [this, gaze] {
                                                            return Standpoint{chassis().state().truth, gaze()};

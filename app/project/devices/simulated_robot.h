@@ -14,6 +14,7 @@ class SimulatedRobot {
   explicit SimulatedRobot(const TwinOptions& options);
 
   [[nodiscard]] const std::string& port() const { return port_; }
+  [[nodiscard]] EmulatorServer& server() { return twin_.server(); }
   [[nodiscard]] Chassis& chassis() { return twin_.chassis(); }
   [[nodiscard]] CameraSettings cameraSettings() const;
   /// Nothing for a robot without heads.

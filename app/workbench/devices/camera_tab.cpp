@@ -23,10 +23,10 @@ QToolButton* toolButton(const QString& text, const QString& tip, const std::func
   return button;
 }
 
-std::string describeHead(const HeadState& head) {
+std::string describeHead(const HeadState& head, bool armed) {
   if (!head.connected) return head.failure.empty() ? "Connecting the heads…" : "Heads: " + head.failure;
-  return fmt::format("Pan {:.1f}° and {:.1f}°, tilt {:.1f}°", degrees(head.gaze.left_pan_rad) + 0.0,
-                     degrees(head.gaze.right_pan_rad) + 0.0, degrees(head.gaze.tilt_rad) + 0.0);
+  return fmt::format("Pan {:.1f}° and {:.1f}°, tilt {:.1f}°{}", degrees(head.gaze.left_pan_rad) + 0.0,
+                     degrees(head.gaze.right_pan_rad) + 0.0, degrees(head.gaze.tilt_rad) + 0.0, armed ? "" : "; arm to turn");
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ void CameraTab::refresh() {
   if (robot_ == nullptr || !isVisible()) return;
   const auto camera = robot_->cameraState();
   const auto head = robot_->head();
-  jog_buttons_->setEnabled(head && head->state().connected);
+  jog_buttons_->setEnabled(head && head->state().connected && robot_->state().armed);
   QStringList lines;
   if (camera && camera->heard_s > kNever) {
     if (const auto frame = cursor_.take(*robot_->frames())) showFrame(*frame);
@@ -196,7 +196,7 @@ void CameraTab::refresh() {
     lines << toQt(
         fmt::format("{} × {}, {:.1f} a second{}", eye_width_px_, view_->picture().height(), camera->rate_hz, skew));
   }
-  if (head) lines << toQt(describeHead(head->state()));
+  if (head) lines << toQt(describeHead(head->state(), robot_->state().armed));
   status_->setText(lines.join('\n'));
 }
 

@@ -13,18 +13,18 @@ namespace cairn::devices {
 ConnectionBox::ConnectionBox()
     : kind_(new QComboBox),
       port_(makeListedField(
-          "Port", [this] { return settings_.traits().speaksRos() ? std::vector<std::string>() : listSerialPorts(); })),
+          "Port", [this] { return settings_.traits().speaks_ros ? std::vector<std::string>() : listSerialPorts(); })),
       connect_(new QPushButton("Connect")),
       twin_(new QPushButton("Simulate")),
       options_(new QPushButton("Options…")) {
   kind_->setObjectName("Robot");
   kind_->setAccessibleName("Robot");
   for (const RobotTraits& traits : allRobots()) kind_->addItem(toQt(traits.title));
-  twin_->setToolTip("Connects to a simulated twin of this robot, which speaks the same protocol");
+  setConnected(false, std::nullopt);
   recall();
 
   connect(kind_, &QComboBox::currentIndexChanged, this, &ConnectionBox::recall);
-  connect(twin_, &QPushButton::clicked, this, &ConnectionBox::twinRequested);
+  connect(twin_, &QPushButton::clicked, this, [this] { connected_ ? Q_EMIT cableToggled() : Q_EMIT twinRequested(); });
   connect(port_->lineEdit(), &QLineEdit::returnPressed, connect_, &QPushButton::click);
   connect(connect_, &QPushButton::clicked, this, [this] {
     if (connected_) return Q_EMIT disconnectRequested();
@@ -54,9 +54,9 @@ void ConnectionBox::recall() {
   settings_.robot = static_cast<RobotKind>(kind_->currentIndex());
   port_->setEditText(QSettings().value(memoryKey() + "/port").toString());
   const RobotTraits& traits = settings_.traits();
-  port_->lineEdit()->setPlaceholderText(traits.speaksRos() ? "ws://host:9090" : "/dev/ttyUSB0");
+  port_->lineEdit()->setPlaceholderText(traits.speaks_ros ? "ws://host:9090" : "/dev/ttyUSB0");
   port_->setToolTip(
-      traits.speaksRos()
+      traits.speaks_ros
           ? "The address of the robot's rosbridge"
           : toQt("A serial port" +
                  (traits.network_port > 0 ? fmt::format(", or host:{} for TCP", traits.network_port) : "")));
@@ -68,10 +68,15 @@ void ConnectionBox::setSettings(const RobotSettings& settings) {
   rememberValues(memoryKey(), RobotSettings::schema().valuesOf(settings_));
 }
 
-void ConnectionBox::setConnected(bool connected) {
+void ConnectionBox::setConnected(bool connected, std::optional<bool> plugged) {
   connected_ = connected;
   connect_->setText(connected ? "Disconnect" : "Connect");
-  for (QWidget* widget : std::initializer_list<QWidget*>{kind_, port_, twin_, options_}) widget->setEnabled(!connected);
+  for (QWidget* widget : std::initializer_list<QWidget*>{kind_, port_, options_}) widget->setEnabled(!connected);
+  const bool has_cable = connected && plugged;
+  twin_->setEnabled(!connected || has_cable);
+  twin_->setText(!has_cable ? "Simulate" : *plugged ? "Pull cable" : "Plug in");
+  twin_->setToolTip(has_cable ? "Cuts the link to the twin, or restores it"
+                              : "Connects to a simulated twin of this robot, which speaks the same protocol");
 }
 
 }  // namespace cairn::devices

@@ -18,11 +18,13 @@ class ConnectionBox : public QWidget {
   void setSettings(const RobotSettings& settings);
   void chooseKind(RobotKind kind) { kind_->setCurrentIndex(static_cast<int>(kind)); }
   [[nodiscard]] std::string port() const { return port_->currentText().trimmed().toStdString(); }
-  void setConnected(bool connected);
+  /// `plugged` is given only for a twin, whose cable can be pulled.
+  void setConnected(bool connected, std::optional<bool> plugged);
 
  Q_SIGNALS:
   void connectRequested();
   void twinRequested();
+  void cableToggled();
   void disconnectRequested();
 
  private:

@@ -49,7 +49,7 @@ DriveBox::DriveBox()
       run_(new QPushButton("Run")) {
   // Space, pressed again and again to stop, must never land on this button.
   arm_->setFocusPolicy(Qt::NoFocus);
-  arm_->setToolTip("The robot moves only while it is armed");
+  arm_->setToolTip("The robot and its heads move only while it is armed");
   limit_->setObjectName("Speed limit");
   limit_->setAccessibleName("Speed limit");
   limit_->setToolTip("The fastest that anything may drive this robot. Each connection starts at the default.");

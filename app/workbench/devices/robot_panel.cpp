@@ -73,6 +73,11 @@ RobotPanel::RobotPanel(Workspace& workspace)
 
   connect(connection_, &ConnectionBox::connectRequested, this, &RobotPanel::connectPort);
   connect(connection_, &ConnectionBox::twinRequested, this, [this] { connectTwin(connection_->settings().robot); });
+  connect(connection_, &ConnectionBox::cableToggled, this, [this] {
+    EmulatorServer& server = robot_->twin()->server();
+    server.setPlugged(!server.isPlugged());
+    refresh();
+  });
   connect(connection_, &ConnectionBox::disconnectRequested, this, [this] { robot_->leave(); });
   connect(drive_, &DriveBox::failed, this, [this](const QString& text) { tell(text, Banner::Tone::kProblem); });
   connect(drive_, &DriveBox::recordingNeeded, this, [this] {
@@ -169,7 +174,7 @@ void RobotPanel::adopt(const std::function<std::unique_ptr<LiveRobot>()>& make) 
   LiveRobot* robot = robot_.get();
   drive_->setRobot(robot);
   camera_->setRobot(robot);
-  tabs_->setTabVisible(tabs_->indexOf(topics_), robot->settings().traits().speaksRos());
+  tabs_->setTabVisible(tabs_->indexOf(topics_), robot->settings().traits().speaks_ros);
   connect(robot, &LiveRobot::updated, this, &RobotPanel::refresh);
   connect(robot, &LiveRobot::noticed, this, [this](const QString& text) { tell(text, Banner::Tone::kProblem); });
   connect(robot, &LiveRobot::recordingFailed, this, [this](const QString& text) {
@@ -193,7 +198,8 @@ void RobotPanel::refresh() {
   if (closed && robot_->cameraState()) robot_->connectCamera({});
   if (closed && robot_->head()) robot_->connectHead(std::nullopt);
 
-  connection_->setConnected(!closed);
+  SimulatedRobot* twin = robot_->twin();
+  connection_->setConnected(!closed, twin != nullptr ? std::optional(twin->server().isPlugged()) : std::nullopt);
   status_->setText(toQt(describeStatus(*robot_)));
   drive_->refresh();
   record_->setText(robot_->isRecording() ? "End recording" : closed ? "Save run" : "Record");

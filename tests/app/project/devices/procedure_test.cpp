@@ -48,7 +48,7 @@ class ProcedureTest : public QObject {
     QVERIFY(bench.connectAndArm());
     const auto ending = fly(bench, makeWallPilot(), 200);
     const Pose end = bench.twin.chassis().state().truth;
-    const double scale = worldScaleFor(robot);
+    const double scale = traitsOf(robot).world_scale;
     QVERIFY2(ending && ending->kind == Ending::Kind::kBlocked, ending ? ending->text.c_str() : "no ending");
     CAIRN_NEAR(end.position.x_m / scale, 16, 0.8);
     CAIRN_NEAR(end.position.y_m / scale, start.position.y_m / scale, 0.1);

@@ -182,6 +182,20 @@ class RobotPanelTest : public QObject {
     QVERIFY(hasReadings(desk.panel) && desk.twin.heard().find("cmd_vel") == std::string::npos);
   }
 
+  void aTwinsCableIsPulledAndPluggedIn() {
+    test::Window window;
+    RobotPanel& panel = addPanel(window, RobotKind::kPioneer);
+    test::Window::clickButton(panel, "Simulate");
+    const RobotState& state = panel.robot()->state();
+    QVERIFY(hasReadings(panel) && arm(panel));
+    test::Window::clickButton(panel, "Pull cable");
+    QVERIFY(soon([&] { return state.phase == Phase::kReconnecting; }));
+    const RangeLog before = state.log;
+    test::Window::clickButton(panel, "Plug in");
+    QVERIFY(soon([&] { return state.log.size() > before.size(); }));
+    QVERIFY(state.phase == Phase::kConnected && !state.armed && state.log.isSameRun(before));
+  }
+
   void twinsLookAroundAndAreRecorded() {
     const test::Scratch scratch;
     setRecordingsFolder(scratch.path());
@@ -197,8 +211,16 @@ class RobotPanelTest : public QObject {
     auto& view = *koala.findChild<PictureView*>();
     QVERIFY(soon([&] { return !view.picture().isNull() && koala.robot()->frames()->newest()->gaze; }));
     test::Window::clickButton(koala, "Record");
-    QTest::mouseClick(&view, Qt::LeftButton, {}, view.viewport().toView({40, 144}).toPoint());
+    const auto look_left = [&] {
+      QTest::mouseClick(&view, Qt::LeftButton, {}, view.viewport().toView({40, 144}).toPoint());
+    };
     const auto pan_deg = [&] { return degrees(koala.robot()->head()->state().gaze.left_pan_rad); };
+    look_left();
+    QVERIFY(koala.robot()->head()->state().at_rest && pan_deg() == 0);
+    CAIRN_CONTAINS(test::failureOf(koala.robot()->head()->turnTo({0.3, 0.3, 0}, {})), "arm the robot first");
+    CAIRN_CONTAINS(test::failureOf(koala.robot()->run({"scan", scanGazes({}, 1)})), "arm the robot first");
+    QVERIFY(arm(koala));
+    look_left();
     QVERIFY(soon([&] { return std::abs(pan_deg() - 20.3) < 1; }));
     test::Window::clickButton(koala, "Centre");
     QVERIFY(soon([&] { return pan_deg() == 0; }));
