@@ -67,7 +67,7 @@ class Locator {
 
   /// Takes the log's next record, with what the cameras showed there.
   const Fix& takeNext(const RangeLog& log, const Views* views = nullptr);
-  /// Before the first record is taken: leaves out those before this one.
+  /// Leaves out the records before this one, and whatever motion they hold.
   void skipTo(size_t record) { records_ = record; }
   [[nodiscard]] size_t recordsTaken() const { return records_; }
 

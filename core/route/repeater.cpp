@@ -2,14 +2,19 @@
 
 #include <algorithm>
 
+#include "core/route/steps.h"
+
 namespace cairn::route {
 namespace {
 
 // Of the drive before the repeat began, this much is used to locate the robot.
 constexpr double kLookBackM = 6;
-constexpr size_t kMostRecordsBack = 600;
+// A long stand tells no more than its last records do.
+constexpr size_t kLastStandingRecords = 100;
+constexpr double kStandingM = 2e-4;
 // So that each call returns soon. The robot stands until all is read.
 constexpr double kMostTravelPerCallM = 0.5;
+constexpr size_t kMostRecordsPerCall = 300;
 constexpr double kLookAroundS = 2;
 constexpr double kCreepMPerS = 0.15;
 constexpr double kFarthestBlindM = 1;
@@ -43,11 +48,17 @@ Velocity onCurve(double speed_m_per_s, double curvature_rad_per_m, const Velocit
 
 }  // namespace
 
+Mark goalOn(const Route& route, const std::optional<std::string>& mark) {
+  if (!mark) return {"the end of the route", route.lengthM()};
+  const Result<Mark> named = route.markNamed(*mark);
+  return !named && *mark == kStartGoal ? Mark{"the start of the route", 0} : orThrow(named);
+}
+
 Repeater::Repeater(AtlasPointer atlas, const Settings& settings, const std::optional<std::string>& mark, Eyes eyes,
                    Listener listener)
     : atlas_(std::move(atlas)),
       settings_(orThrow(Settings::schema().validated(settings))),
-      goal_(mark ? orThrow(atlas_->route().markNamed(*mark)) : Mark{"the end of the route", atlas_->route().lengthM()}),
+      goal_(goalOn(atlas_->route(), mark)),
       eyes_(std::move(eyes)),
       listener_(std::move(listener)) {
   if (atlas_->chain().isStraight()) throw Error("this route was taught without headings, so it cannot be driven");
@@ -64,8 +75,13 @@ bool Repeater::catchUp(const Situation& situation) {
   const Column<double>& travel_m = log.travelM();
   Locator& locator = locator_.value();
   const double until_m = travel_m[std::min(locator.recordsTaken(), log.size() - 1)] + kMostTravelPerCallM;
+  size_t taken = 0;
   for (size_t record = locator.recordsTaken(); record < log.size(); ++record) {
-    if (travel_m[record] > until_m) return false;
+    const bool is_old = record + kLastStandingRecords < first_log_.size();
+    if (is_old && taken > 0 && progressOf(log.pose(locator.recordsTaken() - 1).toInner(log.pose(record))) < kStandingM)
+      continue;
+    locator.skipTo(record);
+    if (travel_m[record] > until_m || ++taken > kMostRecordsPerCall) return false;
     const std::optional<Views> views = eyes_ && record + 1 == log.size() ? eyes_(log.pose(record)) : std::nullopt;
     const Fix& fix = locator.takeNext(log, views ? &*views : nullptr);
     if (listener_) listener_(fix);
@@ -79,8 +95,7 @@ Steering Repeater::steer(const Situation& situation) {
   const RangeLog& log = situation.log;
   if (!locator_) {
     locator_.emplace(atlas_, log.rig(), settings_);
-    locator_->skipTo(std::max(nearestIndex(log.travelM(), log.travelM().back() - kLookBackM),
-                              log.size() - std::min(log.size(), kMostRecordsBack)));
+    locator_->skipTo(nearestIndex(log.travelM(), log.travelM().back() - kLookBackM));
     first_log_ = log;
     started_s_ = situation.time_s;
   }

@@ -6,6 +6,12 @@
 
 namespace cairn::route {
 
+/// Stands for the route's first place, unless a mark has this name.
+inline constexpr const char* kStartGoal = "start";
+
+/// The mark, or else the route's end. Throws Error if there is no such mark.
+Mark goalOn(const Route& route, const std::optional<std::string>& mark);
+
 /// Drives a robot along a route, from wherever on it the robot stands. Obstacles are the safety guard's to stop for.
 class Repeater final : public Pilot {
  public:

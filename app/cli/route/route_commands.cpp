@@ -62,10 +62,11 @@ void followRoute(const Call& call) {
 
 void repeatRoute(const Call& call) {
   const auto settings = call.settings<Settings>(tuning());
-  const auto cameras =
-      orThrow(devices::CameraSettings::schema().changed({}, call.given(devices::CameraSettings::schema())));
+  const auto cameras = devices::settingsOf<devices::CameraSettings>(call);
   const auto route = std::make_shared<const Route>(orThrow(loadRoute(call.arguments()[0])));
-  const auto mark = call.has("to") ? std::optional(orThrow(route->markNamed(call.text("to"))).name) : std::nullopt;
+  const auto mark = call.has("to") ? std::optional(call.text("to")) : std::nullopt;
+  // A wrong name is refused before the robot is armed.
+  goalOn(*route, mark);
   const auto rig = rigOf(call);
   const AtlasPointer atlas = Atlas::of(route, false, cli::terminalProgress());
   const auto announce = [&](const Fix& fix) {
@@ -124,7 +125,7 @@ std::vector<cli::Command> routeCommands() {
        .fewest_arguments = 1,
        .most_arguments = 1,
        .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
-       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark instead of the end."},
+       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark, or to start, instead of the end."},
                                          {"calibration", "FILE", "Of the stereo cameras."}}),
        .tuning = &tuning(),
        .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/project/omni/teaching.h"
 #include "core/omni/camera/mirror_finder.h"
 #include "core/route/steps.h"
 
@@ -12,8 +13,6 @@ constexpr std::chrono::milliseconds kLookPeriod(30);
 constexpr double kGlimpseSpacingM = 0.08;
 constexpr double kStandingPeriodS = 0.5;
 constexpr double kRetryPeriodS = 5;
-// No mirror fills a frame this wide.
-constexpr double kNarrowestPanorama = 2.5;
 // Odometry cannot be trusted to carry a view farther than this to a record.
 constexpr double kStalestViewM = 0.5;
 
@@ -31,7 +30,7 @@ Views LiveViews::viewsOf(const LiveFrame& frame) {
   }
   if (!skylines_) {
     omni::Camera camera{frame.picture.size()};
-    if (camera.image_size.aspectRatio() < kNarrowestPanorama)
+    if (camera.image_size.aspectRatio() < omni::kPanoramaAspect)
       camera.mirror = orThrow(omni::findMirror({&frame.picture, 1}));
     skylines_.emplace(camera);
   }

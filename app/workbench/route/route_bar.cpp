@@ -29,7 +29,10 @@ RouteBar::RouteBar(Workspace& workspace)
   goals_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   goals_->setMinimumContentsLength(9);
   goals_->addItem("to the end");
+  goals_->addItem("to the start", kStartGoal);
   status_->setObjectName("route-status");
+  status_->setWordWrap(true);
+  status_->setFixedHeight(2 * fontMetrics().lineSpacing());
   status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
   auto* row = new QHBoxLayout(this);
@@ -41,8 +44,8 @@ RouteBar::RouteBar(Workspace& workspace)
   connect(teach_, &QPushButton::clicked, &actions_, &RouteActions::teachCurrentRun);
   connect(stop_, &QPushButton::clicked, &actions_, &RouteActions::stop);
   connect(follow_, &QPushButton::clicked, this, [this] {
-    const auto index = static_cast<size_t>(goals_->currentIndex());
-    const auto started = actions_.startRepeat(index == 0 ? std::nullopt : std::optional(listed_marks_[index - 1].name));
+    const std::string goal = goals_->currentData().toString().toStdString();
+    const auto started = actions_.startRepeat(goal.empty() ? std::nullopt : std::optional(goal));
     if (!started) workspace_.fail(started.error());
   });
 }
@@ -60,12 +63,13 @@ void RouteBar::showGoals() {
   listed_marks_ = session_.atlas()->route().marks;
   const QString chosen = goals_->currentText();
   while (goals_->count() > 1) goals_->removeItem(1);
-  for (const Mark& mark : listed_marks_) goals_->addItem(toQt("to " + mark.name));
+  for (const Mark& mark : listed_marks_) goals_->addItem(toQt("to " + mark.name), toQt(mark.name));
+  if (!session_.atlas()->route().markNamed(kStartGoal)) goals_->addItem("to the start", kStartGoal);
   goals_->setCurrentIndex(std::max(goals_->findText(chosen), 0));
 }
 
 QString RouteBar::describe() const {
-  if (session_.item() == nullptr) return "Teach the current run to make a route of it.";
+  if (session_.item() == nullptr) return "Drive or open a run, then press Teach.";
   if (workspace_.runs().current() == nullptr) return "Open a log or connect a robot to locate it on this route.";
   const Fix* fix = session_.fix();
   if (fix == nullptr) return {};

@@ -11,12 +11,18 @@ namespace cairn::route {
 
 RouteMap::RouteMap(Workspace& workspace)
     : Canvas("route-map", Up::kPicture),
+      runs_(workspace.runs()),
       session_(workspace.session<RouteSession>()),
       placing_(workspace.session<RoutePlacing>()),
       store_(workspace.session<PlanStore>()) {
   setHint("No route yet");
   setPainting([this](QPainter& painter, const Viewport& viewport) {
-    if (placing_.layout() == nullptr) return;
+    if (placing_.layout() == nullptr) {
+      QPolygonF path;
+      for (const QPointF place : std::as_const(untaught_)) path << viewport.toView(place);
+      painter.setPen(QPen(viewport.theme.colour(Hue::kOrange), 1.5, Qt::DashLine));
+      return painter.drawPolyline(path);
+    }
     const bool on_plan = frame_ && store_.loaded() != nullptr;
     if (on_plan) PlanBackdrop(store_, painter, viewport).drawPicture();
     paintRoute(painter, viewport, on_plan ? Theme() : viewport.theme);
@@ -45,8 +51,27 @@ void RouteMap::traceSteps() {
   }
 }
 
-void RouteMap::follow() {
+void RouteMap::frame(const QPolygonF& path) {
   constexpr double kMarginM = 2.5;
+  const double m_per_unit = frame_ ? frame_->m_per_px : 1;
+  const double margin = kMarginM / m_per_unit;
+  setExtent(path.boundingRect().adjusted(-margin, -margin, margin, margin));
+  setMetresPerUnit(m_per_unit);
+  update();
+}
+
+void RouteMap::showUntaughtDrive() {
+  constexpr size_t kMostPoints = 2000;
+  untaught_.clear();
+  const RunEntry* run = runs_.current();
+  if (session_.item() != nullptr || run == nullptr || run->log.empty() || !run->log.hasPoses()) return setExtent({});
+  for (size_t i = 0; i < run->log.size(); i += run->log.size() / kMostPoints + 1)
+    untaught_ << sceneOf(run->log.pose(i).position);
+  setLegend({{"Odometry, not taught yet", Symbol::kDashes, Hue::kOrange}}, run->log.rig().simulated);
+  frame(untaught_);
+}
+
+void RouteMap::follow() {
   const Layout* layout = placing_.layout();
   frame_ = layout != nullptr && layout->is_on_plan ? store_.frame() : std::nullopt;
   traceSteps();
@@ -57,19 +82,15 @@ void RouteMap::follow() {
               return {steps[i].record, rounded(estimate.x_m, 3), rounded(estimate.y_m, 3),
                       rounded(steps[i].odometry.x_m, 3), rounded(steps[i].odometry.y_m, 3)};
             }});
-  if (layout == nullptr) return setExtent({});
+  if (layout == nullptr) return showUntaughtDrive();
   QPolygonF path;
   for (const Pose& pose : layout->poses) path << sceneOf(pose.position);
-  const double m_per_unit = frame_ ? frame_->m_per_px : 1;
-  const double margin = kMarginM / m_per_unit;
-  setExtent(path.boundingRect().adjusted(-margin, -margin, margin, margin));
-  setMetresPerUnit(m_per_unit);
   setLegend({{"Taught", Symbol::kLine, Hue::kGrey},
              {"Estimate", Symbol::kLine, Hue::kBlue},
              {"Odometry", Symbol::kDashes, Hue::kOrange},
              {"Changes", Symbol::kCross, Hue::kPurple}},
             layout->atlas->route().rig.simulated);
-  update();
+  frame(path);
 }
 
 void RouteMap::paintRoute(QPainter& painter, const Viewport& viewport, const Theme& theme) const {

@@ -22,16 +22,21 @@ class RouteMap : public Canvas {
   };
 
   void traceSteps();
+  void showUntaughtDrive();
+  void frame(const QPolygonF& path);
   [[nodiscard]] QPointF sceneOf(Point world) const;
   void paintRoute(QPainter& painter, const Viewport& viewport, const Theme& theme) const;
   void paintJourney(QPainter& painter, const Viewport& viewport, const Theme& theme) const;
 
+  const Runs& runs_;
   const RouteSession& session_;
   const RoutePlacing& placing_;
   const PlanStore& store_;
   /// Of the plan that is drawn.
   std::optional<plan::Frame> frame_;
   std::vector<Step> steps_;
+  /// The current run's odometry, while there is no route.
+  QPolygonF untaught_;
 };
 
 }  // namespace cairn::route

@@ -47,14 +47,15 @@ RoutePage::RoutePage(Workspace& workspace)
       remove_mark_(new QPushButton("Remove")),
       take_marks_(new QPushButton("From the plan")) {
   banner_->setObjectName("route-banner");
-  QWidget* above = splitter("route/above", Qt::Horizontal, {{map_, 62}, {makeTables(), 38}});
-  QWidget* below = splitter("route/below", Qt::Horizontal, {{history_, 50}, {evidence_, 50}});
+  tables_ = makeTables();
+  QWidget* above = splitter("route/above", Qt::Horizontal, {{map_, 62}, {tables_, 38}});
+  below_ = splitter("route/below", Qt::Horizontal, {{history_, 50}, {evidence_, 50}});
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 4, 0, 0);
   column->setSpacing(4);
   column->addWidget(banner_);
   column->addWidget(bar_);
-  column->addWidget(splitter("route/rows", Qt::Vertical, {{above, 43}, {belief_, 24}, {below, 33}}), 1);
+  column->addWidget(splitter("route/rows", Qt::Vertical, {{above, 43}, {belief_, 24}, {below_, 33}}), 1);
 
   for (const Plot* plot : {history_, evidence_}) {
     connect(plot, &Plot::clicked, this, [this](double travel_m) {
@@ -97,6 +98,7 @@ QWidget* RoutePage::makeTables() {
   column->addLayout(buttons);
   auto* tabs = new QTabWidget;
   tabs->setDocumentMode(true);
+  tabs->setUsesScrollButtons(false);
   tabs->addTab(marks, "Marks");
   tabs->addTab(changes_, "Changes");
   tabs->addTab(fixes_, "Records");
@@ -151,6 +153,9 @@ void RoutePage::showResult() {
   }
   remove_mark_->setEnabled(listed_ && !listed_->route().marks.empty());
   take_marks_->setEnabled(placing_.layout() != nullptr && placing_.layout()->is_on_plan);
+  // Until there is a route, the drive that is to become one gets the whole page.
+  for (QWidget* part : std::initializer_list<QWidget*>{tables_, belief_, below_})
+    part->setVisible(session_.item() != nullptr);
   map_->follow();
   showStatus();
   showCursor();

@@ -47,6 +47,8 @@ class RoutePage : public Page {
   Plot* belief_;
   Plot* history_;
   Plot* evidence_;
+  QWidget* below_ = nullptr;
+  QWidget* tables_ = nullptr;
   TableView* marks_;
   TableView* changes_;
   TableView* fixes_;

@@ -40,7 +40,7 @@ void RouteActions::teachCurrentRun() {
   const RunEntry run = *workspace_.runs().current();
   std::vector<RecordMark> live_marks;
   for (const size_t record : robot() != nullptr ? robot()->marks() : std::vector<size_t>()) {
-    live_marks.push_back({fmt::format("Mark {}", live_marks.size() + 1), std::min(record, run.log.size() - 1)});
+    live_marks.push_back({devices::markName(live_marks.size()), std::min(record, run.log.size() - 1)});
   }
   const PlanStore& store = workspace_.session<PlanStore>();
   const PlanWork work = store.frame() ? store.work() : PlanWork();

@@ -62,6 +62,25 @@ class RepeatTest : public QObject {
     QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[100]) < 0.06);
   }
 
+  void stillKnowsItsPlaceAfterStandingForLong() {
+    Rover rover = sonarLesson().teacher;
+    for (int step = 0; step < 2000; ++step) rover.step({});
+    const Pose stood = rover.truths().back();
+    QVERIFY(repeatWith(rover, sonarLesson().atlas(), {}).arrived);
+    QVERIFY(gapM(rover.truths().back(), stood) < 0.1);
+  }
+
+  void returnsToTheStartAndRepeatsFromThere() {
+    for (const Lesson* lesson : {&sonarLesson(), &laserLesson()}) {
+      Rover rover = lesson->teacher;
+      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson->atlas(), {}, kStartGoal).ending),
+                     "reached the start");
+      QVERIFY(gapM(rover.truths().back(), lesson->teacher.truths().front()) < 0.15);
+      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson->atlas(), {}).ending), "reached the end");
+      QVERIFY(gapM(rover.truths().back(), lesson->teacher.truths().back()) < 0.15);
+    }
+  }
+
   void repeatsTurnsOnTheSpotAndReversing() {
     const Site site = Site::wing(25, 7);
     Rover teacher(site, {}, site.poseAt(0), 1);

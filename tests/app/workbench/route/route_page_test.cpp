@@ -10,6 +10,7 @@
 #include "tests/core/route/lesson.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"
+#include "widgets/canvas.h"
 #include "widgets/plot.h"
 #include "widgets/table_view.h"
 
@@ -62,7 +63,11 @@ class RoutePageTest : public QObject {
     const Lesson lesson(Site::wing(15, 3), 15, {.laser = true});
     test::Window window;
     addRun(window, lesson.teacher.drive().log, scratch.path("first.csv"));
+    const auto& map = window.get<Canvas>("route-map");
+    QVERIFY(!window.get("belief").isVisible());
+    QVERIFY(map.rect().contains(map.viewport().toView({8, 0}).toPoint()));
     window.click("Teach");
+    QVERIFY(window.get("belief").isVisible());
     QCOMPARE(window.project().itemsOf(kRouteKind).size(), 1U);
     QVERIFY(!window.get("route-follow").isEnabled());
 
@@ -78,7 +83,8 @@ class RoutePageTest : public QObject {
     CAIRN_NEAR(orThrow(stored().markNamed("<b>Desk")).route_m, route_m, 1e-6);
     window.press(QKeySequence::Undo);
     QVERIFY(stored().marks.empty());
-    QCOMPARE(window.get<QComboBox>("route-goal").count(), 1);
+    QCOMPARE(window.get<QComboBox>("route-goal").count(), 2);
+    QCOMPARE(window.get<QComboBox>("route-goal").itemText(1), "to the start");
   }
 
   void aDamagedRouteIsReported() {
