@@ -12,11 +12,29 @@ std::unique_ptr<Emulator> makeEmulator(const TwinOptions& options, Chassis& chas
 Rig emulatedLaser(const TwinOptions& options);
 
 inline RobotTraits anyRobot() {
-  return {.name = "ros", .title = "ROS robot", .body = Body::round(0.25), .limit = {0.3, 0.8}, .top_speed_m_per_s = 2, .network_port = 9090, .speaks_ros = true, .make_driver = makeDriver, .make_emulator = makeEmulator, .emulated_rig = emulatedLaser};
+  return {.name = "ros",
+          .title = "ROS robot",
+          .body = Body::round(0.25),
+          .limit = {0.3, 0.8},
+          .top_speed_m_per_s = 2,
+          .network_port = 9090,
+          .speaks_ros = true,
+          .make_driver = makeDriver,
+          .make_emulator = makeEmulator,
+          .emulated_rig = emulatedLaser};
 }
 
 inline RobotTraits rolland() {
-  return {.name = "rolland", .title = "Rolland (ROS)", .layout = "rolland", .body = {0.62, 0.52, 0.37, 0.1}, .limit = {0.3, 0.4}, .top_speed_m_per_s = 1.5, .network_port = 9090, .speaks_ros = true, .make_driver = makeDriver, .make_emulator = makeEmulator};
+  return {.name = "rolland",
+          .title = "Rolland (ROS)",
+          .layout = "rolland",
+          .body = {0.62, 0.52, 0.37, 0.1},
+          .limit = {0.3, 0.4},
+          .top_speed_m_per_s = 1.5,
+          .network_port = 9090,
+          .speaks_ros = true,
+          .make_driver = makeDriver,
+          .make_emulator = makeEmulator};
 }
 
 }  // namespace cairn::devices::rosbridge

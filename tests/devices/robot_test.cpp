@@ -111,7 +111,8 @@ class RobotTest : public QObject {
   void theNamedKindsKeepTheirPlacesInTheCatalog() {
     using enum RobotKind;
     std::string names;
-    for (const RobotKind kind : {kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland}) names += traitsOf(kind).name + ' ';
+    for (const RobotKind kind : {kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland})
+      names += traitsOf(kind).name + ' ';
     QCOMPARE(QString::fromStdString(names), "pioneer nomad200 khepera koala ros rolland ");
   }
 

@@ -169,8 +169,7 @@ class SessionTest : public QObject {
         for (pieces.emplace_back(); pieces[0].size() < 9;) pieces[0] += static_cast<char>(random.below(256));
       }
       if (traitsOf(robot).speaks_ros) pieces.push_back(bytes);
-      for (size_t at = 0; at < bytes.size() && !traitsOf(robot).speaks_ros; ++at)
-        pieces.push_back(bytes.substr(at, 1));
+      for (size_t at = 0; at < bytes.size() && !traitsOf(robot).speaks_ros; ++at) pieces.push_back(bytes.substr(at, 1));
       return pieces;
     };
     QVERIFY(bench.connect());

@@ -112,8 +112,8 @@ std::optional<Trial> givenTrial(Study& study, const Study& earlier, const Progre
     return Trial{request.model_file.stem().string(), model.settings(), model};
   }
   if (request.teacher_files.empty() || study.set.size() == 0) return std::nullopt;
-  study.teacher = std::make_shared<const Study>(Study::of({request.teacher_files, request.teacher_options, request.settings},
-                                                          earlier, progress));
+  study.teacher = std::make_shared<const Study>(
+      Study::of({request.teacher_files, request.teacher_options, request.settings}, earlier, progress));
   const Trial& taught = study.teacher->own;
   const Result<cv::Mat> first = ImageReader().read(study.set.files.front());
   if (!taught.model || !first || first->size() != taught.model->unwrapper().camera().image_size) return std::nullopt;
@@ -164,7 +164,8 @@ void carryOut(Study& study, const Study& earlier, const Progress& progress) {
 }  // namespace
 
 Study Study::of(const StudyRequest& request, const Study& earlier, const Progress& progress) {
-  if (earlier.teacher && earlier.teacher->request.files == request.files) return of(request, *earlier.teacher, progress);
+  if (earlier.teacher && earlier.teacher->request.files == request.files)
+    return of(request, *earlier.teacher, progress);
   Study study{.request = request, .is_bag = request.files.contains("file") && isBag(request.files.at("file"))};
   if (const auto done = guarded([&] { carryOut(study, earlier, progress); }); !done)
     study.failure = done.error().what();
@@ -190,10 +191,11 @@ std::vector<std::string> Study::notes() const {
                                 std::ranges::find_if(panoramas, is_bad)->error().what()));
   }
   if (!has_places && !own.model && set.size() > 0) {
-    notes.emplace_back(
-        teacher && teacher->own.model ? "these pictures have another size than the taught ones, so they are not located" :
-        "these pictures have no poses. To locate them, open a taught set or a model; to teach from them, list them in "
-        "a table with file, x_m and y_m");
+    notes.emplace_back(teacher && teacher->own.model
+                           ? "these pictures have another size than the taught ones, so they are not located"
+                           : "these pictures have no poses. To locate them, open a taught set or a model; to teach "
+                             "from them, list them in "
+                             "a table with file, x_m and y_m");
   }
   if (own.model && !has_given_model && taught_images.size() == set.size())
     notes.emplace_back("every image is taught, so none tests the model. Set Teach every to 2 to see its errors");

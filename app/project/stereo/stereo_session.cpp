@@ -144,9 +144,10 @@ void StereoSession::calibrateRig(const Chessboard& board, const Path& file) {
   };
   slow_lane_.run(work, [this, file, id = source_](const Result<Calibration>& calibration) {
     if (!calibration) return workspace_.fail(calibration.error());
-    reports_[file] = fmt::format("Calibrated from {} of {} pairs, to {:.2f} px RMS. Check that the lenses are {:.1f} mm apart.",
-                         std::ranges::count(calibration->views, true, &Calibration::View::used),
-                         calibration->views.size(), calibration->rms_px, 1000 * calibration->rig.baseline);
+    reports_[file] =
+        fmt::format("Calibrated from {} of {} pairs, to {:.2f} px RMS. Check that the lenses are {:.1f} mm apart.",
+                    std::ranges::count(calibration->views, true, &Calibration::View::used), calibration->views.size(),
+                    calibration->rms_px, 1000 * calibration->rig.baseline);
     if (id == source_) useCalibration(file);
     Q_EMIT workspace_.announced(toQt(reports_[file]));
   });

@@ -68,8 +68,9 @@ Result<void> StoredScans::add(const Scan& scan, const Stand& stand, bool simulat
 SnapshotPointer StoredScans::snapshotOf(ItemId id) const {
   const Result<SnapshotPointer>* loaded = loader_.find(id);
   if (loaded == nullptr) return nullptr;
-  return *loaded ? **loaded
-                 : std::make_shared<const Snapshot>(Snapshot{.failure = loaded->error().what(), .is_stored_scan = true});
+  return *loaded
+             ? **loaded
+             : std::make_shared<const Snapshot>(Snapshot{.failure = loaded->error().what(), .is_stored_scan = true});
 }
 
 void StoredScans::publish() {

@@ -26,7 +26,8 @@ QToolButton* toolButton(const QString& text, const QString& tip, const std::func
 std::string describeHead(const HeadState& head, bool armed) {
   if (!head.connected) return head.failure.empty() ? "Connecting the heads…" : "Heads: " + head.failure;
   return fmt::format("Pan {:.1f}° and {:.1f}°, tilt {:.1f}°{}", degrees(head.gaze.left_pan_rad) + 0.0,
-                     degrees(head.gaze.right_pan_rad) + 0.0, degrees(head.gaze.tilt_rad) + 0.0, armed ? "" : "; arm to turn");
+                     degrees(head.gaze.right_pan_rad) + 0.0, degrees(head.gaze.tilt_rad) + 0.0,
+                     armed ? "" : "; arm to turn");
 }
 
 }  // namespace

@@ -88,7 +88,8 @@ CameraPanel::CameraPanel(Workspace& workspace)
 void CameraPanel::refresh() {
   const Item& item = session_.item();
   const Path file = item.file("calibration");
-  rig_->setVisible(session_.source() != ItemId::kNone && session_.source() != kSimulatedKoala && item.kind != kScanKind);
+  rig_->setVisible(session_.source() != ItemId::kNone && session_.source() != kSimulatedKoala &&
+                   item.kind != kScanKind);
   stand_->setVisible(session_.source() != ItemId::kNone);
   file_->setText(file.empty() ? "No file" : toQt(file.filename()));
   file_->setToolTip(plainTip(toQt(file)));

@@ -127,7 +127,8 @@ void InnerTabs::showFields() {
 
 void InnerTabs::present(const std::optional<Explanation>& explanation, std::optional<size_t> selected) {
   explanation_ = explanation;
-  if (std::exchange(listed_, session_.snapshot()) != session_.snapshot()) table_->setTable(distancesFirst(listed_->table));
+  if (std::exchange(listed_, session_.snapshot()) != session_.snapshot())
+    table_->setTable(distancesFirst(listed_->table));
   for (int tab = 1; tab < count(); ++tab) setTabEnabled(tab, !listed_->is_stored_scan);
   table_->markRows(selected ? std::vector{*selected} : std::vector<size_t>());
   maps_->present(listed_, static_cast<Eye>(eye_->currentIndex()), explanation);
