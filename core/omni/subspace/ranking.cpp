@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/hal/hal.hpp>
 
+#include "core/common/parallel.h"
 #include "core/common/text.h"
 #include "core/omni/subspace/features.h"
 #include "core/omni/subspace/projections.h"
@@ -38,6 +39,20 @@ cv::Mat1f projectedRows(std::span<const View> views, bool is_orf, const Settings
   return scaled;
 }
 
+/// Each pair once, and a few rows at a time, which stay in the cache while all others pass by.
+cv::Mat1f distancesBetween(const cv::Mat1f& rows, const Progress& progress) {
+  constexpr int kRowsAtOnce = 16;
+  cv::Mat1f distances = cv::Mat1f::zeros(rows.rows, rows.rows);
+  parallelFor(static_cast<size_t>(rows.rows / kRowsAtOnce) + 1, progress, [&](size_t block, const Progress&) {
+    const int first = static_cast<int>(block) * kRowsAtOnce;
+    for (int other = first + 1; other < rows.rows; ++other) {
+      for (int one = first; one < std::min(first + kRowsAtOnce, other); ++one)
+        distances(one, other) = distances(other, one) = std::sqrt(cv::hal::normL2Sqr_(rows[one], rows[other], rows.cols));
+    }
+  });
+  return distances;
+}
+
 }  // namespace
 
 std::vector<std::string> usualFeatureChoices() {
@@ -63,10 +78,9 @@ Result<std::vector<RankedFeature>> rankFeatures(std::span<const View> views, con
       if (parts.empty()) throw Error("{} names no feature", excerpt(choice));
       cv::Mat1f rows;
       cv::hconcat(parts, rows);
-      const auto distance = [&](size_t one, size_t other) {
-        return std::sqrt(cv::hal::normL2Sqr_(rows[static_cast<int>(one)], rows[static_cast<int>(other)], rows.cols));
-      };
-      ranked.push_back({choice, overlapOf(views.size(), distance, own)});
+      const cv::Mat1f distances = distancesBetween(rows, own);
+      const auto distance = [&](size_t i, size_t j) { return distances(static_cast<int>(i), static_cast<int>(j)); };
+      ranked.push_back({choice, overlapOf(views.size(), distance)});
     }
     std::ranges::stable_sort(ranked, {}, [](const RankedFeature& feature) { return feature.overlap.total(); });
     return ranked;
