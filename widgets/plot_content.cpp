@@ -1,8 +1,8 @@
 #include "widgets/plot_content.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
-#include <opencv2/core/simd_intrinsics.hpp>
 
 namespace cairn {
 namespace {
@@ -14,17 +14,21 @@ std::pair<float, float> extremesOf(const Series& series, size_t first, size_t en
   const float* values = series.y.data() + series.offset;
   float least = kFar;
   float most = -kFar;
-  if (series.stride == 1) {
-    using Four = cv::v_float32x4;
-    Four low = cv::v_setall_f32(least);
-    Four high = cv::v_setall_f32(most);
-    for (; first + Four::nlanes <= end; first += Four::nlanes) {
-      const Four four = cv::v_load(values + first);
-      low = cv::v_select(four < low, four, low);
-      high = cv::v_select(four > high, four, high);
+  if (constexpr size_t kLanes = 16; series.stride == 1 && end - first >= kLanes) {
+    // Side by side, which the compiler turns into vector instructions.
+    std::array<float, kLanes> lows{};
+    std::array<float, kLanes> highs{};
+    lows.fill(least);
+    highs.fill(most);
+    for (; first < end; first += kLanes) {
+      const float* next = values + std::min(first, end - kLanes);
+#pragma GCC unroll 4
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        lows[lane] = next[lane] < lows[lane] ? next[lane] : lows[lane];
+        highs[lane] = next[lane] > highs[lane] ? next[lane] : highs[lane];
+      }
     }
-    least = cv::v_reduce_min(low);
-    most = cv::v_reduce_max(high);
+    return {std::ranges::min(lows), std::ranges::max(highs)};
   }
   for (; first < end; ++first) {
     least = std::min(least, values[first * series.stride]);
@@ -33,12 +37,16 @@ std::pair<float, float> extremesOf(const Series& series, size_t first, size_t en
   return {least, most};
 }
 
-/// As Series::firstFrom within [first, end), looking nearby first: a search of the whole would miss the cache.
-size_t nextFrom(const Series& series, size_t first, size_t end, size_t likely_within, double least_x) {
-  const size_t near_end = std::min(first + likely_within, end - 1);
-  const double* last = series.x.begin() + (series.at(near_end).x() >= least_x ? near_end : end);
-  return static_cast<size_t>(std::lower_bound(series.x.begin() + first, last, least_x - series.x_shift) -
-                             series.x.begin());
+/// As Series::firstFrom within [first, end), looking where even steps would put it first: a search misses the cache.
+size_t nextFrom(const Series& series, size_t first, size_t end, size_t likely_steps, double least_x) {
+  const double* from = series.x.begin() + first;
+  const double* to = series.x.begin() + end;
+  const double wanted = least_x - series.x_shift;
+  for (const size_t probe : {first + likely_steps - 2, first + likely_steps + 2}) {
+    const double* at = series.x.begin() + std::min(probe, end - 1);
+    *at < wanted ? from = at : to = std::min(to, at);
+  }
+  return static_cast<size_t>(std::lower_bound(from, to, wanted) - series.x.begin());
 }
 
 }  // namespace
@@ -116,8 +124,7 @@ QList<QPointF> decimated(const Series& series, Interval view, int columns) {
   const double width = view.length() / columns;
   const size_t per_column = (end - first) / static_cast<size_t>(columns);
   for (int column = 0; column <= columns + 1 && first < end; ++column) {
-    const size_t next =
-        column > columns ? end : nextFrom(series, first, end, 2 * per_column, view.from + column * width);
+    const size_t next = column > columns ? end : nextFrom(series, first, end, per_column, view.from + column * width);
     if (next == first + 1) {
       points.append(series.at(first));
     } else if (next > first) {

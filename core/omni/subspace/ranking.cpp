@@ -47,7 +47,8 @@ cv::Mat1f distancesBetween(const cv::Mat1f& rows, const Progress& progress) {
     const int first = static_cast<int>(block) * kRowsAtOnce;
     for (int other = first + 1; other < rows.rows; ++other) {
       for (int one = first; one < std::min(first + kRowsAtOnce, other); ++one)
-        distances(one, other) = distances(other, one) = std::sqrt(cv::hal::normL2Sqr_(rows[one], rows[other], rows.cols));
+        distances(one, other) = distances(other, one) =
+            std::sqrt(cv::hal::normL2Sqr_(rows[one], rows[other], rows.cols));
     }
   });
   return distances;
