@@ -58,7 +58,11 @@ Velocity Gearing::velocityOf(const Wheels& speeds) const {
 }
 
 Pose Gearing::movedBy(const Pose& pose, const Wheels& pulses) const {
-  return movedOn(pose, velocityOf(pulses), kSpeedPeriodS);
+  // After a lost link the arc is long, and its chord much shorter.
+  Velocity chord = velocityOf(pulses);
+  if (const double half_rad = chord.turn_rad_per_s * kSpeedPeriodS / 2; half_rad != 0)
+    chord.forward_m_per_s *= std::sin(half_rad) / half_rad;
+  return movedOn(pose, chord, kSpeedPeriodS);
 }
 
 float rangeOfProximity(double proximity, double reach_m) {

@@ -30,8 +30,7 @@ class KTeamDriver final : public Driver {
     rig_ = settings_.rig(gearing_.sensors);
     if (!std::isfinite(rig_.reach_m)) throw Error("a layout of infrared sensors must state their reach_m");
     running_ = false;
-    counters_.reset();
-    telemetry_ = {};
+    is_fresh_ = true;
     odd_answers_ = 0;
     settle();
   }
@@ -145,7 +144,9 @@ class KTeamDriver final : public Driver {
 
   void takeCounters(const Wheels& counters) {
     const double span_s = host_.nowS() - counters_s_;
-    if (counters_ && span_s > 0) {
+    if (std::exchange(is_fresh_, false) && counters.left == 0 && counters.right == 0) {
+      telemetry_ = {};
+    } else if (counters_ && span_s > 0) {
       const Wheels pulses{pulsesBetween(counters_->left, counters.left),
                           pulsesBetween(counters_->right, counters.right)};
       if (std::max(std::abs(pulses.left), std::abs(pulses.right)) < kFastestPulsesPerS * (span_s + kReplyS)) {
@@ -173,6 +174,7 @@ class KTeamDriver final : public Driver {
   DriverHost& host_;
   Rig rig_;
   LineScanner scanner_;
+  bool is_fresh_ = true;
   bool running_ = false;
   /// The letter of the reply that is due; zero between rounds.
   char awaited_ = 0;

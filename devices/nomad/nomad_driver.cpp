@@ -23,8 +23,7 @@ class NomadDriver final : public Driver {
   void start() override {
     greeting_.clear();
     step_ = Step::kZeroing;
-    last_.reset();
-    position_ = {};
+    is_fresh_ = true;
     stop_owed_ = true;
     forgetRequests();
     ask();
@@ -126,7 +125,9 @@ class NomadDriver final : public Driver {
   }
 
   void take(const State& state) {
-    if (last_) {
+    if (std::exchange(is_fresh_, false) && state.x == 0 && state.y == 0) {
+      position_ = {};
+    } else if (last_) {
       const Point step = kLengthStepM * Point{1.0 * (state.x - last_->x), 1.0 * (state.y - last_->y)};
       if (length(step) < kLongestStepM) position_ = position_ + step;
     }
@@ -163,6 +164,7 @@ class NomadDriver final : public Driver {
   bool stopping_ = false;
   bool has_watchdog_ = false;
   std::optional<State> last_;
+  bool is_fresh_ = true;
   Point position_;
 };
 

@@ -112,8 +112,7 @@ class PioneerDriver final : public Driver {
       throw Error("this Pioneer's subclass, {}, is unknown, and so are its units", excerpt(greeting.subclass));
     factors_ = *factors;
     name_ = greeting.name;
-    last_.reset();
-    position_ = {};
+    is_fresh_ = true;
     readings_ = Readings::silent(2 * kSonarsInArray);
     firings_ = 0;
     host_.send(command(Op::kOpen, 1) + speedsOf({}) + command(Op::kSonar, 1));
@@ -156,7 +155,10 @@ class PioneerDriver final : public Driver {
     standing_packets_ = standing ? std::min(standing_packets_ + 1, 2) : 0;
     if (step_ == Step::kCounting) return countSonars();
 
-    if (last_) {
+    // The counters ran on while the link was lost, unless the robot was restarted.
+    if (std::exchange(is_fresh_, false) && status.x == 0 && status.y == 0) {
+      position_ = {};
+    } else if (last_) {
       const Point counts{1.0 * countsBetween(last_->x, status.x), 1.0 * countsBetween(last_->y, status.y)};
       if (const Point step = factors_.distance_mm / 1000 * counts; length(step) < kLongestStepM)
         position_ = position_ + step;
@@ -182,6 +184,7 @@ class PioneerDriver final : public Driver {
   Factors factors_{};
   std::string name_;
   std::optional<Status> last_;
+  bool is_fresh_ = true;
   Point position_;
   Readings readings_;
   size_t firings_ = 0;

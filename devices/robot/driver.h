@@ -44,6 +44,7 @@ class DriverHost {
   virtual void identified(const Identity& identity) = 0;
   /// Comes after identified() and before any readings.
   virtual void described(const Rig& rig, bool mounting_known) = 0;
+  /// Odometry runs on across a lost link. If the robot was restarted meanwhile, it begins at zero again.
   virtual void report(const Telemetry& telemetry) = 0;
   /// One record. A robot without odometry gives no pose.
   virtual void report(const Readings& readings, const std::optional<Pose>& odometry) = 0;

@@ -15,6 +15,7 @@ constexpr double kBetweenStopsS = 0.25;
 constexpr double kAwaitStopS = 2;
 // Lets the last bytes leave a UART at 9600 baud.
 constexpr double kDrainS = 0.08;
+constexpr double kAtOriginM = 0.005;
 constexpr size_t kMostNotices = 100;
 
 // To a millionth, so that a recording reads back as exactly what the live pipeline saw.
@@ -206,7 +207,7 @@ void Session::send(std::string_view bytes) {
 
 void Session::onOpened() {
   enter(Stage::kGreeting);
-  odometry_origin_.reset();
+  has_just_opened_ = true;
   guard_ = Guard(guard_.limit());
   last_words_.emplace(link_->nature().descriptor, driver_->lastWords());
   callDriver([&] { driver_->start(); });
@@ -245,12 +246,16 @@ void Session::described(const Rig& rig, bool mounting_known) {
   if (mounting_known) guard_.setWatch({labelled, state_.identity.body, state_.identity.sensor_delay_s});
 }
 
-// The robot may have been switched off and on, so after a lost link the run goes on from where it was.
+// What the robot drove while the link was lost counts. If it was restarted instead, the run goes on from where it was.
 Pose Session::continued(const Pose& odometry) {
-  if (!odometry_origin_) {
-    odometry_origin_ = state_.telemetry ? state_.telemetry->odometry.toOuter(odometry.toInner(Pose())) : Pose();
+  if (std::exchange(has_just_opened_, false) && state_.telemetry) {
+    const Pose& last = state_.telemetry->odometry;
+    const double reach_m = settings_.traits().top_speed_m_per_s * (nowS() - state_.health.heard_s);
+    const bool has_leapt = length(odometry_origin_.toOuter(odometry.position) - last.position) > reach_m;
+    const bool is_at_zero = length(odometry.position) < kAtOriginM && std::abs(odometry.heading_rad) < radians(1);
+    if (has_leapt || is_at_zero) odometry_origin_ = last.toOuter(odometry.toInner(Pose()));
   }
-  return odometry_origin_->toOuter(odometry);
+  return odometry_origin_.toOuter(odometry);
 }
 
 void Session::countMessage() {

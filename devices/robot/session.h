@@ -85,7 +85,8 @@ class Session final : private DriverHost, private Link::Listener {
   double rate_since_s_ = 0;
   int messages_ = 0;
   /// Where the driver's odometry lies in the run's. Nothing until the first pose after connecting.
-  std::optional<Pose> odometry_origin_;
+  Pose odometry_origin_;
+  bool has_just_opened_ = false;
 };
 
 }  // namespace cairn::devices

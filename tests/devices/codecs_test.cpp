@@ -107,6 +107,8 @@ class CodecsTest : public QObject {
   void kteamUnitsMatchTheWorkedExamples() {
     using namespace kteam;
     const Gearing khepera = Gearing::of({.robot = RobotKind::kKhepera});
+    // Half a turn about the left wheel ends one track to the left.
+    CAIRN_NEAR(khepera.movedBy({}, {0, kPi * 53 * 12}).position.y_m, 0.053, 1e-9);
     const Wheels speeds = khepera.speedsFor({0.1, 0});
     QCOMPARE(encode({'D', {speeds.left, speeds.right}}), "D,12,12\n");
     CAIRN_NEAR(Gearing::of({.robot = RobotKind::kKoala}).velocityOf(speeds).forward_m_per_s, 0.054, 1e-9);

@@ -142,6 +142,35 @@ class SessionTest : public QObject {
     QVERIFY(!bench.state().may_be_moving && bench.session->arm());
   }
 
+  void odometryRunsOnAcrossALostLinkAndARestart_data() { addRobots(); }
+  void odometryRunsOnAcrossALostLinkAndARestart() {
+    QFETCH(RobotKind, robot);
+    TestBench bench({robot});
+    const auto reckoned_m = [&] { return bench.state().telemetry->odometry.position.x_m; };
+    const auto come_back = [&] {
+      bench.run(1.5);
+      bench.plugged = true;
+      bench.run(6);
+      return bench.state().phase == Phase::kConnected;
+    };
+    QVERIFY(startMoving(bench));
+    bench.unplug();
+    const double lost_at_m = reckoned_m();
+    QVERIFY(come_back());
+    const double driven_m = bench.twin.chassis().state().telemetry.odometry.position.x_m;
+    QVERIFY(driven_m > lost_at_m + 0.05);
+    CAIRN_NEAR(reckoned_m(), driven_m, 0.005);
+
+    bench.unplug();
+    bench.twin.restart();
+    QVERIFY(come_back());
+    CAIRN_NEAR(reckoned_m(), driven_m, 0.005);
+    QVERIFY(bench.session->arm());
+    bench.drive(kAhead, Source::kHand, 0.5);
+    bench.run(2);
+    CAIRN_NEAR(reckoned_m(), driven_m + bench.twin.chassis().state().telemetry.odometry.position.x_m, 0.01);
+  }
+
   void automaticMotionStopsShortOfAWall_data() { addRobots(); }
   void automaticMotionStopsShortOfAWall() {
     QFETCH(RobotKind, robot);

@@ -33,10 +33,10 @@ inline std::string stopBytesOf(RobotKind robot) {
 /// A twin, and all that it has been sent. May be used from any thread.
 class TappedTwin final : public Emulator {
  public:
-  explicit TappedTwin(const TwinOptions& options) : robot_(options.robot), twin_(options) {}
+  explicit TappedTwin(const TwinOptions& options) : options_(options), twin_(std::make_unique<Twin>(options)) {}
 
-  [[nodiscard]] Chassis& chassis() { return twin_.chassis(); }
-  [[nodiscard]] Transport transport() const { return twin_.transport(); }
+  [[nodiscard]] Chassis& chassis() { return twin_->chassis(); }
+  [[nodiscard]] Transport transport() const { return twin_->transport(); }
   [[nodiscard]] bool isToldToMove() { return !chassis().state().commanded.isZero(); }
   /// Since forget().
   [[nodiscard]] std::string heard() const {
@@ -47,25 +47,29 @@ class TappedTwin final : public Emulator {
     const std::scoped_lock lock(mutex_);
     heard_.clear();
   }
-  [[nodiscard]] bool wasStopped() { return heard().find(stopBytesOf(robot_)) != std::string::npos && !isToldToMove(); }
+  [[nodiscard]] bool wasStopped() {
+    return heard().find(stopBytesOf(options_.robot)) != std::string::npos && !isToldToMove();
+  }
+  /// As if switched off and on. Not while it is being served.
+  void restart() { twin_ = std::make_unique<Twin>(options_); }
   /// Sets the robot down with a wall just ahead.
   void faceWall(double gap_m) {
-    const double scale = traitsOf(robot_).world_scale;
-    chassis().place({{scale, traitsOf(robot_).body.front_m + gap_m}, -kPi / 2});
+    const double scale = traitsOf(options_.robot).world_scale;
+    chassis().place({{scale, traitsOf(options_.robot).body.front_m + gap_m}, -kPi / 2});
   }
 
-  void welcome(Client client) override { twin_.emulator().welcome(client); }
-  void dismiss(Client client) override { twin_.emulator().dismiss(client); }
+  void welcome(Client client) override { twin_->emulator().welcome(client); }
+  void dismiss(Client client) override { twin_->emulator().dismiss(client); }
   void receive(Client client, std::string_view bytes) override {
     {
       const std::scoped_lock lock(mutex_);
       heard_ += bytes;
     }
-    twin_.emulator().receive(client, bytes);
+    twin_->emulator().receive(client, bytes);
     passOn();
   }
   void advanceTo(double time_s) override {
-    twin_.emulator().advanceTo(time_s);
+    twin_->emulator().advanceTo(time_s);
     passOn();
   }
 
@@ -74,13 +78,13 @@ class TappedTwin final : public Emulator {
 
  private:
   void passOn() {
-    for (Output& output : twin_.emulator().takeOutput()) {
+    for (Output& output : twin_->emulator().takeOutput()) {
       if (!mute) send(output.client, std::move(output.bytes));
     }
   }
 
-  RobotKind robot_;
-  Twin twin_;
+  TwinOptions options_;
+  std::unique_ptr<Twin> twin_;
   mutable std::mutex mutex_;
   std::string heard_;
 };

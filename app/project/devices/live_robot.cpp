@@ -169,7 +169,9 @@ void LiveRobot::connectCamera(const CameraSettings& settings) {
 // On the camera's thread.
 void LiveRobot::takeFrame(LiveFrame frame, bool simulated) {
   const RobotState robot = robot_.state();
-  if (robot.telemetry) {
+  // A robot whose link was lost on the way rolls on, to nobody knows where.
+  const bool is_adrift = robot.may_be_moving && frame.time_s - robot.health.heard_s > Guard::kSilenceS;
+  if (robot.telemetry && !is_adrift) {
     // Odometry is carried from its own moment to the picture's.
     const double lead_s = std::clamp(frame.time_s - robot.health.heard_s, -Guard::kSilenceS, Guard::kSilenceS);
     frame.odometry = movedOn(robot.telemetry->odometry, robot.telemetry->velocity, lead_s);

@@ -21,7 +21,9 @@ RouteMap::RouteMap(Workspace& workspace)
       QPolygonF path;
       for (const QPointF place : std::as_const(untaught_)) path << viewport.toView(place);
       painter.setPen(QPen(viewport.theme.colour(Hue::kOrange), 1.5, Qt::DashLine));
-      return painter.drawPolyline(path);
+      painter.drawPolyline(path);
+      if (!path.empty()) drawRobot(painter, path.back(), sceneOf(unitVector(untaught_heading_rad_)), viewport.theme);
+      return;
     }
     const bool on_plan = frame_ && store_.loaded() != nullptr;
     if (on_plan) PlanBackdrop(store_, painter, viewport).drawPicture();
@@ -67,6 +69,9 @@ void RouteMap::showUntaughtDrive() {
   if (session_.item() != nullptr || run == nullptr || run->log.empty() || !run->log.hasPoses()) return setExtent({});
   for (size_t i = 0; i < run->log.size(); i += run->log.size() / kMostPoints + 1)
     untaught_ << sceneOf(run->log.pose(i).position);
+  const Pose last = run->log.pose(run->log.size() - 1);
+  untaught_ << sceneOf(last.position);
+  untaught_heading_rad_ = last.heading_rad;
   setLegend({{"Odometry, not taught yet", Symbol::kDashes, Hue::kOrange}}, run->log.rig().simulated);
   frame(untaught_);
 }

@@ -37,6 +37,7 @@ class RouteMap : public Canvas {
   std::vector<Step> steps_;
   /// The current run's odometry, while there is no route.
   QPolygonF untaught_;
+  double untaught_heading_rad_ = 0;
 };
 
 }  // namespace cairn::route

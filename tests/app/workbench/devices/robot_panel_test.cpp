@@ -187,9 +187,14 @@ class RobotPanelTest : public QObject {
     RobotPanel& panel = addPanel(window, RobotKind::kPioneer);
     test::Window::clickButton(panel, "Simulate");
     const RobotState& state = panel.robot()->state();
-    QVERIFY(hasReadings(panel) && arm(panel));
+    QVERIFY(hasReadings(panel));
+    QVERIFY(soon([&] {
+      if (arm(panel)) QTest::keyPress(panel.findChild<QWidget*>("stick"), Qt::Key_Up);
+      return state.armed && state.log.lengthM() > 0.03;
+    }));
     test::Window::clickButton(panel, "Pull cable");
     QVERIFY(soon([&] { return state.phase == Phase::kReconnecting; }));
+    QVERIFY(soon([&] { return !panel.robot()->frames()->newest()->odometry; }));
     const RangeLog before = state.log;
     test::Window::clickButton(panel, "Plug in");
     QVERIFY(soon([&] { return state.log.size() > before.size(); }));
