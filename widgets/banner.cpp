@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QPainter>
 #include <QPushButton>
 
 #include "widgets/dialogs.h"
@@ -26,8 +27,7 @@ void Banner::say(const QString& text, Tone tone, const std::vector<Remedy>& reme
   if (tone == Tone::kNote) remedies_.push_back({"Dismiss", [this] { hide(); }});
   if (text == label_->text()) return;
   label_->setText(text);
-  const Hue hue = tone == Tone::kNote ? Hue::kSky : Hue::kOrange;
-  setStyleSheet("#banner { border-radius: 3px; background: " + Theme().colour(hue, 0.25).name(QColor::HexArgb) + " }");
+  update();
   while (const QLayoutItem* item = buttons_->takeAt(0)) {
     item->widget()->hide();
     item->widget()->deleteLater();
@@ -40,6 +40,15 @@ void Banner::say(const QString& text, Tone tone, const std::vector<Remedy>& reme
     buttons_->addWidget(button);
   }
   setHidden(text.isEmpty());
+}
+
+// Not by a style sheet, under which the children would keep their colours when the theme changes.
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(Theme().colour(tone_ == Tone::kNote ? Hue::kSky : Hue::kOrange, 0.25));
+  painter.drawRoundedRect(rect(), 3, 3);
 }
 
 QString Banner::text() const { return label_->text(); }

@@ -24,6 +24,9 @@ class Banner : public QFrame {
   [[nodiscard]] QString text() const;
   [[nodiscard]] bool showsProblem() const { return tone_ == Tone::kProblem && !text().isEmpty(); }
 
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
   Tone tone_ = Tone::kNote;
   QLabel* label_;

@@ -12,34 +12,19 @@ namespace {
 
 constexpr double kLegendHeight = 20;
 
-QColor veil(const Theme& theme) {
-  QColor colour = theme.paper();
-  colour.setAlphaF(0.85F);
-  return colour;
-}
-
 void drawScaleBar(QPainter& painter, const Viewport& viewport, double metres_per_unit) {
   const double pixels_per_m = viewport.zoom() / metres_per_unit;
   const double length_m = roundStep(50 / pixels_per_m, 1);
   const QPointF left(12, viewport.size.height() - 10);
   const QPointF right = left + QPointF(length_m * pixels_per_m, 0);
   const QRectF box(left - QPointF(5, 18), right + QPointF(5, 4));
-  painter.fillRect(box, veil(viewport.theme));
+  painter.fillRect(box, viewport.theme.veil());
   painter.setPen(QPen(viewport.theme.ink(), 1.5));
   painter.drawPolyline(QPolygonF({left - QPointF(0, 4), left, right, right - QPointF(0, 4)}));
   painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop, QString::number(length_m) + " m");
 }
 
 }  // namespace
-
-void drawLabel(QPainter& painter, QPointF beside, const QString& text, const Theme& theme) {
-  if (text.isEmpty()) return;
-  const QString shown = painter.fontMetrics().elidedText(text.simplified(), Qt::ElideRight, 260);
-  const QRectF box(beside + QPointF(8, -16), QSizeF(painter.fontMetrics().horizontalAdvance(shown) + 6, 15));
-  painter.fillRect(box, veil(theme));
-  painter.setPen(theme.ink());
-  painter.drawText(box, Qt::AlignCenter, shown);
-}
 
 void drawRobot(QPainter& painter, QPointF place, QPointF forward, const Theme& theme) {
   QTransform frame = QTransform::fromTranslate(place.x(), place.y());
@@ -136,8 +121,10 @@ Viewport Canvas::viewportFor(QSize size) const {
 }
 
 QSize Canvas::figureSize() const {
+  // Seven inches, the width of a paper's text, at which the labels come out at eight points.
+  constexpr int kSide = 672;
   const QSizeF shape = look_ || extent_.isEmpty() ? QSizeF(size()) : extent_.size();
-  return shape.scaled(1000, 800, Qt::KeepAspectRatio).toSize().expandedTo({480, 120}) +
+  return shape.scaled(kSide, kSide, Qt::KeepAspectRatio).toSize().expandedTo({480, 120}) +
          QSize(0, static_cast<int>(kLegendHeight));
 }
 
@@ -155,7 +142,7 @@ void Canvas::paintScene(QPainter& painter, const Viewport& viewport) {
   if (tool_ != nullptr && !viewport.is_figure) tool_->paint(painter, viewport);
   if (metres_per_unit_ > 0) drawScaleBar(painter, viewport, metres_per_unit_);
   QRectF row(0, 0, viewport.size.width(), kLegendHeight);
-  if (!legend_.empty()) painter.fillRect(row, veil(viewport.theme));
+  if (!legend_.empty()) painter.fillRect(row, viewport.is_figure ? viewport.theme.paper() : viewport.theme.veil());
   row.adjust(6, 0, -4, 0);
   if (simulated_) row.setRight(row.right() - drawSimulatedTag(painter, row, viewport.theme));
   drawLegend(painter, row, legend_, viewport.theme);
@@ -218,7 +205,10 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
   const Drag drag = std::exchange(drag_, Drag::kNone);
   const Pointer pointer = pointerOf(*event);
-  if (drag == Drag::kTool) tool_->release(pointer);
+  if (drag == Drag::kTool) {
+    tool_->release(pointer);
+    Q_EMIT toolReleased();
+  }
   if (drag == Drag::kUndecided && !extent_.isEmpty()) {
     if (tool_ != nullptr) tool_->click(pointer);
     Q_EMIT clicked(pointer.scene);

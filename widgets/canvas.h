@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "widgets/exportable.h"
+#include "widgets/labels.h"
 #include "widgets/legend.h"
 
 namespace cairn {
@@ -67,6 +68,7 @@ class Canvas : public QWidget, public Exportable {
   void setTable(Table table) { table_ = std::move(table); }
   /// The tool must outlive its use; may be null.
   void setTool(CanvasTool* tool);
+  [[nodiscard]] bool isToolHeld() const { return drag_ == Drag::kTool; }
 
   void showAll();
   void centreOn(QPointF scene);
@@ -82,6 +84,7 @@ class Canvas : public QWidget, public Exportable {
  Q_SIGNALS:
   void clicked(QPointF scene);
   void hovered(QPointF scene);
+  void toolReleased();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -118,8 +121,6 @@ class Canvas : public QWidget, public Exportable {
   QPointF last_place_;
 };
 
-/// Text that stays readable over a picture, beside a point of the view.
-void drawLabel(QPainter& painter, QPointF beside, const QString& text, const Theme& theme);
 
 /// An arrowhead at a point of the view, facing along `forward`.
 void drawRobot(QPainter& painter, QPointF place, QPointF forward, const Theme& theme);

@@ -12,7 +12,12 @@ namespace {
 
 constexpr const char* kFolderKey = "folder";
 
-QString lastFolder() { return QSettings().value(kFolderKey, QDir::currentPath()).toString(); }
+/// If it has been moved away, the nearest folder above it.
+QString lastFolder() {
+  Path folder = toPath(QSettings().value(kFolderKey, QDir::currentPath()).toString());
+  while (!isPresent(folder) && folder.has_relative_path()) folder = folder.parent_path();
+  return toQt(folder);
+}
 
 std::vector<Path> chosenIn(QFileDialog& dialog) {
   std::vector<Path> paths;

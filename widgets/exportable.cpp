@@ -14,7 +14,6 @@ namespace cairn {
 namespace {
 
 constexpr int kScreenDotsPerInch = 96;
-constexpr int kPrintScale = 2;
 
 void drawOn(QPaintDevice& device, Exportable& view, QSize size) {
   QPainter painter(&device);
@@ -22,10 +21,15 @@ void drawOn(QPaintDevice& device, Exportable& view, QSize size) {
 }
 
 QImage rasterised(Exportable& view, QSize size) {
-  QImage image(size * kPrintScale, QImage::Format_RGB32);
-  image.setDevicePixelRatio(kPrintScale);
+  // Over the 300 dots an inch that journals ask for, unless the figure is huge already.
+  const int scale = std::clamp(8000 / std::max(size.width(), size.height()), 1, 4);
+  QImage image(size * scale, QImage::Format_RGB32);
+  image.setDevicePixelRatio(scale);
   image.fill(Qt::white);
   drawOn(image, view, size);
+  const int dots_per_m = qRound(scale * kScreenDotsPerInch / 0.0254);
+  image.setDotsPerMeterX(dots_per_m);
+  image.setDotsPerMeterY(dots_per_m);
   return image;
 }
 

@@ -18,7 +18,8 @@ ParameterPanel::ParameterPanel(const Declarations& declarations, QWidget* parent
     for (const Parameter& parameter : declarations.parameters) {
       if (parameter.stage != std::ssize(headings_)) continue;
       auto* editor = editors_.emplace_back(new ParameterEditor(parameter));
-      QLabel* label = plainLabel(toQt(parameter.caption()));
+      // The word joiner keeps a unit such as deg/m on one line.
+      QLabel* label = plainLabel(toQt(parameter.caption()).replace('/', "/\u2060"));
       label->setToolTip(editor->toolTip());
       label->setWordWrap(true);
       label->setFixedWidth(fontMetrics().averageCharWidth() * 20);

@@ -5,12 +5,61 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 
 #include "core/formats/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {
+namespace {
+
+/// The heading for people of a column that is named for programs: "Distance (m)" for distance_m.
+QString headingOf(const std::string& column) {
+  static const QRegularExpression kUnit("_((?:[a-z]+_per_)?(?:m|cm|mm|m2|s|ms|deg|rad|px|hz))$");
+  QString name = toQt(column);
+  QString unit = kUnit.match(name).captured(1);
+  if (name.endsWith("_per_" + unit)) unit.clear();
+  if (!unit.isEmpty()) name.chop(unit.size() + 1);
+  name.replace('_', ' ').replace("lmc", "LMC");
+  if (name.section(' ', 0, 0).size() > 1) name[0] = name[0].toUpper();
+  return unit.isEmpty() ? name : QString("%1 (%2)").arg(name, unit.replace("_per_", "/"));
+}
+
+/// -1 unless the cell is a plain number.
+int decimalsOf(const Cell& cell) {
+  const std::string text = cell.text();
+  if (cell.isText() || text.empty() || text.find_first_not_of("-.0123456789") != std::string::npos) return -1;
+  return text.find('.') == std::string::npos ? 0 : static_cast<int>(text.size() - text.find('.') - 1);
+}
+
+/// For each column, the decimals that it was rounded to, judging by its first rows; 0 if they have none in common.
+std::vector<int> sharedDecimals(const Table& table) {
+  constexpr size_t kRowsJudged = 20;
+  constexpr int kMostDecimals = 6;
+  std::vector<std::vector<int>> columns(table.columns.size());
+  for (size_t row = 0; row < std::min(table.row_count, kRowsJudged); ++row) {
+    const Table::Row cells = table.row(row);
+    for (size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
+      if (const int decimals = decimalsOf(cells[i]); decimals >= 0) columns[i].push_back(decimals);
+    }
+  }
+  std::vector<int> shared;
+  for (const std::vector<int>& decimals : columns) {
+    const int most = decimals.empty() ? 0 : std::ranges::max(decimals);
+    shared.push_back(most <= kMostDecimals && 2 * std::ranges::count(decimals, most) >= std::ssize(decimals) ? most : 0);
+  }
+  return shared;
+}
+
+/// With the zeros that line its point up with the others.
+QString paddedText(const Cell& cell, int decimals) {
+  const int own = decimalsOf(cell);
+  if (own < 0 || own >= decimals) return toQt(cell.text());
+  return toQt(cell.text()) + (own == 0 ? "." : "") + QString(decimals - own, '0');
+}
+
+}  // namespace
 
 class TableView::Model : public QAbstractTableModel {
  public:
@@ -29,6 +78,7 @@ class TableView::Model : public QAbstractTableModel {
       after > before ? beginInsertRows({}, before, after - 1) : beginRemoveRows({}, after, before - 1);
     }
     table_ = std::move(table);
+    decimals_ = sharedDecimals(table_);
     if (reshaped) {
       endResetModel();
     } else if (after != before) {
@@ -48,18 +98,19 @@ class TableView::Model : public QAbstractTableModel {
     const Cell cell = table_.row(static_cast<size_t>(index.row())).at(static_cast<size_t>(index.column()));
     if (role == Qt::ToolTipRole)
       return cell.isText() && !cell.text().empty() ? plainTip(toQt(cell.text())) : QVariant();
-    if (role == Qt::DisplayRole) return toQt(cell.text());
+    if (role == Qt::DisplayRole) return paddedText(cell, decimals_.at(static_cast<size_t>(index.column())));
     return static_cast<int>(Qt::AlignVCenter | (cell.isText() ? Qt::AlignLeft : Qt::AlignRight));
   }
 
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     return role == Qt::DisplayRole && orientation == Qt::Horizontal
-               ? toQt(table_.columns.at(static_cast<size_t>(section)))
+               ? headingOf(table_.columns.at(static_cast<size_t>(section)))
                : QVariant();
   }
 
  private:
   Table table_;
+  std::vector<int> decimals_;
 };
 
 TableView::TableView(const QString& name, QWidget* parent) : QTableView(parent), model_(new Model(this)) {

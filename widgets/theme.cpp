@@ -23,6 +23,12 @@ QColor Theme::colour(Hue hue, double opacity) const {
 
 QColor Theme::paper() const { return dark ? QColor(0x1c1f24) : QColor(Qt::white); }
 
+QColor Theme::veil() const {
+  QColor result = paper();
+  result.setAlphaF(0.85F);
+  return result;
+}
+
 QColor Theme::grid() const { return dark ? QColor(0x31363d) : QColor(0xe6e8eb); }
 
 QPalette Theme::palette() const {

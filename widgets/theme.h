@@ -19,6 +19,8 @@ struct Theme {
 
   [[nodiscard]] QColor colour(Hue hue, double opacity = 1) const;
   [[nodiscard]] QColor paper() const;
+  /// Paper that lets a little through, for behind text over a picture.
+  [[nodiscard]] QColor veil() const;
   [[nodiscard]] QColor ink() const { return colour(Hue::kInk); }
   [[nodiscard]] QColor grid() const;
   /// For a whole program in this theme.

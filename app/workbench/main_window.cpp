@@ -14,6 +14,7 @@
 #include "app/project/project_file.h"
 #include "app/workbench/appearance.h"
 #include "app/workbench/job_indicator.h"
+#include "app/workbench/manual_view.h"
 #include "app/workbench/page_stack.h"
 #include "app/workbench/project_tree.h"
 #include "app/workbench/transport_bar.h"
@@ -33,6 +34,23 @@ std::vector<Path> filesIn(const QMimeData& data) {
     if (url.isLocalFile()) files.push_back(toPath(url.toLocalFile()));
   }
   return files;
+}
+
+/// The figures, then the tables, each in the order of the alphabet.
+void listExports(QMenu& menu, std::vector<QWidget*> views) {
+  menu.clear();
+  std::ranges::sort(views, {}, &QObject::objectName);
+  for (const bool figures : {true, false}) {
+    for (QWidget* view : views) {
+      const auto& content = dynamic_cast<const Exportable&>(*view);
+      if (content.figureSize().isEmpty() == figures) continue;
+      QString title = view->objectName().replace('-', ' ') + (figures ? " figure…" : " table…");
+      title[0] = title[0].toUpper();
+      menu.addAction(title, view, [view] { askAndExport(*view); })->setEnabled(figures || content.table().row_count > 0);
+    }
+    menu.addSeparator();
+  }
+  if (views.empty()) menu.addAction("This page is empty")->setEnabled(false);
 }
 
 }  // namespace
@@ -123,10 +141,7 @@ void MainWindow::addFileMenu() {
   file.addAction("&Save", QKeySequence::Save, &project_actions_, &ProjectActions::save);
   file.addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &project_actions_, &ProjectActions::saveAs);
   QMenu* exports = file.addMenu("&Export");
-  connect(exports, &QMenu::aboutToShow, this, [this, exports] {
-    exports->clear();
-    for (QWidget* view : views()) exports->addAction(view->objectName() + "…", view, [view] { askAndExport(*view); });
-  });
+  connect(exports, &QMenu::aboutToShow, this, [this, exports] { listExports(*exports, views()); });
   file.addSeparator();
   file.addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
@@ -147,6 +162,7 @@ void MainWindow::addOtherMenus() {
   view.addSeparator();
   addThemeChoices(*view.addMenu("&Theme"));
 
+  menu("&Help").addAction("&Manual", Qt::Key_F1, this, [this] { showManual(*this); });
   menu("&Help").addAction("&About Cairn", this, [this] {
     QMessageBox::about(this, "About Cairn",
                        "<b>Cairn " CAIRN_VERSION

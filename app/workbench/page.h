@@ -25,6 +25,8 @@ class Page : public QWidget {
  Q_SIGNALS:
   /// isEmpty() or transportCursor() may have changed. Edits of the project and changes of the runs need no signal.
   void contentChanged();
+  /// The user wants to choose files to open.
+  void openRequested();
 };
 
 struct ItemKind {

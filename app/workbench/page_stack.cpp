@@ -3,7 +3,6 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
-#include <QScrollBar>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
@@ -88,6 +87,7 @@ void PageStack::makePage(size_t index) {
   slot.tab->addWidget(makeInvitation(kind));
   slot.tab->addWidget(slot.page);
   connect(slot.page, &Page::contentChanged, this, &PageStack::refresh);
+  connect(slot.page, &Page::openRequested, this, &PageStack::openRequested);
 
   auto* panel = new QWidget;
   auto* column = new QVBoxLayout(panel);

@@ -72,8 +72,11 @@ void PlanBackdrop::drawMarks() const {
     const bool rejected = mark->kind == plan::Mark::Kind::kRejected;
     drawSymbol(painter_, rejected ? Symbol::kCross : Symbol::kDiamond, place,
                colour(rejected ? Hue::kInk : Hue::kGreen));
-    if (in_view.size() <= kMostLabels) drawLabel(painter_, place, toQt(mark->name), Theme());
   }
+  if (in_view.size() > kMostLabels) return;
+  Labels labels(painter_, viewport_.rect(), Theme());
+  for (const auto& [place, mark] : in_view) labels.keepClear(place, 6);
+  for (const auto& [place, mark] : in_view) labels.drawBeside(place, toQt(mark->name));
 }
 
 void PlanBackdrop::drawLayer(const PlanLayer& layer, Hue hue) const {

@@ -24,6 +24,20 @@ void finishTyping() {
   }
 }
 
+/// What would stay behind if the project's folder went to another computer.
+QString noteOnFilesOutside(const Path& project_file) {
+  // As saved, since the files that Cairn made have only now been copied beside it.
+  const Project saved = loadProject(project_file, {}).value_or(Project());
+  QStringList outside;
+  for (const Item& item : saved.items) {
+    for (const auto& [role, file] : item.files) {
+      if (!liesWithin(file, absolutePath(project_file).parent_path())) outside << toQt(file.filename());
+    }
+  }
+  if (outside.empty()) return {};
+  return ". Outside its folder: " + outside.first() + (outside.size() > 1 ? QString(" and %1 more").arg(outside.size() - 1) : "");
+}
+
 }  // namespace
 
 ProjectActions::ProjectActions(Workspace& workspace, QWidget& window) : workspace_(workspace), window_(window) {}
@@ -64,7 +78,7 @@ bool ProjectActions::saveTo(const Path& file) {
     return false;
   }
   remember(file);
-  Q_EMIT workspace_.announced("Saved " + toQt(file));
+  Q_EMIT workspace_.announced("Saved " + toQt(file) + noteOnFilesOutside(file));
   return true;
 }
 
@@ -107,6 +121,7 @@ void ProjectActions::remember(const Path& file) {
 void ProjectActions::listRecentFiles(QMenu& menu, const std::function<void(const Path&)>& open) const {
   menu.clear();
   for (const QString& file : QSettings().value(kRecentKey).toStringList()) {
+    if (!isPresent(toPath(file))) continue;
     menu.addAction(QString(file).replace('&', "&&"), this, [open, file] { open(toPath(file)); });
   }
   if (menu.isEmpty()) menu.addAction("None")->setEnabled(false);

@@ -12,6 +12,8 @@ class DemoDrive : public QObject {
 
   void start();
   void stop();
+  /// Its live run, while it drives.
+  [[nodiscard]] ItemId run() const { return run_; }
 
  private:
   void beginPass();

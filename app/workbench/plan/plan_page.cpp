@@ -16,6 +16,7 @@
 #include "core/formats/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 #include "widgets/splitter.h"
 
 namespace cairn::plan {
@@ -27,7 +28,7 @@ PlanPage::PlanPage(Workspace& workspace)
       marks_(workspace.session<MarkEditor>()),
       banner_(new Banner),
       tool_bar_(new QToolBar),
-      help_(plainLabel()),
+      help_(shrinkingLabel()),
       pointer_(plainLabel()),
       view_(new PlanView(workspace)) {
   auto* tables = new PlanTables(workspace);
@@ -35,22 +36,17 @@ PlanPage::PlanPage(Workspace& workspace)
   addLayerMenu();
   tool_bar_->addSeparator();
   tool_bar_->addWidget(new ThresholdSlider(workspace.document()));
-  help_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   pointer_->setObjectName("pointer");
-  auto* hints = new QHBoxLayout;
-  hints->setContentsMargins(6, 0, 6, 0);
-  hints->addWidget(help_, 1);
-  hints->addWidget(pointer_);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 4, 0, 0);
-  column->setSpacing(2);
-  column->addWidget(banner_);
-  column->addWidget(tool_bar_);
-  column->addLayout(hints);
-  column->addWidget(splitter("plan/rows", Qt::Vertical, {{view_, 74}, {tables, 26}}), 1);
+  auto* hints = new QWidget;
+  auto* row = new QHBoxLayout(hints);
+  row->setContentsMargins(6, 0, 6, 0);
+  row->addWidget(help_, 1);
+  row->addWidget(pointer_);
+  stackRows(*this, {banner_, tool_bar_, hints, splitter("plan/rows", Qt::Vertical, {{view_, 76}, {tables, 24}})});
 
   connect(tables, &PlanTables::placeChosen, this, [this](Pixel at) { view_->keepInView(toScene(at)); });
   connect(view_, &Canvas::hovered, this, &PlanPage::showPointer);
+  connect(view_, &Canvas::toolReleased, this, &PlanPage::showStatus);
   connect(&store_, &PlanStore::changed, this, &PlanPage::showStatus);
   connect(&session_, &PlanSession::runsChanged, this, &PlanPage::showStatus);
   showStatus();
@@ -158,6 +154,8 @@ QWidget* PlanPage::makeSidePanel() {
 
 void PlanPage::showStatus() {
   using Tone = Banner::Tone;
+  // A banner that came or went now would shift the plan under the pointer.
+  if (view_->isToolHeld()) return;
   const RunEntry* run = workspace_.runs().current();
   place_tool_->setText(run != nullptr && run->isLive() ? "The robot is here" : "Place");
   if (store_.item() == nullptr) {

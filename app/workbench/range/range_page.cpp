@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 
+#include "app/project/range/demo_drive.h"
 #include "app/workbench/log_options_dialog.h"
 #include "app/workbench/project_tree.h"
 #include "app/workbench/range/path_view.h"
@@ -12,6 +13,7 @@
 #include "core/common/text.h"
 #include "core/formats/qt_text.h"
 #include "widgets/banner.h"
+#include "widgets/layouts.h"
 #include "widgets/plot.h"
 #include "widgets/sensor_ring.h"
 #include "widgets/splitter.h"
@@ -40,13 +42,8 @@ RangePage::RangePage(Workspace& workspace)
 }
 
 void RangePage::arrange() {
-  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 24}, {ring_, 18}, {results_, 58}});
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 4, 0, 0);
-  column->setSpacing(4);
-  column->addWidget(banner_);
-  column->addWidget(threshold_);
-  column->addWidget(splitter("range/rows", Qt::Vertical, {{ranges_, 25}, {errors_, 37}, {below, 38}}), 1);
+  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 21}, {ring_, 16}, {results_, 63}});
+  stackRows(*this, {banner_, threshold_, splitter("range/rows", Qt::Vertical, {{ranges_, 23}, {errors_, 35}, {below, 42}})});
 }
 
 QWidget* RangePage::makeSidePanel() {
@@ -128,6 +125,9 @@ void RangePage::showStatus() {
   } else if (analysis != nullptr && analysis->method().model &&
              changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
     banner_->say("The model in use was trained under other settings.", Tone::kNote, {train});
+  } else if (id == workspace_.session<DemoDrive>().run()) {
+    banner_->say("This robot is simulated. Drag Threshold to see its landmarks change, or open a log of your own.", Tone::kNote,
+                 {{"Open…", [this] { Q_EMIT openRequested(); }}});
   } else {
     banner_->say(run->notes.empty() ? QString() : toQt(run->name + ": " + joined(run->notes, "; ")));
   }

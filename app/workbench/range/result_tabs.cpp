@@ -1,6 +1,5 @@
 #include "app/workbench/range/result_tabs.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QPushButton>
 
@@ -8,26 +7,11 @@
 #include "app/workbench/range/range_plots.h"
 #include "core/formats/qt_text.h"
 #include "core/range/tuning.h"
+#include "widgets/layouts.h"
 #include "widgets/plot.h"
 #include "widgets/table_view.h"
 
 namespace cairn::range {
-namespace {
-
-QWidget* withControls(std::initializer_list<QWidget*> controls, QWidget* view) {
-  auto* row = new QHBoxLayout;
-  for (QWidget* control : controls) row->addWidget(control);
-  row->addStretch();
-  auto* tab = new QWidget;
-  auto* column = new QVBoxLayout(tab);
-  column->setContentsMargins(0, 2, 0, 0);
-  column->setSpacing(2);
-  column->addLayout(row);
-  column->addWidget(view, 1);
-  return tab;
-}
-
-}  // namespace
 
 ResultTabs::ResultTabs(Workspace& workspace)
     : workspace_(workspace),
@@ -78,13 +62,13 @@ QWidget* ResultTabs::makeSweepTab() {
   connect(start, &QPushButton::clicked, this,
           [this] { tuner_.startSweep(*Settings::schema().find(swept_->currentData().toString().toStdString())); });
   connect(sweep_, &Plot::clicked, this, &ResultTabs::adoptNearest);
-  return withControls({swept_, start}, sweep_);
+  return withControls({swept_, start}, {sweep_});
 }
 
 QWidget* ResultTabs::makeTrainingTab() {
   train_->setObjectName("train");
   connect(train_, &QPushButton::clicked, this, &ResultTabs::trainingRequested);
-  return withControls({train_}, loss_);
+  return withControls({train_}, {loss_});
 }
 
 void ResultTabs::showTraining() { setCurrentWidget(loss_->parentWidget()); }

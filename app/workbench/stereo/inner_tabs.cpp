@@ -1,34 +1,17 @@
 #include "app/workbench/stereo/inner_tabs.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 #include <numeric>
 
 #include "app/workbench/stereo/map_browser.h"
-#include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 #include "widgets/picture_view.h"
 #include "widgets/table_view.h"
 
 namespace cairn::stereo {
 namespace {
-
-QWidget* tabOf(QHBoxLayout* controls, QLayout* content) {
-  auto* tab = new QWidget;
-  auto* column = new QVBoxLayout(tab);
-  column->setContentsMargins(2, 2, 2, 0);
-  column->setSpacing(2);
-  column->addLayout(controls);
-  column->addLayout(content, 1);
-  return tab;
-}
-
-QLabel* shrinkingLabel() {
-  QLabel* label = plainLabel();
-  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  return label;
-}
 
 /// With the number and the distance first, which would otherwise lie beyond the edge of a small screen.
 Table distancesFirst(const Table& table) {
@@ -75,12 +58,7 @@ QWidget* InnerTabs::makeMapsTab() {
           [this](int eye) { maps_->present(session_.snapshot(), static_cast<Eye>(eye), explanation_); });
   QLabel* description = shrinkingLabel();
   connect(maps_, &MapBrowser::described, description, &QLabel::setText);
-  auto* controls = new QHBoxLayout;
-  controls->addWidget(eye_);
-  controls->addWidget(description, 1);
-  auto* content = new QHBoxLayout;
-  content->addWidget(maps_);
-  return tabOf(controls, content);
+  return withControls({eye_, description}, {maps_});
 }
 
 QWidget* InnerTabs::makeFieldsTab() {
@@ -97,16 +75,11 @@ QWidget* InnerTabs::makeFieldsTab() {
     session_.stepFields();
   });
   connect(leave_, &QPushButton::clicked, &session_, &StereoSession::leaveFields);
-  auto* controls = new QHBoxLayout;
-  for (QPushButton* button : {run_, step_, leave_}) controls->addWidget(button);
-  controls->addWidget(iteration_, 1);
-  auto* content = new QHBoxLayout;
   for (PictureView* field : fields_) {
     field->setHint("Press Run or Step to see the activity.");
     field->setToolTip("The activity u, from black at -1.5 through red at 0 to pale yellow at 1.5.");
-    content->addWidget(field);
   }
-  return tabOf(controls, content);
+  return withControls({run_, step_, leave_, iteration_}, {fields_[kLeft], fields_[kRight]});
 }
 
 void InnerTabs::showFields() {
