@@ -198,21 +198,18 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     tool_->drag(pointer);
     update();
   }
-  if (drag_ == Drag::kNone && tool_ != nullptr) tool_->hover(pointer);
   Q_EMIT hovered(pointer.scene);
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
   const Drag drag = std::exchange(drag_, Drag::kNone);
   const Pointer pointer = pointerOf(*event);
-  if (drag == Drag::kTool) {
-    tool_->release(pointer);
-    Q_EMIT toolReleased();
-  }
+  if (drag == Drag::kTool) tool_->release(pointer);
   if (drag == Drag::kUndecided && !extent_.isEmpty()) {
     if (tool_ != nullptr) tool_->click(pointer);
     Q_EMIT clicked(pointer.scene);
   }
+  Q_EMIT released();
   update();
 }
 

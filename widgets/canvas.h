@@ -40,7 +40,6 @@ class CanvasTool {
   virtual void drag(const Pointer& /*pointer*/) {}
   virtual void release(const Pointer& /*pointer*/) {}
   virtual void click(const Pointer& /*pointer*/) {}
-  virtual void hover(const Pointer& /*pointer*/) {}
   /// Returns whether it used the key.
   virtual bool key(const QKeyEvent& /*event*/) { return false; }
   virtual void paint(QPainter& /*painter*/, const Viewport& /*viewport*/) {}
@@ -68,7 +67,7 @@ class Canvas : public QWidget, public Exportable {
   void setTable(Table table) { table_ = std::move(table); }
   /// The tool must outlive its use; may be null.
   void setTool(CanvasTool* tool);
-  [[nodiscard]] bool isToolHeld() const { return drag_ == Drag::kTool; }
+  [[nodiscard]] bool isPressed() const { return drag_ != Drag::kNone; }
 
   void showAll();
   void centreOn(QPointF scene);
@@ -84,7 +83,7 @@ class Canvas : public QWidget, public Exportable {
  Q_SIGNALS:
   void clicked(QPointF scene);
   void hovered(QPointF scene);
-  void toolReleased();
+  void released();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -120,7 +119,6 @@ class Canvas : public QWidget, public Exportable {
   Drag drag_ = Drag::kNone;
   QPointF last_place_;
 };
-
 
 /// An arrowhead at a point of the view, facing along `forward`.
 void drawRobot(QPainter& painter, QPointF place, QPointF forward, const Theme& theme);

@@ -30,14 +30,12 @@ void drawLabel(QPainter& painter, QPointF beside, const QString& text, const The
   if (!text.isEmpty()) drawLabelIn(painter, aboveRight(beside, labelSize(painter, text)), text, theme);
 }
 
-QSizeF Labels::sizeOf(const QString& text) const { return labelSize(painter_, text); }
-
 void Labels::keepClear(QPointF centre, double radius) {
   taken_.emplace_back(centre - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
 }
 
 bool Labels::tryAt(QPointF centre, const QString& text) {
-  QRectF box({}, sizeOf(text));
+  QRectF box({}, labelSize(painter_, text));
   box.moveCenter(centre);
   if (!view_.contains(box) || std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); }))
     return false;
@@ -47,17 +45,17 @@ bool Labels::tryAt(QPointF centre, const QString& text) {
 }
 
 bool Labels::tryBeside(QPointF point, const QString& text) {
-  const QPointF corner = aboveRight({}, sizeOf(text)).center();
+  const QPointF corner = aboveRight({}, labelSize(painter_, text)).center();
   const double aside = corner.x();
   const double above = corner.y();
-  const std::initializer_list<QPointF> offsets = {{aside, above},   {aside, -above},         {-aside, above},
+  const std::initializer_list<QPointF> offsets = {{aside, above},   {aside, -above},        {-aside, above},
                                                   {-aside, -above}, {0, above - kLabelGap}, {0, kLabelGap - above}};
   return std::ranges::any_of(offsets, [&](QPointF offset) { return tryAt(point + offset, text); });
 }
 
 void Labels::drawBeside(QPointF point, const QString& text) {
   if (text.isEmpty() || tryBeside(point, text)) return;
-  drawLabelIn(painter_, taken_.emplace_back(aboveRight(point, sizeOf(text))), text, theme_);
+  drawLabelIn(painter_, taken_.emplace_back(aboveRight(point, labelSize(painter_, text))), text, theme_);
 }
 
 }  // namespace cairn

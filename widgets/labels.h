@@ -28,8 +28,6 @@ class Labels {
   /// Covers something if it must.
   void drawBeside(QPointF point, const QString& text);
 
-  [[nodiscard]] QSizeF sizeOf(const QString& text) const;
-
  private:
   QPainter& painter_;
   QRectF view_;

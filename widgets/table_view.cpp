@@ -47,7 +47,8 @@ std::vector<int> sharedDecimals(const Table& table) {
   std::vector<int> shared;
   for (const std::vector<int>& decimals : columns) {
     const int most = decimals.empty() ? 0 : std::ranges::max(decimals);
-    shared.push_back(most <= kMostDecimals && 2 * std::ranges::count(decimals, most) >= std::ssize(decimals) ? most : 0);
+    const auto fine = std::ranges::count_if(decimals, [most](int own) { return own >= std::max(most - 1, 1); });
+    shared.push_back(most <= kMostDecimals && 2 * fine >= std::ssize(decimals) ? most : 0);
   }
   return shared;
 }
@@ -155,6 +156,10 @@ void TableView::markRows(const std::vector<size_t>& rows) {
   selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   if (!selection.empty()) selectionModel()->setCurrentIndex(selection.front().topLeft(), QItemSelectionModel::NoUpdate);
   if (!selection.empty()) scrollTo(selection.front().topLeft());
+}
+
+void TableView::markRow(std::optional<size_t> row) {
+  markRows(row && *row < model_->table().row_count ? std::vector{*row} : std::vector<size_t>());
 }
 
 std::vector<size_t> TableView::chosenRows() const {

@@ -18,6 +18,8 @@ class TableView : public QTableView, public Exportable {
   void setHint(const QString& hint);
   /// Selects the rows and brings the first into sight, without a signal.
   void markRows(const std::vector<size_t>& rows);
+  /// Marks none if there is no such row.
+  void markRow(std::optional<size_t> row);
 
   void drawFigure(QPainter& /*painter*/, QSize /*size*/) override {}
   [[nodiscard]] QSize figureSize() const override { return {}; }

@@ -9,7 +9,7 @@ Hue nthHue(size_t index) {
   return kOrder.at(index % kOrder.size());
 }
 
-Theme Theme::of(const QPalette& palette) { return {palette.color(QPalette::Base).lightness() < 128}; }
+Theme Theme::of(const QPalette& palette) { return {palette.color(QPalette::Active, QPalette::Base).lightness() < 128}; }
 
 QColor Theme::colour(Hue hue, double opacity) const {
   constexpr std::array<QRgb, 9> kOnLight = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9,
@@ -35,6 +35,7 @@ QPalette Theme::palette() const {
   const QColor window = dark ? QColor(0x2a2e34) : QColor(0xf2f3f5);
   QPalette result(dark ? window.lighter(130) : window, window);
   result.setColor(QPalette::Base, paper());
+  result.setColor(QPalette::Disabled, QPalette::Base, window);
   result.setColor(QPalette::AlternateBase, window);
   result.setColor(QPalette::Highlight, QColor(0x0072b2));
   result.setColor(QPalette::HighlightedText, Qt::white);

@@ -2,6 +2,7 @@
 
 #include "app/project/workspace.h"
 #include "core/formats/plan/plan_file.h"
+#include "core/plan/wall_map.h"
 
 namespace cairn {
 
@@ -12,6 +13,8 @@ int pageOf(const Item& plan);
 
 /// The picture's own frame, with the scale that was measured if one was.
 plan::Frame frameOf(const plan::PlanPicture& picture, const PlanWork& work);
+
+plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame);
 
 /// A workspace's session: the plans' pictures, and which plan is being looked at.
 class PlanStore : public QObject {

@@ -46,7 +46,8 @@ void listExports(QMenu& menu, std::vector<QWidget*> views) {
       if (content.figureSize().isEmpty() == figures) continue;
       QString title = view->objectName().replace('-', ' ') + (figures ? " figure…" : " table…");
       title[0] = title[0].toUpper();
-      menu.addAction(title, view, [view] { askAndExport(*view); })->setEnabled(figures || content.table().row_count > 0);
+      menu.addAction(title, view, [view] { askAndExport(*view); })
+          ->setEnabled(figures || content.table().row_count > 0);
     }
     menu.addSeparator();
   }

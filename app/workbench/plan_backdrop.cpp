@@ -61,7 +61,7 @@ void PlanBackdrop::drawGrid() const {
   painter_.restore();
 }
 
-void PlanBackdrop::drawMarks() const {
+void PlanBackdrop::drawMarks(Labels& labels) const {
   constexpr size_t kMostLabels = 150;
   std::vector<std::pair<QPointF, const plan::Mark*>> in_view;
   for (const plan::Mark& mark : store_.work().marks) {
@@ -70,12 +70,15 @@ void PlanBackdrop::drawMarks() const {
   }
   for (const auto& [place, mark] : in_view) {
     const bool rejected = mark->kind == plan::Mark::Kind::kRejected;
+    // A halo, so that it stands out of the paths and landmarks under it.
+    painter_.setPen(QPen(colour(Hue::kInk), 1));
+    painter_.setBrush(Theme().paper());
+    if (!rejected && in_view.size() <= kMostLabels) painter_.drawEllipse(place, 7.0, 7.0);
     drawSymbol(painter_, rejected ? Symbol::kCross : Symbol::kDiamond, place,
                colour(rejected ? Hue::kInk : Hue::kGreen));
   }
   if (in_view.size() > kMostLabels) return;
-  Labels labels(painter_, viewport_.rect(), Theme());
-  for (const auto& [place, mark] : in_view) labels.keepClear(place, 6);
+  for (const auto& [place, mark] : in_view) labels.keepClear(place, 7);
   for (const auto& [place, mark] : in_view) labels.drawBeside(place, toQt(mark->name));
 }
 

@@ -26,7 +26,7 @@ class PlanBackdrop {
   void drawPicture() const;
   /// Lines at round metres.
   void drawGrid() const;
-  void drawMarks() const;
+  void drawMarks(Labels& labels) const;
   void drawLayer(const PlanLayer& layer, Hue hue) const;
   void drawRobotAt(const Pose& pose) const;
 

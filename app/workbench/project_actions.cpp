@@ -35,7 +35,8 @@ QString noteOnFilesOutside(const Path& project_file) {
     }
   }
   if (outside.empty()) return {};
-  return ". Outside its folder: " + outside.first() + (outside.size() > 1 ? QString(" and %1 more").arg(outside.size() - 1) : "");
+  return ". Outside its folder: " + outside.first() +
+         (outside.size() > 1 ? QString(" and %1 more").arg(outside.size() - 1) : "");
 }
 
 }  // namespace

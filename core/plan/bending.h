@@ -11,6 +11,9 @@ struct Fix {
   std::optional<double> heading_rad;
 };
 
+/// The start and the pins in the order of their records, without those past the log's end.
+std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame);
+
 /// The likeliest path through the fixes, which must be in the order of their records. Odometry is taken to have a
 /// steady veer and a wrong scale, and beyond those to wander in heading more than in place.
 std::vector<Knot> bendThrough(const RangeLog& log, const std::vector<Fix>& fixes);

@@ -14,7 +14,7 @@ double shareBetween(double from, double to, double value) { return to > from ? (
 
 }  // namespace
 
-PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
+std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
   Anchors all = anchors;
   if (anchors.start) all.setPin(*anchors.start);
   std::vector<Fix> fixes;
@@ -24,7 +24,11 @@ PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Fra
     if (anchors.start && pin.record == anchors.start->record)
       fixes.back().heading_rad = anchors.start->heading_rad + frame.origin.heading_rad;
   }
-  return {log, bendThrough(log, fixes)};
+  return fixes;
+}
+
+PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
+  return {log, bendThrough(log, fixesOf(log, anchors, frame))};
 }
 
 Pose PlacedPath::pose(size_t record) const {
@@ -44,6 +48,14 @@ Pose PlacedPath::poseAfter(double travel_m) const {
   const auto next = static_cast<size_t>(std::ranges::lower_bound(all_m, travel_m) - all_m.begin());
   if (next == 0 || next == all_m.size()) return pose(std::min(next, all_m.size() - 1));
   return blended(pose(next - 1), pose(next), shareBetween(all_m[next - 1], all_m[next], travel_m));
+}
+
+Table poseTable(const PlacedPath& path, size_t end) {
+  return {{"record", "x_m", "y_m", "heading_deg"}, end, [path](size_t record) -> Table::Row {
+            const Pose pose = path.pose(record);
+            return {record, rounded(pose.position.x_m, 4), rounded(pose.position.y_m, 4),
+                    rounded(degrees(pose.heading_rad), 3)};
+          }};
 }
 
 }  // namespace cairn::plan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/common/range_log.h"
+#include "core/common/table.h"
 #include "core/plan/anchors.h"
 
 namespace cairn::plan {
@@ -30,5 +31,8 @@ class PlacedPath {
   RangeLog log_;
   std::vector<Knot> knots_;
 };
+
+/// The poses of the records before `end`.
+Table poseTable(const PlacedPath& path, size_t end);
 
 }  // namespace cairn::plan

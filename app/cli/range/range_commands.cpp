@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/logs.h"
 #include "app/project/range/experiment.h"
+#include "app/project/range/method_table.h"
 #include "app/project/range/sweep.h"
 #include "core/common/parallel.h"
 #include "core/common/text.h"
@@ -99,6 +100,11 @@ void compareRuns(const Call& call) {
   call.deliver(summaryTable(comparison, &other));
 }
 
+void compareMethods(const Call& call) {
+  call.deliver(orThrow(range::methodTable(loadRuns(call, call.arguments()), call.settings<Settings>(range::tuning()),
+                                          wantedDensity(call).value_or(range::kUsualDensityPerM), terminalProgress())));
+}
+
 void sweepRange(const Call& call) {
   const auto runs = loadRuns(call, call.arguments());
   const Method method = methodFor(call, runs);
@@ -158,6 +164,15 @@ std::vector<Command> rangeCommands() {
             {"against", "OTHER",
              "Add paired t-tests against another method: a preset, a model, or NAME=VALUE to change one parameter."}},
        .run = compareRuns},
+      {.name = "range methods",
+       .arguments = "LOG LOG...",
+       .fewest_arguments = 2,
+       .most_arguments = kAnyNumber,
+       .summary =
+           "List the consistency of each of the paper's predictors with each of its detectors, trained on these runs, "
+           "and of the robust preset. Parameters apply to the rows of the preset that is chosen.",
+       .options = {density},
+       .run = compareMethods},
       {.name = "range sweep",
        .arguments = "LOG...",
        .fewest_arguments = 1,

@@ -1,8 +1,8 @@
 #include "app/project/range/range_tuner.h"
 
+#include "app/project/range/method_table.h"
 #include "app/project/range/project_method.h"
 #include "core/formats/qt_text.h"
-#include "core/range/training.h"
 #include "core/range/tuning.h"
 
 namespace cairn::range {
@@ -10,7 +10,8 @@ namespace cairn::range {
 RangeTuner::RangeTuner(Workspace& workspace)
     : workspace_(workspace),
       tuning_lane_(workspace.jobs(), "Training and fitting"),
-      sweep_lane_(workspace.jobs(), "Sweeping") {
+      sweep_lane_(workspace.jobs(), "Sweeping"),
+      methods_lane_(workspace.jobs(), "Comparing methods") {
   connect(&workspace.document(), &Document::changed, this, &RangeTuner::dropWhatIsStale);
   connect(&workspace.runs(), &Runs::changed, this, &RangeTuner::dropWhatIsStale);
 }
@@ -40,6 +41,7 @@ RangeTuner::Basis RangeTuner::basisFor(const Parameter& parameter) const {
 
 void RangeTuner::dropWhatIsStale() {
   if (tuning_lane_.isBusy() && basisFor({}) != tuning_basis_) tuning_lane_.cancel();
+  if ((methods_ || methods_lane_.isBusy()) && basisFor({}) != methods_basis_) dropMethods();
   if (swept_ == nullptr || basisFor(*swept_) == sweep_basis_) return;
   sweep_lane_.cancel();
   swept_ = nullptr;
@@ -47,9 +49,32 @@ void RangeTuner::dropWhatIsStale() {
   Q_EMIT sweepChanged();
 }
 
-void RangeTuner::train(double density_per_m) {
+void RangeTuner::dropMethods() {
+  methods_lane_.cancel();
+  methods_.reset();
+  Q_EMIT methodsChanged();
+}
+
+void RangeTuner::setWantedDensity(double density_per_m) {
+  density_per_m_ = density_per_m;
+  dropMethods();
+}
+
+void RangeTuner::compareMethods() {
+  methods_basis_ = basisFor({});
+  methods_lane_.run(
+      [chosen = runs(), settings = workspace_.project().settingsOf<Settings>(tuning()), density_per_m = density_per_m_](
+          const Progress& progress) { return methodTable(chosen, settings, density_per_m, progress); },
+      [this](const Result<Table>& table) {
+        if (!table) return workspace_.fail(table.error());
+        methods_ = *table;
+        Q_EMIT methodsChanged();
+      });
+}
+
+void RangeTuner::train() {
   const auto settings = workspace_.project().settingsOf<Settings>(tuning());
-  trainFor(settings, settings.detector == DetectorKind::kKalman ? std::optional(density_per_m) : std::nullopt);
+  trainFor(settings, settings.detector == DetectorKind::kKalman ? std::optional(density_per_m_) : std::nullopt);
 }
 
 void RangeTuner::trainFor(const Settings& settings, std::optional<double> density_per_m) {
@@ -65,19 +90,23 @@ void RangeTuner::trainFor(const Settings& settings, std::optional<double> densit
                    });
 }
 
-void RangeTuner::fitDensity(double density_per_m) {
+void RangeTuner::fitDensity() {
+  const double density_per_m = density_per_m_;
   const auto chosen = runs();
   if (chosen.empty()) return;
   tuning_basis_ = basisFor({});
   const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
   tuning_lane_.run(
       [=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
-      [this](const Result<ThresholdFit>& fit) {
+      [this, density_per_m](const Result<ThresholdFit>& fit) {
         if (!fit) return workspace_.fail(fit.error());
         const std::string& name = fit->settings.thresholdParameter().name;
         workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
+        const bool met = std::abs(fit->density_per_m - density_per_m) < 0.1 * density_per_m;
         Q_EMIT workspace_.announced(
-            toQt(fmt::format("The nearest that a threshold comes is {:.2f} landmarks a metre.", fit->density_per_m)));
+            toQt(met ? fmt::format("There is now a landmark each {:.3g} m.", 1 / fit->density_per_m)
+                     : fmt::format("No threshold gives that; the nearest is {:.2f} landmarks a metre.",
+                                   fit->density_per_m)));
       });
 }
 

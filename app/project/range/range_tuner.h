@@ -2,6 +2,7 @@
 
 #include "app/project/range/sweep.h"
 #include "app/project/workspace.h"
+#include "core/range/training.h"
 
 namespace cairn::range {
 
@@ -12,9 +13,17 @@ class RangeTuner : public QObject {
  public:
   explicit RangeTuner(Workspace& workspace);
 
-  /// Adds a model to the project, with its Kalman bound set for this density.
-  void train(double density_per_m);
-  void fitDensity(double density_per_m);
+  /// The landmarks a metre that the jobs set a bound for.
+  [[nodiscard]] double wantedDensity() const { return density_per_m_; }
+  void setWantedDensity(double density_per_m);
+
+  /// Adds a model to the project.
+  void train();
+  void fitDensity();
+
+  void compareMethods();
+  /// Null if there is none for the present runs, settings and density.
+  [[nodiscard]] const Table* methods() const { return methods_ ? &*methods_ : nullptr; }
 
   void startSweep(const Parameter& parameter);
   /// Null if there is none for the present runs and other settings.
@@ -24,6 +33,7 @@ class RangeTuner : public QObject {
 
  Q_SIGNALS:
   void sweepChanged();
+  void methodsChanged();
 
  private:
   /// What a job's result depends on.
@@ -39,8 +49,12 @@ class RangeTuner : public QObject {
   [[nodiscard]] Basis basisFor(const Parameter& parameter) const;
   void trainFor(const Settings& settings, std::optional<double> density_per_m);
   void dropWhatIsStale();
+  void dropMethods();
 
   Workspace& workspace_;
+  double density_per_m_ = kUsualDensityPerM;
+  Basis methods_basis_;
+  std::optional<Table> methods_;
   const Parameter* swept_ = nullptr;
   Basis sweep_basis_;
   std::optional<Sweep> sweep_;
@@ -48,6 +62,7 @@ class RangeTuner : public QObject {
   Basis tuning_basis_;
   JobLane tuning_lane_;
   JobLane sweep_lane_;
+  JobLane methods_lane_;
 };
 
 }  // namespace cairn::range

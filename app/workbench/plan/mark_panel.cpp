@@ -9,16 +9,9 @@
 #include "widgets/dialogs.h"
 
 namespace cairn::plan {
+namespace {
 
-MarkPanel::MarkPanel(Workspace& workspace, const QList<QAction*>& actions)
-    : document_(workspace.document()),
-      store_(workspace.session<PlanStore>()),
-      marks_(workspace.session<MarkEditor>()),
-      heading_(headingLabel({})),
-      name_(new QLineEdit),
-      note_(new QLineEdit) {
-  name_->setObjectName("mark-name");
-  note_->setObjectName("mark-note");
+QLayout* buttonsFor(const QList<QAction*>& actions) {
   auto* buttons = new QGridLayout;
   buttons->setSpacing(3);
   for (int i = 0; QAction * action : actions) {
@@ -28,12 +21,28 @@ MarkPanel::MarkPanel(Workspace& workspace, const QList<QAction*>& actions)
     buttons->addWidget(button, i / 2, i % 2);
     ++i;
   }
+  return buttons;
+}
+
+}  // namespace
+
+MarkPanel::MarkPanel(Workspace& workspace, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions)
+    : document_(workspace.document()),
+      store_(workspace.session<PlanStore>()),
+      marks_(workspace.session<MarkEditor>()),
+      heading_(headingLabel({})),
+      name_(new QLineEdit),
+      note_(new QLineEdit) {
+  name_->setObjectName("mark-name");
+  note_->setObjectName("mark-note");
   auto* form = new QFormLayout(this);
   form->setContentsMargins(0, 0, 0, 12);
+  form->addRow(headingLabel("The current run"));
+  form->addRow(buttonsFor(run_actions));
   form->addRow(heading_);
   form->addRow("Name", name_);
   form->addRow("Note", note_);
-  form->addRow(buttons);
+  form->addRow(buttonsFor(mark_actions));
   bind(name_, &Mark::name, "Name a mark");
   bind(note_, &Mark::note, "Annotate a mark");
   connect(&marks_, &MarkEditor::selectionChanged, this, &MarkPanel::showSelection);
@@ -52,6 +61,7 @@ void MarkPanel::bind(QLineEdit* field, std::string Mark::*text, const QString& w
 }
 
 void MarkPanel::editName() {
+  marks_.judgeSelectedLandmark(Mark::Kind::kAccepted);
   name_->setFocus();
   name_->selectAll();
 }

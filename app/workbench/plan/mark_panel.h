@@ -9,13 +9,14 @@ class QLineEdit;
 
 namespace cairn::plan {
 
-/// The name and note of the selected mark, under buttons for the page's actions.
+/// The name and note of the selected mark, and buttons for the page's actions.
 class MarkPanel : public QWidget {
   Q_OBJECT
 
  public:
-  MarkPanel(Workspace& workspace, const QList<QAction*>& actions);
+  MarkPanel(Workspace& workspace, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions);
 
+  /// A picked landmark is accepted first.
   void editName();
 
  Q_SIGNALS:

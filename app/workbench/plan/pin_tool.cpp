@@ -1,3 +1,5 @@
+#include <QPainter>
+
 #include "app/workbench/plan/plan_tool.h"
 
 namespace cairn::plan {
@@ -39,6 +41,14 @@ class PinTool : public PlanTool {
         anchors.setPin({record_, toPixel(pointer.scene)});
       }
     });
+  }
+
+  void paint(QPainter& painter, const Viewport& viewport) override {
+    if (session_.current() == nullptr) return;
+    painter.setPen(QPen(PlanBackdrop::colour(Hue::kInk), 1));
+    painter.setBrush(PlanBackdrop::colour(Hue::kSky));
+    for (const Pin& pin : store_.work().anchorsOf(session_.current()->id).pins)
+      painter.drawRect(QRectF(viewport.toView(toScene(pin.at)) - QPointF(3.5, 3.5), QSizeF(7, 7)));
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <QToolButton>
 
 #include "app/project/plan/plan_maker.h"
+#include "app/project/plan/run_fitter.h"
 #include "app/workbench/plan/mark_panel.h"
 #include "app/workbench/plan/plan_tables.h"
 #include "app/workbench/plan/plan_view.h"
@@ -26,6 +27,7 @@ PlanPage::PlanPage(Workspace& workspace)
       store_(workspace.session<PlanStore>()),
       session_(workspace.session<PlanSession>()),
       marks_(workspace.session<MarkEditor>()),
+      fitter_(workspace.session<RunFitter>()),
       banner_(new Banner),
       tool_bar_(new QToolBar),
       help_(shrinkingLabel()),
@@ -46,14 +48,15 @@ PlanPage::PlanPage(Workspace& workspace)
 
   connect(tables, &PlanTables::placeChosen, this, [this](Pixel at) { view_->keepInView(toScene(at)); });
   connect(view_, &Canvas::hovered, this, &PlanPage::showPointer);
-  connect(view_, &Canvas::toolReleased, this, &PlanPage::showStatus);
+  connect(&store_, &PlanStore::changed, pointer_, &QLabel::clear);
+  connect(view_, &Canvas::released, this, &PlanPage::showStatus);
   connect(&store_, &PlanStore::changed, this, &PlanPage::showStatus);
   connect(&session_, &PlanSession::runsChanged, this, &PlanPage::showStatus);
   showStatus();
 }
 
 void PlanPage::addTools() {
-  addTool("Select", Qt::Key_V, "Click a mark or landmark; drag to move. Shift adds to the selection.",
+  addTool("Select", Qt::Key_V, "Click a landmark or mark; Enter names it. A drag moves a mark, and Shift selects more.",
           selectTool(workspace_, *view_, false))
       ->trigger();
   addTool("Mark", Qt::Key_M, "Click to add a mark; Enter then names it.", selectTool(workspace_, *view_, true));
@@ -102,49 +105,60 @@ void PlanPage::addLayerMenu() {
   tool_bar_->addWidget(button);
 }
 
+QAction* PlanPage::addCommand(const QString& name, const QKeySequence& key, const QString& help,
+                              std::function<bool()> usable, std::function<void()> act) {
+  QAction* action = addAction(name, key, this, std::move(act));
+  action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+  action->setToolTip(key.isEmpty() ? help : QString("%1 (%2)").arg(help, key.toString()));
+  const auto refresh = [action, usable = std::move(usable)] { action->setEnabled(usable()); };
+  connect(&marks_, &MarkEditor::selectionChanged, action, refresh);
+  connect(&store_, &PlanStore::changed, action, refresh);
+  connect(&session_, &PlanSession::runsChanged, action, refresh);
+  connect(&workspace_.runs(), &Runs::changed, action, refresh);
+  connect(&workspace_.session<range::RangeSession>(), &range::RangeSession::selectionChanged, action, refresh);
+  refresh();
+  return action;
+}
+
 QList<QAction*> PlanPage::makeMarkActions() {
-  QList<QAction*> made;
-  const auto add = [&](const QString& name, const QKeySequence& key, const QString& help, std::function<bool()> usable,
-                       std::function<void()> act) {
-    QAction* action = made.emplace_back(addAction(name, key, this, std::move(act)));
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    action->setToolTip(key.isEmpty() ? help : QString("%1 (%2)").arg(help, key.toString()));
-    const auto refresh = [action, usable = std::move(usable)] { action->setEnabled(usable()); };
-    connect(&marks_, &MarkEditor::selectionChanged, action, refresh);
-    connect(&store_, &PlanStore::changed, action, refresh);
-    connect(&session_, &PlanSession::runsChanged, action, refresh);
-    connect(&workspace_.runs(), &Runs::changed, action, refresh);
-    connect(&workspace_.session<range::RangeSession>(), &range::RangeSession::selectionChanged, action, refresh);
-    refresh();
-  };
   const auto has_landmark = [this] { return marks_.selectedLandmark().has_value(); };
+  const auto has_marks = [this] { return !marks_.selection().empty(); };
+  const auto has_scale = [this] { return store_.hasScale(); };
+  const auto accept = [this] { marks_.judgeSelectedLandmark(Mark::Kind::kAccepted); };
+  const auto reject = [this] { marks_.judgeSelectedLandmark(Mark::Kind::kRejected); };
+  const auto remove = [this] { marks_.removeSelected(); };
+  const auto import_marks = [this] {
+    for (const Path& path : askWhatToOpen(this, "Import marks", "Tables (*.csv *.tsv *.txt);;All files (*)"))
+      reportFailure(this, marks_.importFrom(path));
+  };
+  return {addCommand("Accept", Qt::Key_A, "Keep the selected landmark as a mark", has_landmark, accept),
+          addCommand("Reject", Qt::Key_R, "Note that the selected landmark is a false one", has_landmark, reject),
+          addCommand("Delete", QKeySequence::Delete, "Delete the selected marks", has_marks, remove),
+          addCommand("Import marks…", {}, "Add the marks of a table with x_m and y_m", has_scale, import_marks)};
+}
+
+QList<QAction*> PlanPage::makeRunActions() {
+  const auto can_fit = [this] { return fitter_.canFit(); };
+  const auto has_run = [this] { return workspace_.runs().current() != nullptr; };
   const auto is_anchored = [this] {
     return session_.current() != nullptr && !store_.work().anchorsOf(session_.current()->id).empty();
   };
-  add("Accept", Qt::Key_A, "Keep the selected landmark as a mark", has_landmark,
-      [this] { marks_.judgeSelectedLandmark(Mark::Kind::kAccepted); });
-  add("Reject", Qt::Key_R, "Note that the selected landmark is a false one", has_landmark,
-      [this] { marks_.judgeSelectedLandmark(Mark::Kind::kRejected); });
-  add(
-      "Delete", QKeySequence::Delete, "Delete the selected marks", [this] { return !marks_.selection().empty(); },
-      [this] { marks_.removeSelected(); });
-  add(
-      "Import marks…", {}, "Add the marks of a table with x_m and y_m", [this] { return store_.hasScale(); },
-      [this] {
-        for (const Path& path : askWhatToOpen(this, "Import marks", "Tables (*.csv *.tsv *.txt);;All files (*)"))
-          reportFailure(this, marks_.importFrom(path));
-      });
-  add("Unpin the run", {}, "Take away the current run's start and pins", is_anchored,
-      [this] { store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); }); });
-  add(
-      "Draw a plan", {}, "Add a plan that is drawn from the current run's readings, as it lies now",
-      [this] { return workspace_.runs().current() != nullptr; },
-      [this] { workspace_.session<PlanMaker>().drawFromRun(); });
-  return made;
+  const auto fit = [this] { fitter_.fitCurrentRun(); };
+  const auto draw = [this] { workspace_.session<PlanMaker>().drawFromRun(); };
+  const auto unpin = [this] {
+    store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); });
+  };
+  QAction* fitting =
+      addCommand("Fit to the walls", Qt::Key_F, "Pin the run where its readings match the plan", can_fit, fit);
+  // It acts on no selection, so the focus may be anywhere, as it is just after opening a plan.
+  fitting->setShortcutContext(Qt::WindowShortcut);
+  return {
+      fitting, addCommand("Unpin", {}, "Take away the run's start and pins", is_anchored, unpin),
+      addCommand("Draw a plan", {}, "Add a plan that is drawn from the run's readings, as it lies now", has_run, draw)};
 }
 
 QWidget* PlanPage::makeSidePanel() {
-  auto* panel = new MarkPanel(workspace_, makeMarkActions());
+  auto* panel = new MarkPanel(workspace_, makeMarkActions(), makeRunActions());
   QAction* rename = addAction("Name the mark", panel, &MarkPanel::editName);
   rename->setShortcuts({Qt::Key_F2, Qt::Key_Return, Qt::Key_Enter});
   rename->setShortcutContext(Qt::WidgetWithChildrenShortcut);
@@ -155,9 +169,10 @@ QWidget* PlanPage::makeSidePanel() {
 void PlanPage::showStatus() {
   using Tone = Banner::Tone;
   // A banner that came or went now would shift the plan under the pointer.
-  if (view_->isToolHeld()) return;
+  if (view_->isPressed()) return;
   const RunEntry* run = workspace_.runs().current();
   place_tool_->setText(run != nullptr && run->isLive() ? "The robot is here" : "Place");
+  const Banner::Remedy fit{"Fit to the walls", [this] { fitter_.fitCurrentRun(); }};
   if (store_.item() == nullptr) {
     banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
                  {{"Draw a plan", [this] { workspace_.session<PlanMaker>().drawFromRun(); }}});
@@ -171,7 +186,10 @@ void PlanPage::showStatus() {
   } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty() &&
              store_.item()->options != Values{{kDrawnFrom, static_cast<int>(run->id)}}) {
     banner_->say(toQt(run->name) + " lies at its own coordinates, which may not be the plan's.", Tone::kNote,
-                 {{"Place it", [this] { place_tool_->trigger(); }}});
+                 {fit, {"Place it", [this] { place_tool_->trigger(); }}});
+  } else if (session_.current() != nullptr && !run->isLive() && store_.work().anchorsOf(run->id).start &&
+             store_.work().anchorsOf(run->id).pins.empty()) {
+    banner_->say("From its start, " + toQt(run->name) + " follows its odometry, which drifts.", Tone::kNote, {fit});
   } else {
     banner_->say({});
   }

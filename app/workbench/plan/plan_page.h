@@ -12,8 +12,8 @@ class Banner;
 
 namespace cairn::plan {
 
-class MarkPanel;
 class PlanView;
+class RunFitter;
 
 class PlanPage : public Page {
   Q_OBJECT
@@ -31,7 +31,11 @@ class PlanPage : public Page {
   void addTools();
   QAction* addTool(const QString& name, const QKeySequence& key, const QString& help, std::unique_ptr<PlanTool> tool);
   void addLayerMenu();
+  /// It is enabled while `usable` says so.
+  QAction* addCommand(const QString& name, const QKeySequence& key, const QString& help, std::function<bool()> usable,
+                      std::function<void()> act);
   QList<QAction*> makeMarkActions();
+  QList<QAction*> makeRunActions();
   void showStatus();
   void showPointer(QPointF scene);
 
@@ -39,6 +43,7 @@ class PlanPage : public Page {
   PlanStore& store_;
   PlanSession& session_;
   MarkEditor& marks_;
+  RunFitter& fitter_;
   Banner* banner_;
   QToolBar* tool_bar_;
   QLabel* help_;

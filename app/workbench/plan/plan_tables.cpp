@@ -65,9 +65,7 @@ void PlanTables::showMarks() {
 void PlanTables::showLandmarks() {
   const PlacedRun* run = session_.current();
   landmarks_->setTable(placedLandmarkTable(run != nullptr ? std::vector{run->outing} : std::vector<Outing>()));
-  const auto selected = ranges_.selected();
-  landmarks_->markRows(run != nullptr && selected && *selected < run->landmarks.size() ? std::vector{*selected}
-                                                                                       : std::vector<size_t>());
+  landmarks_->markRow(ranges_.selected());
 }
 
 void PlanTables::showVerdict() {

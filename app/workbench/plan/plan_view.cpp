@@ -9,6 +9,8 @@
 namespace cairn::plan {
 namespace {
 
+constexpr size_t kMostCaptions = 40;
+
 Hue layerHue(size_t index) { return std::array{Hue::kOrange, Hue::kSky, Hue::kYellow}.at(index % 3); }
 
 }  // namespace
@@ -50,8 +52,10 @@ void PlanView::follow() {
   if (shown_.runs && !session_.runs().empty())
     legend = {{"Run", Symbol::kLine, Hue::kBlue}, {"Picked", Symbol::kDot, Hue::kRed}};
   if (shown_.clusters && !session_.clusters().empty())
-    legend.push_back({"Seen in n of m passes", Symbol::kRing, Hue::kPurple});
-  if (!store_.work().marks.empty()) legend.push_back({"Marked", Symbol::kDiamond, Hue::kGreen});
+    legend.push_back({"Picked on several passes", Symbol::kRing, Hue::kPurple});
+  const auto rejected = std::ranges::count(store_.work().marks, Mark::Kind::kRejected, &Mark::kind);
+  if (rejected < std::ssize(store_.work().marks)) legend.push_back({"Marked", Symbol::kDiamond, Hue::kGreen});
+  if (rejected > 0) legend.push_back({"Rejected", Symbol::kCross, Hue::kInk});
   bool simulated =
       std::ranges::any_of(session_.runs(), [](const PlacedRun& run) { return run.outing.path.log().rig().simulated; });
   for (size_t index = 0; const auto& [name, layer] : layers_.all()) {
@@ -72,9 +76,13 @@ void PlanView::paintAll(QPainter& painter, const Viewport& viewport) const {
   if (current != nullptr && shown_.readings && !viewport.is_figure)
     paintReadings(painter, backdrop, current->outing.path);
   if (current != nullptr) paintRun(painter, viewport, *current, true);
-  if (shown_.clusters) paintClusters(painter, viewport, backdrop);
+  const auto captions = shown_.clusters ? paintClusters(painter, viewport, backdrop) : std::vector<Caption>();
   for (size_t index = 0; const auto& [name, layer] : layers_.all()) backdrop.drawLayer(layer, layerHue(index++));
-  backdrop.drawMarks();
+  // The marks' names choose their places first, and a crowd of captions waits for a closer look.
+  Labels labels(painter, viewport.rect(), Theme());
+  backdrop.drawMarks(labels);
+  for (size_t i = 0; captions.size() <= kMostCaptions && i < captions.size(); ++i)
+    labels.tryAt(captions[i].first, captions[i].second);
   if (viewport.is_figure) return;
   paintHandles(painter, viewport);
   if (current != nullptr) backdrop.drawRobotAt(*session_.robotPose());
@@ -110,36 +118,29 @@ void PlanView::paintReadings(QPainter& painter, const PlanBackdrop& backdrop, co
              [&](size_t record, Point on_robot) { return backdrop.toView(path.pose(record).toOuter(on_robot)); });
 }
 
-void PlanView::paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const {
-  QRegion labelled;
+std::vector<PlanView::Caption> PlanView::paintClusters(QPainter& painter, const Viewport& viewport,
+                                                       const PlanBackdrop& backdrop) const {
+  std::vector<Caption> captions;
+  painter.setPen(QPen(PlanBackdrop::colour(Hue::kPurple), 1.8));
+  painter.setBrush(Qt::NoBrush);
   for (const Cluster& cluster : session_.clusters()) {
     const QPointF place = backdrop.toView(cluster.centre.position);
     if (!viewport.rect().contains(place)) continue;
     const double radius = 6 + cluster.spread_m / backdrop.frame().m_per_px * viewport.zoom();
     const QPointF forward =
         QLineF(place, backdrop.toView(cluster.centre.toOuter(Point{1, 0}))).unitVector().p2() - place;
-    painter.setPen(QPen(PlanBackdrop::colour(Hue::kPurple), 1.8));
-    painter.setBrush(Qt::NoBrush);
     painter.drawEllipse(place, radius, radius);
     painter.drawLine(place + radius * forward, place + (radius + 4) * forward);
     // On the right of the way, so that the two directions of a corridor do not cover each other.
     const QString text = QString("%1/%2").arg(cluster.seen).arg(cluster.passes);
-    QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, 15);
-    box.moveCenter(place + QPointF(-forward.y() * (radius + box.width() / 2), forward.x() * (radius + 9)));
-    if (labelled.intersects(box.toRect())) continue;
-    labelled += box.toRect();
-    drawLabel(painter, box.topLeft() - QPointF(8, -16), text, Theme());
+    const double half_width = painter.fontMetrics().horizontalAdvance(text) / 2.0 + 3;
+    captions.emplace_back(place + QPointF(-forward.y() * (radius + half_width), forward.x() * (radius + 9)), text);
   }
+  return captions;
 }
 
 void PlanView::paintHandles(QPainter& painter, const Viewport& viewport) const {
   const QColor ink = PlanBackdrop::colour(Hue::kInk);
-  if (const PlacedRun* run = session_.current(); run != nullptr && shown_.runs) {
-    painter.setPen(QPen(ink, 1));
-    painter.setBrush(PlanBackdrop::colour(Hue::kSky));
-    for (const Pin& pin : store_.work().anchorsOf(run->id).pins)
-      painter.drawRect(QRectF(viewport.toView(toScene(pin.at)) - QPointF(3.5, 3.5), QSizeF(7, 7)));
-  }
   painter.setPen(QPen(ink, 1.5));
   painter.setBrush(Qt::NoBrush);
   const auto ring = [&](Pixel at) { painter.drawEllipse(viewport.toView(toScene(at)), 9.0, 9.0); };

@@ -21,11 +21,15 @@ class PlanView : public Canvas {
   [[nodiscard]] const Shown& shown() const { return shown_; }
 
  private:
+  /// Its centre in the view, and its text.
+  using Caption = std::pair<QPointF, QString>;
+
   void follow();
   void paintAll(QPainter& painter, const Viewport& viewport) const;
   void paintRun(QPainter& painter, const Viewport& viewport, const PlacedRun& run, bool current) const;
   void paintReadings(QPainter& painter, const PlanBackdrop& backdrop, const PlacedPath& path) const;
-  void paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const;
+  /// Returns the captions that are still to be drawn.
+  std::vector<Caption> paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const;
   void paintHandles(QPainter& painter, const Viewport& viewport) const;
 
   Workspace& workspace_;

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "core/plan/placed_path.h"
 #include "widgets/path_painting.h"
 
 namespace cairn::range {
@@ -28,10 +29,7 @@ void PathView::setAnalysis(const Analysis* analysis) {
   const RangeLog& log = analysis_.log();
   setLegend({{"Path", Symbol::kLine}, {"Echoes", Symbol::kDot, Hue::kGrey}, {"Landmarks", Symbol::kDot, Hue::kRed}},
             log.rig().simulated);
-  setTable({{"record", "x_m", "y_m", "heading_deg"}, log.size(), [log](size_t record) -> Table::Row {
-              const Pose pose = log.pose(record);
-              return {record, pose.position.x_m, pose.position.y_m, rounded(degrees(pose.heading_rad), 3)};
-            }});
+  setTable(plan::poseTable({log, {}}, log.size()));
   setRecord(record_);
 }
 

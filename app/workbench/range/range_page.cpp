@@ -25,7 +25,6 @@ RangePage::RangePage(Workspace& workspace)
       session_(workspace.session<RangeSession>()),
       comparer_(workspace.session<RunComparer>()),
       banner_(new Banner),
-      threshold_(new ThresholdBar(workspace)),
       channels_(new QComboBox(this)),
       ranges_(new Plot("ranges")),
       errors_(new Plot("error")),
@@ -43,7 +42,8 @@ RangePage::RangePage(Workspace& workspace)
 
 void RangePage::arrange() {
   QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 21}, {ring_, 16}, {results_, 63}});
-  stackRows(*this, {banner_, threshold_, splitter("range/rows", Qt::Vertical, {{ranges_, 23}, {errors_, 35}, {below, 42}})});
+  stackRows(*this, {banner_, new ThresholdBar(workspace_),
+                    splitter("range/rows", Qt::Vertical, {{ranges_, 23}, {errors_, 35}, {below, 42}})});
 }
 
 QWidget* RangePage::makeSidePanel() {
@@ -69,12 +69,6 @@ void RangePage::connectViews() {
   connect(path_, &PathView::recordClicked, &workspace_.runs().cursor(), &Cursor::moveTo);
   connect(channels_, &QComboBox::activated, this,
           [this](int index) { session_.watchChannel(static_cast<size_t>(index)); });
-  connect(results_, &ResultTabs::trainingRequested, this, &RangePage::train);
-}
-
-void RangePage::train() {
-  workspace_.session<RangeTuner>().train(threshold_->wantedDensity());
-  results_->showTraining();
 }
 
 void RangePage::showResult() {
@@ -109,7 +103,7 @@ void RangePage::showStatus() {
   const ItemId id = run->id;
   const RunOutcome* outcome = session_.find(id);
   const Analysis* analysis = session_.current();
-  const Banner::Remedy train{"Train on what is open", [this] { this->train(); }};
+  const Banner::Remedy train{"Train on what is open", [this] { results_->train(); }};
   if (!run->failure.empty()) {
     const Banner::Remedy options{"How to read it…", [this, id] { askForLogOptions(this, workspace_, id); }};
     const Banner::Remedy relink{"Relink…", [this, id] { askAndRelink(this, workspace_, id); }};
@@ -126,8 +120,8 @@ void RangePage::showStatus() {
              changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
     banner_->say("The model in use was trained under other settings.", Tone::kNote, {train});
   } else if (id == workspace_.session<DemoDrive>().run()) {
-    banner_->say("This robot is simulated. Drag Threshold to see its landmarks change, or open a log of your own.", Tone::kNote,
-                 {{"Open…", [this] { Q_EMIT openRequested(); }}});
+    banner_->say("This robot is simulated. Drag Threshold to see its landmarks change, or open a log of your own.",
+                 Tone::kNote, {{"Open…", [this] { Q_EMIT openRequested(); }}});
   } else {
     banner_->say(run->notes.empty() ? QString() : toQt(run->name + ": " + joined(run->notes, "; ")));
   }

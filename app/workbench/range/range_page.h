@@ -16,7 +16,6 @@ namespace cairn::range {
 
 class PathView;
 class ResultTabs;
-class ThresholdBar;
 
 class RangePage : public Page {
   Q_OBJECT
@@ -38,13 +37,11 @@ class RangePage : public Page {
   void showSelection();
   void moveView(std::optional<Interval> view);
   void followCursor(double distance_m, const Analysis& analysis, bool anew);
-  void train();
 
   Workspace& workspace_;
   RangeSession& session_;
   RunComparer& comparer_;
   Banner* banner_;
-  ThresholdBar* threshold_;
   QComboBox* channels_;
   Plot* ranges_;
   Plot* errors_;

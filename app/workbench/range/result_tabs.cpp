@@ -22,6 +22,7 @@ ResultTabs::ResultTabs(Workspace& workspace)
       consistency_(new TableView("consistency")),
       pairs_(new TableView("pairs")),
       changes_(new TableView("changes")),
+      methods_(new TableView("methods")),
       swept_(new QComboBox),
       sweep_(new Plot("sweep")),
       train_(new QPushButton("Train on the ticked runs")),
@@ -32,6 +33,7 @@ ResultTabs::ResultTabs(Workspace& workspace)
   addTab(consistency_, "Consistency");
   addTab(pairs_, "Pairs");
   addTab(changes_, "Changes");
+  addTab(makeMethodsTab(), "Methods");
   addTab(makeSweepTab(), "Sweep");
   addTab(makeTrainingTab(), "Training");
   landmarks_->setHint("No landmarks");
@@ -54,6 +56,19 @@ ResultTabs::ResultTabs(Workspace& workspace)
   showSettings();
 }
 
+QWidget* ResultTabs::makeMethodsTab() {
+  auto* start = new QPushButton("Compare all methods");
+  methods_->setHint(
+      "Trains each predictor on the ticked runs of one route, and scores it with each detector. Right-click the table "
+      "to export it.");
+  connect(start, &QPushButton::clicked, &tuner_, &RangeTuner::compareMethods);
+  connect(&tuner_, &RangeTuner::methodsChanged, this, [this, start] {
+    methods_->setTable(tuner_.methods() != nullptr ? *tuner_.methods() : Table());
+    start->setHidden(tuner_.methods() != nullptr);
+  });
+  return withControls({start}, {methods_});
+}
+
 QWidget* ResultTabs::makeSweepTab() {
   auto* start = new QPushButton("Sweep");
   start->setObjectName("start-sweep");
@@ -67,11 +82,14 @@ QWidget* ResultTabs::makeSweepTab() {
 
 QWidget* ResultTabs::makeTrainingTab() {
   train_->setObjectName("train");
-  connect(train_, &QPushButton::clicked, this, &ResultTabs::trainingRequested);
+  connect(train_, &QPushButton::clicked, this, &ResultTabs::train);
   return withControls({train_}, {loss_});
 }
 
-void ResultTabs::showTraining() { setCurrentWidget(loss_->parentWidget()); }
+void ResultTabs::train() {
+  tuner_.train();
+  setCurrentWidget(loss_->parentWidget());
+}
 
 void ResultTabs::showLandmarks() {
   const Analysis* analysis = session_.current();
@@ -85,10 +103,7 @@ void ResultTabs::showLandmarks() {
                 .hint = "The paper's perceptrons and its Kalman detector need a model. The robust preset needs none."});
 }
 
-void ResultTabs::showSelection() {
-  const auto selected = session_.selected();
-  landmarks_->markRows(selected ? std::vector{*selected} : std::vector<size_t>());
-}
+void ResultTabs::showSelection() { landmarks_->markRow(session_.selected()); }
 
 void ResultTabs::showComparison() {
   const ComparedRuns* compared = comparer_.result();

@@ -15,19 +15,18 @@ class TableView;
 
 namespace cairn::range {
 
-/// The landmarks, the consistency figures, the changed places, the sweep and the training.
+/// The landmarks, the consistency figures, the changed places, the table of methods, the sweep and the training.
 class ResultTabs : public QTabWidget {
   Q_OBJECT
 
  public:
   explicit ResultTabs(Workspace& workspace);
 
-  void showTraining();
-
- Q_SIGNALS:
-  void trainingRequested();
+  /// Trains a model, and shows its loss.
+  void train();
 
  private:
+  QWidget* makeMethodsTab();
   QWidget* makeSweepTab();
   QWidget* makeTrainingTab();
   void showLandmarks();
@@ -45,6 +44,7 @@ class ResultTabs : public QTabWidget {
   TableView* consistency_;
   TableView* pairs_;
   TableView* changes_;
+  TableView* methods_;
   QComboBox* swept_;
   Plot* sweep_;
   QPushButton* train_;

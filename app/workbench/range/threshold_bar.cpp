@@ -7,29 +7,29 @@
 
 #include "app/project/range/range_tuner.h"
 #include "app/workbench/threshold_slider.h"
-#include "core/range/training.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::range {
 
 ThresholdBar::ThresholdBar(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<RangeSession>()),
+    : session_(workspace.session<RangeSession>()),
 
       count_(plainLabel()),
-      density_(new QDoubleSpinBox),
       fit_(new QPushButton("Fit to")),
       pin_(new QPushButton("Pin")) {
   setObjectName("threshold-bar");
   count_->setObjectName("count");
   // A width that followed the text would move the slider under the pointer.
   count_->setFixedWidth(fontMetrics().horizontalAdvance("00000 landmarks, 0.00 /m"));
-  density_->setLocale(QLocale::c());
-  density_->setRange(0.01, 50);
-  density_->setSingleStep(0.05);
-  density_->setValue(kUsualDensityPerM);
-  density_->setSuffix(" /m");
-  density_->setToolTip("The wanted number of landmarks a metre");
+  RangeTuner& tuner = workspace.session<RangeTuner>();
+  auto* density = new QDoubleSpinBox;
+  density->setObjectName("density");
+  density->setLocale(QLocale::c());
+  density->setRange(0.01, 50);
+  density->setSingleStep(0.05);
+  density->setValue(tuner.wantedDensity());
+  density->setSuffix(" /m");
+  density->setToolTip("The wanted number of landmarks a metre: 0.50 is one each 2 m");
   fit_->setObjectName("fit");
   fit_->setToolTip("Set the threshold for this many landmarks a metre");
   pin_->setObjectName("pin");
@@ -38,15 +38,14 @@ ThresholdBar::ThresholdBar(Workspace& workspace)
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 4, 0);
   row->addWidget(new ThresholdSlider(workspace.document()), 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{count_, fit_, density_, pin_}) row->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{count_, fit_, density, pin_}) row->addWidget(widget);
 
-  connect(fit_, &QPushButton::clicked, this, [this] { workspace_.session<RangeTuner>().fitDensity(wantedDensity()); });
+  connect(density, &QDoubleSpinBox::valueChanged, &tuner, &RangeTuner::setWantedDensity);
+  connect(fit_, &QPushButton::clicked, &tuner, &RangeTuner::fitDensity);
   connect(pin_, &QPushButton::clicked, &session_, &RangeSession::setPinned);
   connect(&session_, &RangeSession::changed, this, &ThresholdBar::showResult);
   showResult();
 }
-
-double ThresholdBar::wantedDensity() const { return density_->value(); }
 
 void ThresholdBar::showResult() {
   const Analysis* analysis = session_.current();

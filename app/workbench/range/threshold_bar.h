@@ -4,7 +4,6 @@
 
 #include "app/project/range/range_session.h"
 
-class QDoubleSpinBox;
 class QLabel;
 class QPushButton;
 
@@ -15,15 +14,11 @@ class ThresholdBar : public QWidget {
  public:
   explicit ThresholdBar(Workspace& workspace);
 
-  [[nodiscard]] double wantedDensity() const;
-
  private:
   void showResult();
 
-  Workspace& workspace_;
   RangeSession& session_;
   QLabel* count_;
-  QDoubleSpinBox* density_;
   QPushButton* fit_;
   QPushButton* pin_;
 };

@@ -103,7 +103,7 @@ void InnerTabs::present(const std::optional<Explanation>& explanation, std::opti
   if (std::exchange(listed_, session_.snapshot()) != session_.snapshot())
     table_->setTable(distancesFirst(listed_->table));
   for (int tab = 1; tab < count(); ++tab) setTabEnabled(tab, !listed_->is_stored_scan);
-  table_->markRows(selected ? std::vector{*selected} : std::vector<size_t>());
+  table_->markRow(selected);
   maps_->present(listed_, static_cast<Eye>(eye_->currentIndex()), explanation);
   showFields();
 }

@@ -51,6 +51,7 @@ class RangeCommandsTest : public QObject {
     const std::string compared = cli({"range", "compare", a, b, savedRun(scratch, 3), "--against", "paper"}).out;
     QCOMPARE(cellOf(compared, 0, 8), "p");
     QCOMPARE(cellOf(compared, 1, 1), "3");
+    QCOMPARE(cellOf(cli({"range", "methods", a, b}).out, 9, 1), "steered");
     const std::string swept = cli({"range", "sweep", a, b, "--values", "1,5"}).out;
     QCOMPARE(cellOf(swept, 1, 2), cellOf(cli({"range", "compare", a, b}).out, 1, 2));
     QVERIFY(cellOf(swept, 2, 1).toDouble() < cellOf(swept, 1, 1).toDouble());
@@ -82,6 +83,10 @@ class RangeCommandsTest : public QObject {
     QCOMPARE(toQt(scratch.read("table1.csv")).count('\n'), 14);
     const std::string project = scratch.path("corridor-A.cairn");
     QCOMPARE(cellOf(cli({"plan", "cluster", project}).out, 1, 4), "10");
+    const std::string fitted =
+        cli({"plan", "fit", scratch.path("corridor-A/test-01.csv"), scratch.path("corridor-A/plan.yaml")}).out;
+    QCOMPARE(cellOf(fitted, 301, 0), "300");
+    CAIRN_NEAR(cellOf(fitted, 301, 1).toDouble(), 12, 0.3);
     const std::string score =
         cli({"plan", "score", project, "--marks", scratch.write("marks.csv", "x_m,y_m\n7,0\n")}).out;
     QCOMPARE(cellOf(score, 11, 5), "10");
@@ -89,7 +94,7 @@ class RangeCommandsTest : public QObject {
         test::runProgram("cairn", {project, "--export", "error", "--out", scratch.path("e.png"), "--size", "500x200"})
             .exit_code,
         0);
-    QCOMPARE(orThrow(loadImage(scratch.path("e.png"))).size(), QSize(1000, 400));
+    QCOMPARE(orThrow(loadImage(scratch.path("e.png"))).size(), QSize(2000, 800));
     const auto unknown = test::runProgram("cairn", {project, "--export", "nothing", "--out", scratch.path("n.png")});
     QCOMPARE(unknown.exit_code, 1);
     CAIRN_CONTAINS(toQt(unknown.err), "clusters");

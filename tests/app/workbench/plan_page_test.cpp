@@ -10,6 +10,7 @@
 #include "core/plan/simulated_plan.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
+#include "widgets/banner.h"
 #include "widgets/table_view.h"
 
 namespace cairn::plan {
@@ -50,6 +51,8 @@ class PlanWindow : public test::Window {
                       tree.visualItemRect(tree.topLevelItem(0)->child(row)).center());
     settle();
   }
+
+  double missM(size_t record, Point truth) { return length(store().frame()->toWorld(placeOf(record)) - truth); }
 
   Pixel placeOf(size_t record) {
     return store().frame()->toPixel(session().current()->outing.path.pose(record).position);
@@ -145,6 +148,50 @@ class PlanPageTest : public QObject {
     const Survey scripted = orThrow(surveyOf(finished, "", true));
     QCOMPARE(toCsv(scoreTable(scoreAgainst(scripted.marks, scripted.frame, scripted.runs, {}))),
              toCsv(window.get<TableView>("score").table()));
+  }
+
+  void aRunIsPlacedFittedAndItsLandmarkNamed() {
+    const test::Scratch scratch;
+    const sim::World world = orThrow(sim::loadWorld("g"));
+    const Grid grid = gridOf(world);
+    sim::CorridorDrive drive(world, orThrow(loadLayout("nomad200")), {.veer_rad_per_m = 0.02});
+    orThrow(saveLog(drive.finish(), scratch.path("run.csv")));
+    orThrow(saveRosMap(grid, scratch.path("map.yaml")));
+    PlanWindow window;
+    window.openByDialog(scratch.path("run.csv"));
+    window.openByDialog(scratch.path("map.yaml"));
+    const size_t last = drive.log().size() - 1;
+    const Point end = drive.truePoses()[last].position;
+
+    // The banner must not change, and so shift the plan, while the button is down.
+    window.click("Place it");
+    const QString note = window.get<Banner>("banner").text();
+    const QPoint start = window.canvas().viewport().toView(toScene(grid.frame.toPixel({0.6, 0.2}))).toPoint();
+    QTest::mousePress(&window.canvas(), Qt::LeftButton, {}, start);
+    window.settle();
+    QVERIFY(window.store().work().runs.size() == 1 && window.get<Banner>("banner").text() == note);
+    QTest::mouseRelease(&window.canvas(), Qt::LeftButton, {}, start);
+    CAIRN_CONTAINS(window.get<Banner>("banner").text(), "drifts");
+
+    QVERIFY(window.missM(last, end) > 3);
+    window.pages().setFocus();
+    window.press(Qt::Key_F);
+    CAIRN_NEAR(window.missM(last, end), 0, 0.3);
+    window.press(QKeySequence::Undo);
+    QVERIFY(window.missM(last, end) > 3);
+    window.click("Unpin");
+    window.click("Fit to the walls");
+    CAIRN_NEAR(window.missM(last, end), 0, 0.3);
+
+    window.press(Qt::Key_V);
+    window.clickAt(window.session().current()->landmarks.at(2));
+    window.press(Qt::Key_Return);
+    test::typeInto(*QApplication::focusWidget(), "Door");
+    QVERIFY(window.marks().size() == 1 && window.marks()[0].name == "Door");
+    orThrow(exportView(window.canvas(), scratch.path("plan.png")));
+    const QImage figure = orThrow(loadImage(scratch.path("plan.png")));
+    CAIRN_NEAR(1.0 * figure.width() / figure.dotsPerMeterX(), 0.178, 0.001);
+    QVERIFY(figure.dotsPerMeterX() * 0.0254 > 300);
   }
 
   void marksAreSelectedMovedAndDeletedTogether() {

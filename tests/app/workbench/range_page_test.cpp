@@ -116,6 +116,22 @@ class RangePageTest : public QObject {
     QCOMPARE(window.get<TableView>("pairs").table().row_count, 1U);
   }
 
+  void oneTableComparesAllMethodsAndGoesWhenItIsStale() {
+    RangeWindow window(3);
+    window.showTab("Methods");
+    window.click("Compare all methods");
+    const Table methods = window.get<TableView>("methods").table();
+    QCOMPARE(methods.row_count, 9U);
+    QCOMPARE(methods.row(5)[0].text() + " " + methods.row(5)[1].text(), "recurrent peaks");
+    // The first row is what choosing the paper's preset and training gives.
+    QTest::keyClick(&window.get<QComboBox>("preset"), Qt::Key_Down);
+    window.settle();
+    QCOMPARE(window.get<TableView>("methods").table().row_count, 0U);
+    window.click("Train on what is open");
+    CAIRN_NEAR(std::stod(methods.row(0)[2].text()),
+               std::stod(window.get<TableView>("consistency").table().row(0)[2].text()), 6e-4);
+  }
+
   void aClickInTheSweepAdoptsItsValue() {
     RangeWindow window(2);
     window.showTab("Sweep");
@@ -152,7 +168,7 @@ class RangePageTest : public QObject {
 
   void everyViewExports() {
     RangeWindow window(2);
-    QCOMPARE(window.views().size(), 10U);
+    QCOMPARE(window.views().size(), 11U);
     for (QWidget* widget : window.views()) {
       auto& view = dynamic_cast<Exportable&>(*widget);
       orThrow(exportView(view, window.scratch.path("view.csv")));
