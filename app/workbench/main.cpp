@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QScreen>
 
 #include "app/workbench/appearance.h"
 #include "app/workbench/batch_export.h"
@@ -93,6 +94,7 @@ int run(int argc, char** argv) {
   if (parser.isSet("page") && !window.pages().showPage(parser.value("page"))) {
     return complain(kWrongUsage, fmt::format("there is no page '{}'", parser.value("page").toStdString()));
   }
+  if (!parser.isSet("export")) window.resize(window.size().boundedTo(window.screen()->availableSize()));
   window.show();
   if (parser.isSet("export")) return exportAndEnd(window, parser);
   const bool recovered = window.projectActions().offerRecovery();

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QCoreApplication>
 #include <QDir>
+#include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
@@ -20,7 +21,7 @@ class ManualBrowser : public QTextBrowser {
  public:
   ManualBrowser() {
     setOpenExternalLinks(true);
-    connect(this, &QTextBrowser::sourceChanged, this, &ManualBrowser::loosen);
+    connect(this, &QTextBrowser::sourceChanged, this, &ManualBrowser::polishPage);
   }
 
   QVariant loadResource(int type, const QUrl& name) override {
@@ -34,14 +35,20 @@ class ManualBrowser : public QTextBrowser {
   }
 
  private:
-  /// Qt sets Markdown with no room above headings or within tables.
-  void loosen() {
+  /// Qt sets Markdown with no room above headings or within tables, and with no anchors for links to headings.
+  void polishPage() {
     document()->setDocumentMargin(16);
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
       QTextBlockFormat format = block.blockFormat();
       if (format.headingLevel() < 2) continue;
       format.setTopMargin(18);
-      QTextCursor(block).setBlockFormat(format);
+      QTextCursor heading(block);
+      heading.setBlockFormat(format);
+      QTextCharFormat anchor;
+      anchor.setAnchor(true);
+      anchor.setAnchorNames({block.text().toLower().remove(QRegularExpression(R"([^\w -])")).replace(' ', '-')});
+      heading.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+      heading.mergeCharFormat(anchor);
     }
     for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
       auto* table = qobject_cast<QTextTable*>(frame);
@@ -51,6 +58,7 @@ class ManualBrowser : public QTextBrowser {
       format.setBorderCollapse(true);
       table->setFormat(format);
     }
+    scrollToAnchor(source().fragment());
   }
 };
 
@@ -85,7 +93,9 @@ void showManual(QWidget& window) {
     column->setContentsMargins({});
     column->addWidget(bar);
     column->addWidget(browser);
-    browser->setSource(QUrl::fromLocalFile(first_page));
+    // First, since where a heading lies depends on the width.
+    manual->show();
+    browser->setSource(QUrl::fromLocalFile(first_page).resolved(QUrl("#manual")));
   }
   manual->show();
   manual->raise();

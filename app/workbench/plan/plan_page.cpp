@@ -175,7 +175,8 @@ void PlanPage::showStatus() {
   const Banner::Remedy fit{"Fit to the walls", [this] { fitter_.fitCurrentRun(); }};
   if (store_.item() == nullptr) {
     banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
-                 {{"Draw a plan", [this] { workspace_.session<PlanMaker>().drawFromRun(); }}});
+                 {{"Open…", [this] { Q_EMIT openRequested(); }},
+                  {"Draw a plan", [this] { workspace_.session<PlanMaker>().drawFromRun(); }}});
   } else if (!store_.failure().empty()) {
     banner_->say(toQt(store_.failure()), Tone::kProblem,
                  {{"Relink…", [this] { askAndRelink(this, workspace_, store_.item()->id); }},

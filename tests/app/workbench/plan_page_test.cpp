@@ -41,7 +41,11 @@ class PlanWindow : public test::Window {
 
   void measure(Pixel from, Pixel to, const QString& length_m) {
     press(Qt::Key_S);
-    test::whenDialog([length_m](QDialog& dialog) { test::typeInto(*dialog.findChild<QLineEdit*>(), length_m); });
+    test::whenDialog([length_m](QDialog& dialog) {
+      // Until then, the page's own shortcuts would take the keys.
+      QVERIFY(QTest::qWaitForWindowActive(&dialog));
+      test::typeInto(*dialog.findChild<QLineEdit*>(), length_m);
+    });
     drag(from, to);
   }
 
@@ -166,7 +170,7 @@ class PlanPageTest : public QObject {
     // The banner must not change, and so shift the plan, while the button is down.
     window.click("Place it");
     const QString note = window.get<Banner>("banner").text();
-    const QPoint start = window.canvas().viewport().toView(toScene(grid.frame.toPixel({0.6, 0.2}))).toPoint();
+    const QPoint start = window.canvas().viewport().toView(toScene(grid.frame.toPixel({0.2, 0.9}))).toPoint();
     QTest::mousePress(&window.canvas(), Qt::LeftButton, {}, start);
     window.settle();
     QVERIFY(window.store().work().runs.size() == 1 && window.get<Banner>("banner").text() == note);

@@ -1,5 +1,6 @@
 #include <QLabel>
 #include <QMenu>
+#include <QScrollBar>
 #include <QStatusBar>
 #include <QTextBrowser>
 
@@ -91,6 +92,7 @@ class ShellTest : public QObject {
     test::Window window;
     window.press(Qt::Key_F1);
     auto* browser = window.get("manual").findChild<QTextBrowser*>();
+    QVERIFY(browser->verticalScrollBar()->value() > 0);
     QVERIFY(browser->find("Floor plans and marks"));
     QTextCursor within = browser->textCursor();
     within.setPosition(within.position() - 3);
