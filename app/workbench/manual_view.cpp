@@ -36,7 +36,7 @@ class ManualBrowser : public QTextBrowser {
 
  private:
   /// Qt sets Markdown with no room above headings or within tables, and with no anchors for links to headings.
-  void polishPage() {
+  void polishPage(const QUrl& page) {
     document()->setDocumentMargin(16);
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
       QTextBlockFormat format = block.blockFormat();
@@ -58,7 +58,7 @@ class ManualBrowser : public QTextBrowser {
       format.setBorderCollapse(true);
       table->setFormat(format);
     }
-    scrollToAnchor(source().fragment());
+    scrollToAnchor(page.fragment());
   }
 };
 

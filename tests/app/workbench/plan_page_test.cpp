@@ -206,6 +206,10 @@ class PlanPageTest : public QObject {
     window.press(Qt::Key_M);
     for (const double x : {300, 600, 1500}) window.clickAt({x, 100});
     const std::vector<Mark> before = window.marks();
+    // The whole legend fits one column of a paper.
+    const test::Scratch scratch;
+    orThrow(exportView(window.canvas(), scratch.path("column.svg"), QSize(336, 200)));
+    CAIRN_CONTAINS(toQt(scratch.read("column.svg")), "Marked");
     window.press(Qt::Key_V);
     QTest::keyClick(&window.canvas(), Qt::Key_Escape);
     window.drag({200, 20}, {700, 200}, Qt::ShiftModifier);
