@@ -51,8 +51,7 @@ void PlanView::follow() {
   std::vector<LegendEntry> legend;
   if (shown_.runs && !session_.runs().empty())
     legend = {{"Run", Symbol::kLine, Hue::kBlue}, {"Picked", Symbol::kDot, Hue::kRed}};
-  if (shown_.clusters && !session_.clusters().empty())
-    legend.push_back({"Cluster", Symbol::kRing, Hue::kPurple});
+  if (shown_.clusters && !session_.clusters().empty()) legend.push_back({"Cluster", Symbol::kRing, Hue::kPurple});
   const auto rejected = std::ranges::count(store_.work().marks, Mark::Kind::kRejected, &Mark::kind);
   if (rejected < std::ssize(store_.work().marks)) legend.push_back({"Marked", Symbol::kDiamond, Hue::kGreen});
   if (rejected > 0) legend.push_back({"Rejected", Symbol::kCross, Hue::kInk});
