@@ -5,6 +5,7 @@
 
 #include "app/project/devices/pilots.h"
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::devices {
@@ -44,7 +45,7 @@ DriveBox::DriveBox()
     : stick_(new DriveStick),
       arm_(new QPushButton("Arm")),
       limit_(new LimitField),
-      telemetry_(plainLabel()),
+      telemetry_(shrinkingLabel()),
       procedure_(new QComboBox),
       run_(new QPushButton("Run")) {
   // Space, pressed again and again to stop, must never land on this button.
@@ -60,7 +61,6 @@ DriveBox::DriveBox()
   limit_->setFocusPolicy(Qt::StrongFocus);
   telemetry_->setObjectName("telemetry");
   telemetry_->setToolTip("Odometry, speed and battery; then the link's rate, the age of its data, and its bad packets");
-  telemetry_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   procedure_->setObjectName("Procedure");
   procedure_->setAccessibleName("Procedure");
   procedure_->addItems({"Follow the wall on the right", "Advance 20 cm, pause and sample", "Take an image each 10 cm",

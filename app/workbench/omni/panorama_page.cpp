@@ -2,7 +2,6 @@
 
 #include <QLabel>
 #include <QTabWidget>
-#include <QVBoxLayout>
 
 #include "app/project/plan_layers.h"
 #include "app/workbench/omni/picture_views.h"
@@ -12,8 +11,8 @@
 #include "app/workbench/project_tree.h"
 #include "core/common/text.h"
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/banner.h"
-#include "widgets/dialogs.h"
 #include "widgets/plot.h"
 #include "widgets/splitter.h"
 #include "widgets/table_view.h"
@@ -25,7 +24,7 @@ PanoramaPage::PanoramaPage(Workspace& workspace)
       session_(workspace.session<PanoramaSession>()),
       glimpser_(workspace.session<Glimpser>()),
       banner_(new Banner),
-      verdict_(plainLabel()),
+      verdict_(shrinkingLabel()),
       mirror_(new MirrorView),
       panorama_(new SectorView),
       weights_(new WeightView),
@@ -48,7 +47,6 @@ PanoramaPage::PanoramaPage(Workspace& workspace)
 void PanoramaPage::arrange() {
   verdict_->setObjectName("verdict");
   verdict_->setIndent(6);
-  verdict_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   scores_->setHint("Scores need true positions and a model");
   tables_->setDocumentMode(true);
   tables_->addTab(scores_, "Scores");
@@ -58,12 +56,7 @@ void PanoramaPage::arrange() {
   QWidget* pictures = splitter("panorama/pictures", Qt::Horizontal, {{mirror_, 40}, {strips, 60}});
   plots_ = splitter("panorama/plots", Qt::Horizontal, {{own_plot_, 50}, {other_plot_, 50}});
   below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables_, 50}});
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 4, 0, 0);
-  column->setSpacing(4);
-  column->addWidget(banner_);
-  column->addWidget(verdict_);
-  column->addWidget(splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}}), 1);
+  stackRows(*this, {banner_, verdict_, splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
 }
 
 QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(workspace_); }
@@ -118,7 +111,7 @@ void PanoramaPage::showGlimpse() {
   panorama_->showGlimpse(glimpse);
   weights_->showGlimpse(glimpse);
   places_->showEstimate(glimpse.estimate, is_of_set ? std::optional(image) : std::nullopt);
-  images_->markRows(image < study->images.row_count ? std::vector{image} : std::vector<size_t>());
+  images_->markRow(image < study->images.row_count ? std::optional(image) : std::nullopt);
   for (Plot* plot : {own_plot_, other_plot_, overlap_}) {
     plot->setCursorAt(is_of_set && !study->along_m.empty() ? std::optional(study->along_m[image]) : std::nullopt);
   }

@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::route {
@@ -18,7 +19,7 @@ RouteBar::RouteBar(Workspace& workspace)
       goals_(new QComboBox),
       follow_(new QPushButton("Follow")),
       stop_(new QPushButton("Stop")),
-      status_(plainLabel()) {
+      status_(shrinkingLabel()) {
   teach_->setToolTip("Makes a route of the current run, as far as it has come");
   follow_->setToolTip("Lets the connected robot drive the route, under the safety guard. Arm it first.");
   stop_->setToolTip("Stops and disarms the robot");
@@ -33,7 +34,6 @@ RouteBar::RouteBar(Workspace& workspace)
   status_->setObjectName("route-status");
   status_->setWordWrap(true);
   status_->setFixedHeight(2 * fontMetrics().lineSpacing());
-  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 0, 6, 0);

@@ -6,6 +6,7 @@
 #include "app/workbench/route/route_plots.h"
 #include "core/formats/qt_text.h"
 #include "core/route/senses/beams.h"
+#include "widgets/labels.h"
 
 namespace cairn::route {
 
@@ -121,10 +122,11 @@ void RouteMap::paintRoute(QPainter& painter, const Viewport& viewport, const The
   }
   painter.setPen(QPen(theme.colour(Hue::kGrey, 0.45), 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   painter.drawPolyline(path);
+  Labels labels(painter, viewport.rect(), theme);
   for (const Mark& mark : route.marks) {
     const QPointF place = to_view(layout.poseAt(mark.route_m).position);
     drawSymbol(painter, Symbol::kDiamond, place, theme.colour(Hue::kGreen));
-    drawLabel(painter, place, toQt(mark.name), theme);
+    labels.drawBeside(place, toQt(mark.name));
   }
 }
 

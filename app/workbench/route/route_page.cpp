@@ -10,6 +10,7 @@
 #include "app/workbench/route/route_plots.h"
 #include "core/common/text.h"
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 #include "widgets/plot.h"
@@ -50,12 +51,7 @@ RoutePage::RoutePage(Workspace& workspace)
   tables_ = makeTables();
   QWidget* above = splitter("route/above", Qt::Horizontal, {{map_, 62}, {tables_, 38}});
   below_ = splitter("route/below", Qt::Horizontal, {{history_, 50}, {evidence_, 50}});
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 4, 0, 0);
-  column->setSpacing(4);
-  column->addWidget(banner_);
-  column->addWidget(bar_);
-  column->addWidget(splitter("route/rows", Qt::Vertical, {{above, 43}, {belief_, 24}, {below_, 33}}), 1);
+  stackRows(*this, {banner_, bar_, splitter("route/rows", Qt::Vertical, {{above, 43}, {belief_, 24}, {below_, 33}})});
 
   for (const Plot* plot : {history_, evidence_}) {
     connect(plot, &Plot::clicked, this, [this](double travel_m) {

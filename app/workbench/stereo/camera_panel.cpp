@@ -7,6 +7,7 @@
 
 #include "app/workbench/stereo/board_dialog.h"
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
 #include "widgets/parameter_panel.h"
 
@@ -29,7 +30,7 @@ Values shownValues(const Item& item) {
 CameraPanel::CameraPanel(Workspace& workspace)
     : session_(workspace.session<StereoSession>()),
       rig_(new QWidget),
-      file_(plainLabel()),
+      file_(shrinkingLabel()),
       forget_(new QPushButton("Remove")),
       spare_(new QPushButton),
       calibrate_(new QPushButton("From a chessboard…")),
@@ -39,7 +40,6 @@ CameraPanel::CameraPanel(Workspace& workspace)
   open->setObjectName("open-calibration");
   open->setToolTip("A calibration of Cairn, OpenCV, ROS, Kalibr, KITTI or Middlebury.");
   calibrate_->setToolTip("Calibrates the cameras from these pairs, which must show a chessboard.");
-  file_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* details = new QToolButton;
   details->setText("Typed values");
   details->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/workbench/stereo/label_boxes.h"
+#include "widgets/labels.h"
 
 namespace cairn::stereo {
 namespace {
@@ -27,26 +27,17 @@ void drawRing(QPainter& painter, QPointF centre, double radius, const QColor& co
   }
 }
 
-/// Each label takes the first corner of its circle where it covers no other, and drops the distance if it must.
+/// A label drops its distance where there is no room for it.
 void drawLabels(QPainter& painter, const Viewport& viewport,
                 const std::vector<std::pair<QPointF, const Snapshot::Mark*>>& marks, bool distances) {
-  std::vector<QRectF> taken;
-  taken.reserve(2 * marks.size());
-  for (const auto& [centre, mark] : marks)
-    taken.emplace_back(centre - QPointF(kMarkRadius, kMarkRadius), QSizeF(2, 2) * kMarkRadius);
+  Labels labels(painter, viewport.rect(), viewport.theme);
+  for (const auto& [centre, mark] : marks) labels.keepClear(centre, kMarkRadius);
   for (const auto& [centre, mark] : marks) {
     const QString number = QString::number(mark->number);
-    const auto place = [&, at = centre](const QString& text, bool anyway) {
-      const QSizeF size(painter.fontMetrics().horizontalAdvance(text) + 6, 15);
-      auto box = freeBoxBeside(at, size, 8, viewport.rect(), taken);
-      if (!box && anyway) box = QRectF(at + QPointF(8, -16), size);
-      if (box) drawLabel(painter, taken.emplace_back(*box).topLeft() - QPointF(8, -16), text, viewport.theme);
-      return box.has_value();
-    };
     if (distances && mark->position &&
-        place(number + QString(": %1 m").arg(mark->position->distance_m, 0, 'f', 2), false))
+        labels.tryBeside(centre, number + QString(": %1 m").arg(mark->position->distance_m, 0, 'f', 2)))
       continue;
-    if (!place(number, false)) place(number, true);
+    labels.drawBeside(centre, number);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "app/workbench/stereo/board_dialog.h"
 #include "core/formats/qt_text.h"
+#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::stereo {
@@ -19,7 +20,7 @@ SourceBar::SourceBar(Workspace& workspace)
       stop_(new QPushButton("Stop")),
       live_(new QPushButton("Back to live")),
       calibrate_(new QPushButton("Calibrate…")),
-      rig_(plainLabel()),
+      rig_(shrinkingLabel()),
       guidance_(plainLabel()),
       guide_(makeGuide()) {
   sources_->setObjectName("cameras");
@@ -30,7 +31,6 @@ SourceBar::SourceBar(Workspace& workspace)
   calibrate_->setToolTip(
       "Finds the heads' zero angles and trains the net, from a chessboard that you put where you are told.");
   rig_->setObjectName("rig");
-  rig_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
   auto* row = new QHBoxLayout;
   row->addWidget(sources_);

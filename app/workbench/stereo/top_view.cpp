@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/workbench/stereo/label_boxes.h"
+#include "widgets/labels.h"
 #include "widgets/plot_chart.h"
 
 namespace cairn::stereo {
@@ -19,9 +19,7 @@ QPointF groundPoint(const Position& place, double further_m = 0) {
   return groundPoint(place.azimuth_rad, std::max(place.distance_m + further_m, 0.0) * std::cos(place.elevation_rad));
 }
 
-/// Returns where their labels are.
-std::vector<QRectF> drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m) {
-  std::vector<QRectF> labels;
+void drawRangeRings(QPainter& painter, const Viewport& viewport, double reach_m, Labels& labels) {
   const QPointF origin = viewport.toView({});
   const double step_m = roundStep(reach_m / 4, 1);
   painter.setBrush(Qt::NoBrush);
@@ -29,13 +27,8 @@ std::vector<QRectF> drawRangeRings(QPainter& painter, const Viewport& viewport, 
     const double radius = ring * step_m * viewport.zoom();
     painter.setPen(viewport.theme.grid());
     painter.drawEllipse(origin, radius, radius);
-    painter.setPen(viewport.theme.colour(Hue::kGrey));
-    const QString text = QString("%1 m").arg(ring * step_m);
-    const double width = painter.fontMetrics().horizontalAdvance(text);
-    labels.emplace_back(origin + QPointF(-width / 2, 2 - radius), QSizeF(width, 12));
-    painter.drawText(labels.back(), Qt::AlignCenter | Qt::TextDontClip, text);
+    labels.tryAt(origin + QPointF(0, 9 - radius), QString("%1 m").arg(ring * step_m));
   }
-  return labels;
 }
 
 void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& snapshot, double reach_m,
@@ -47,11 +40,11 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme.colour(Hue::kSky, 0.12));
   painter.drawPolygon(QPolygonF({viewport.toView({}), ray_end(1), ray_end(0), ray_end(-1)}));
-  std::vector<QRectF> taken = drawRangeRings(painter, viewport, reach_m);
+  Labels labels(painter, viewport.rect(), theme);
+  for (const Snapshot::Mark& mark : snapshot.marks) labels.keepClear(viewport.toView(groundPoint(*mark.position)), 3);
+  drawRangeRings(painter, viewport, reach_m, labels);
   drawRobot(painter, viewport.toView({}), {0, -1}, theme);
 
-  for (const Snapshot::Mark& mark : snapshot.marks)
-    taken.emplace_back(viewport.toView(groundPoint(*mark.position)) - QPointF(2, 2), QSizeF(4, 4));
   for (size_t i = 0; i < snapshot.marks.size(); ++i) {
     const Position& place = *snapshot.marks[i].position;
     const QPointF centre = viewport.toView(groundPoint(place));
@@ -61,14 +54,7 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
     painter.setPen(i == selected && !viewport.is_figure ? QPen(theme.colour(Hue::kBlue), 5) : QPen(Qt::NoPen));
     painter.setBrush(theme.colour(Hue::kRed));
     painter.drawEllipse(centre, 2.5, 2.5);
-
-    const QString number = QString::number(snapshot.marks[i].number);
-    const QSizeF size(painter.fontMetrics().horizontalAdvance(number) + 2, 12);
-    const auto free = freeBoxBeside(centre, size, 3, viewport.rect(), taken);
-    if (!free) continue;
-    const QRectF label = taken.emplace_back(*free);
-    painter.setPen(theme.ink());
-    painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, number);
+    labels.tryBeside(centre, QString::number(snapshot.marks[i].number));
   }
 }
 

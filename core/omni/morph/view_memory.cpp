@@ -177,10 +177,4 @@ Match ViewMemory::compare(const Ring& appearance, const Match& rough) const {
   return {rough.view, Difference(appearance.turned(-turn), view).mismatch(), wrapped(turn * column_rad)};
 }
 
-std::vector<Match> ViewMemory::compareAll(const Ring& appearance) const {
-  std::vector<Match> matches = glance(appearance);
-  for (Match& match : matches) match = compare(appearance, match);
-  return matches;
-}
-
 }  // namespace cairn::omni

@@ -29,8 +29,6 @@ class ViewMemory {
   [[nodiscard]] std::vector<Match> glance(const Ring& appearance) const;
   /// A rough match made exact, with blocked sectors left out. It costs about 3 us.
   [[nodiscard]] Match compare(const Ring& appearance, const Match& rough) const;
-  /// An exact match for every view.
-  [[nodiscard]] std::vector<Match> compareAll(const Ring& appearance) const;
 
  private:
   static constexpr size_t kBands = 4;

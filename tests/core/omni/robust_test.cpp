@@ -70,7 +70,9 @@ class RobustTest : public QObject {
     ViewMemory memory;
     for (const View& view : studio_.line(20, 0.2)) memory.add(appearanceOf(view.panorama));
     for (const double turn_rad : {-3.0, -1.1, 0.0, 0.7, 2.0}) {
-      const std::vector<Match> matches = memory.compareAll(appearanceOf(studio_.at({4.42, 2}, turn_rad)));
+      const Ring seen = appearanceOf(studio_.at({4.42, 2}, turn_rad));
+      std::vector<Match> matches = memory.glance(seen);
+      for (Match& match : matches) match = memory.compare(seen, match);
       const Match best = std::ranges::min(matches, {}, &Match::mismatch);
       QCOMPARE(best.view, size_t{17});
       CAIRN_NEAR(best.turn_rad, turn_rad, 0.02);

@@ -12,6 +12,7 @@
 #include "widgets/banner.h"
 #include "widgets/picture_view.h"
 #include "widgets/plot.h"
+#include "widgets/table_view.h"
 
 namespace cairn::omni {
 
@@ -53,6 +54,9 @@ class PanoramaPageTest : public QObject {
       QCOMPARE(plot.curves[2].series.size(), size_t{9});
       QCOMPARE(plot.curves[1].series.size() + plot.curves[3].series.size(), size_t{43});
     }
+    const Table scores = window.get<TableView>("scores").table();
+    QCOMPARE(scores.columns.at(2), "if located");
+    QVERIFY(std::stod(scores.row(1)[2].text()) < 0.25 * std::stod(scores.row(1)[1].text()));
     for (const char* name : {"mirror", "panorama", "weights", "estimates", "overlap", "places"}) {
       QCOMPARE(test::failureOf(exportByName(window, name, scratch_.path("view.svg"), {})), "");
     }
