@@ -75,24 +75,18 @@ PlotContent overlapPlot(const Study& study) {
 
 // The guesses at unknown places swamp a mean, so the located images are also scored alone.
 Table scoresTable(const Study& study) {
-  std::vector<std::string> columns{"tested images"};
-  const std::vector<std::string> figures = Score::columnsAfter({});
+  const std::vector<bool> tested = inverted(study.set.taught);
   std::vector<Table::Row> rows;
-  for (size_t i = 0; study.has_places && study.own.model && i < figures.size(); ++i) rows.push_back({figures[i]});
-  const auto add = [&](const Trial& trial, const std::string& name, const std::vector<bool>& chosen) {
-    columns.push_back(name);
-    const Table::Row cells = Score::of(trial.estimates, study.set.places, chosen).cellsAfter({});
-    for (size_t i = 0; i < rows.size(); ++i) rows[i].push_back(cells[i]);
-  };
   for (const Trial* trial : {&study.own, &study.other}) {
-    if (trial->estimates.empty()) continue;
-    const std::vector<bool> tested = inverted(study.set.taught);
+    if (!study.has_places || trial->estimates.empty()) continue;
     std::vector<bool> located = tested;
-    for (size_t i = 0; i < located.size(); ++i) located[i] = tested[i] && trial->estimates[i] && trial->estimates[i]->is_located;
-    add(*trial, trial->name, tested);
-    if (located != tested) add(*trial, "if located", located);
+    for (size_t i = 0; i < located.size(); ++i)
+      located[i] = tested[i] && trial->estimates[i] && trial->estimates[i]->is_located;
+    rows.push_back(Score::of(trial->estimates, study.set.places, tested).cellsAfter({trial->name}));
+    if (located != tested)
+      rows.push_back(Score::of(trial->estimates, study.set.places, located).cellsAfter({trial->name + ", located"}));
   }
-  return Table::of(columns, rows);
+  return Table::of(Score::columnsAfter({"tested images"}), rows);
 }
 
 }  // namespace cairn::omni

@@ -55,8 +55,8 @@ class PanoramaPageTest : public QObject {
       QCOMPARE(plot.curves[1].series.size() + plot.curves[3].series.size(), size_t{43});
     }
     const Table scores = window.get<TableView>("scores").table();
-    QCOMPARE(scores.columns.at(2), "if located");
-    QVERIFY(std::stod(scores.row(1)[2].text()) < 0.25 * std::stod(scores.row(1)[1].text()));
+    QCOMPARE(scores.row(1)[0].text(), "robust, located");
+    QVERIFY(std::stod(scores.row(1)[2].text()) < 0.25 * std::stod(scores.row(0)[2].text()));
     for (const char* name : {"mirror", "panorama", "weights", "estimates", "overlap", "places"}) {
       QCOMPARE(test::failureOf(exportByName(window, name, scratch_.path("view.svg"), {})), "");
     }
