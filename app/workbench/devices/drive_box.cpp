@@ -5,8 +5,8 @@
 
 #include "app/project/devices/pilots.h"
 #include "core/formats/qt_text.h"
-#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 
 namespace cairn::devices {
 namespace {

@@ -11,8 +11,8 @@
 #include "app/workbench/project_tree.h"
 #include "core/common/text.h"
 #include "core/formats/qt_text.h"
-#include "widgets/layouts.h"
 #include "widgets/banner.h"
+#include "widgets/layouts.h"
 #include "widgets/plot.h"
 #include "widgets/splitter.h"
 #include "widgets/table_view.h"
@@ -56,7 +56,8 @@ void PanoramaPage::arrange() {
   QWidget* pictures = splitter("panorama/pictures", Qt::Horizontal, {{mirror_, 40}, {strips, 60}});
   plots_ = splitter("panorama/plots", Qt::Horizontal, {{own_plot_, 50}, {other_plot_, 50}});
   below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables_, 50}});
-  stackRows(*this, {banner_, verdict_, splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
+  stackRows(*this,
+            {banner_, verdict_, splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
 }
 
 QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(workspace_); }

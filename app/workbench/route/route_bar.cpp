@@ -6,8 +6,8 @@
 #include <QPushButton>
 
 #include "core/formats/qt_text.h"
-#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 
 namespace cairn::route {
 

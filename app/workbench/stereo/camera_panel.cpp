@@ -7,8 +7,8 @@
 
 #include "app/workbench/stereo/board_dialog.h"
 #include "core/formats/qt_text.h"
-#include "widgets/layouts.h"
 #include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 #include "widgets/parameter_panel.h"
 
 namespace cairn::stereo {

@@ -11,9 +11,9 @@
 #include "app/workbench/stereo/source_bar.h"
 #include "app/workbench/stereo/top_view.h"
 #include "core/formats/qt_text.h"
-#include "widgets/layouts.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
+#include "widgets/layouts.h"
 #include "widgets/splitter.h"
 
 namespace cairn::stereo {
@@ -51,7 +51,8 @@ StereoPage::StereoPage(Workspace& workspace)
   pictures->addWidget(why_, 1, 0, 1, 2);
   pictures->setRowStretch(0, 1);
   QWidget* below = splitter("stereo/below", Qt::Horizontal, {{top_, 30}, {tabs_, 70}});
-  stackRows(*this, {banner_, new SourceBar(workspace), splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
+  stackRows(*this,
+            {banner_, new SourceBar(workspace), splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
 
   connect(top_, &TopView::markClicked, this, &StereoPage::focusOnMark);
   connect(tabs_, &InnerTabs::markChosen, this, &StereoPage::focusOnMark);
