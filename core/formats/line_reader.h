@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/formats/unpacking_file.h"
+#include "core/formats/text_file.h"
 
 namespace cairn {
 
@@ -13,7 +13,7 @@ class DamagedLine : public Error {
   using Error::Error;
 };
 
-/// The lines of a UTF-8 text file of any size, packed or not, with any line ends. Throws Error.
+/// The lines of a text file of any size, packed or not, with any line ends. Throws Error.
 class LineReader {
  public:
   /// So many bytes after each line may be read, for parsers that take many at once. They mean nothing.
@@ -43,7 +43,7 @@ class LineReader {
   void refill();
 
   Path path_;
-  UnpackingFile file_;
+  TextFile file_;
   std::vector<char> buffer_;
   std::string_view unread_;
   std::string_view line_;

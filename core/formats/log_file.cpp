@@ -5,6 +5,8 @@
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/bag_log.h"
 #include "core/formats/carmen_source.h"
+#include "core/formats/no_echo.h"
+#include "core/formats/other_file.h"
 #include "core/formats/table_source.h"
 
 namespace cairn {
@@ -17,6 +19,9 @@ std::unique_ptr<FileSource> sourceFor(LineReader& lines, const LogOptions& optio
   if (first_lines.empty()) {
     throw Error("{}: the file is {}", lines.path().string(),
                 lines.isCutShort() ? "cut short before its first line" : "empty");
+  }
+  if (const auto kind = otherKindOf(first_lines)) {
+    throw Error("{}: this is no range log, but {}", lines.path().string(), *kind);
   }
   if (CarmenSource::recognises(first_lines)) return std::make_unique<CarmenSource>(lines, options);
   return std::make_unique<TableSource>(lines, options);
@@ -51,6 +56,7 @@ LoadedLog readText(const Path& path, const LogOptions& options, const Progress& 
     loaded.notes.push_back(fmt::format("the file is cut short in line {}; the {} records before it are loaded",
                                        *cut_at_line, loaded.log.size()));
   }
+  dropUndeclaredNoEcho(loaded);
   return loaded;
 }
 

@@ -88,14 +88,27 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
   return free;
 }
 
+[[noreturn]] void failForWantOfBearings(const TableReader& table) {
+  const std::vector<Heading>& headings = table.headings();
+  std::string found;
+  if (!table.hasHeader()) {
+    found = fmt::format("this is a table of {} columns without a header; say what each holds (--columns). ",
+                        headings.size());
+  } else if (std::ranges::none_of(headings, looksLikeSensor)) {
+    std::vector<std::string> titles;
+    for (size_t i = 0; i < std::min<size_t>(headings.size(), 6); ++i) titles.push_back(excerpt(headings[i].text));
+    found = fmt::format("this is a table of {}{}, and no column is named as a range reading. ", joined(titles),
+                        headings.size() > titles.size() ? " and more" : "");
+  }
+  table.failInHeader(fmt::format(
+      "{} does not say where its sensors point. Name their columns like range_90deg, or give a layout (--layout): a "
+      "layout file, or one of {}",
+      found.empty() ? "the log" : found + "If it is a range log, it", joined(builtInLayouts())));
+}
+
 // In the order of their bearings, so that the order of the columns does not matter.
 Rig rigFromNames(const TableReader& table, Columns& stated) {
-  if (stated.empty()) {
-    table.failInHeader(
-        "the log does not say where its sensors point. Name their columns like range_90deg, or give "
-        "a layout (--layout): a layout file, or one of " +
-        joined(builtInLayouts()));
-  }
+  if (stated.empty()) failForWantOfBearings(table);
   const auto key = [&](size_t column) {
     return std::pair(bearingIn(table.headings()[column]).value_or(0), table.headings()[column].stem);
   };

@@ -8,6 +8,7 @@ namespace cairn::omni {
 namespace {
 
 constexpr FileFormat kMirrorFormat{"cairn-omni-mirror", 1};
+constexpr std::string_view kOcamCalibOpening = "#polynomial coefficients";
 
 /// The words of the next line that holds any, each a number.
 std::vector<std::string> nextNumbers(LineReader& lines, std::string_view subject, size_t count = 0) {
@@ -58,6 +59,14 @@ Result<Mirror> loadMirror(const Path& path) {
 
 Result<void> saveMirror(const Mirror& mirror, const Path& path) {
   return JsonWriter(kMirrorFormat).set("mirror", JsonWriter(Mirror::schema().valuesOf(mirror))).save(path);
+}
+
+bool isMirrorFile(const Path& path) {
+  const auto is_ocam_calib = [&] {
+    LineReader lines(path);
+    return lines.next() && lines.line().starts_with(kOcamCalibOpening);
+  };
+  return formatNameOf(path) == kMirrorFormat.name || guarded(is_ocam_calib).value_or(false);
 }
 
 }  // namespace cairn::omni

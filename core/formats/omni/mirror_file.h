@@ -11,5 +11,7 @@ inline constexpr std::string_view kMirrorFileName = "mirror.json";
 /// Cairn's own mirror file, or OCamCalib's calib_results.txt, which leaves the rings to be found.
 [[nodiscard]] Result<Mirror> loadMirror(const Path& path);
 [[nodiscard]] Result<void> saveMirror(const Mirror& mirror, const Path& path);
+/// Judged by the format that it names, or by the comment that OCamCalib begins with.
+bool isMirrorFile(const Path& path);
 
 }  // namespace cairn::omni

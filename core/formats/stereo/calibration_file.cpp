@@ -12,7 +12,7 @@ namespace {
 
 using Fields = CalibrationFields;
 
-enum class Dialect { kNone, kCairn, kOpenCv, kRos, kOst, kKalibr, kKitti, kMiddlebury };
+enum class Dialect { kNone, kCairn, kOpenCv, kRos, kOst, kKalibr, kKitti, kMiddlebury, kZed };
 
 constexpr uintmax_t kLargestCalibrationBytes = 1'000'000;
 
@@ -37,6 +37,7 @@ Dialect dialectOf(const std::string& text) {
   if (holds("cam0") && holds("intrinsics")) return Dialect::kKalibr;
   if (holds("cam0") && holds("baseline")) return Dialect::kMiddlebury;
   if (holds("P_rect_0") || (holds("P0:") && holds("P1:"))) return Dialect::kKitti;
+  if (holds("[LEFT_CAM_") && holds("[STEREO]")) return Dialect::kZed;
   return Dialect::kNone;
 }
 
@@ -187,6 +188,10 @@ Rig foreignRig(const Path& path, const std::string& text, KittiCameras kitti_cam
       return kittiRig(Fields::fromAssignments(text), kitti_cameras);
     case Dialect::kMiddlebury:
       return middleburyRig(Fields::fromAssignments(text));
+    case Dialect::kZed:
+      throw Error(
+          "it is a ZED camera's factory calibration, which Cairn does not read. Use the left.yaml and right.yaml or "
+          "the bag of its ROS driver, or calibrate it with `stereo calibrate`");
     default:
       throw Error("it is no stereo calibration of Cairn, OpenCV, ROS, Kalibr, KITTI or Middlebury");
   }

@@ -74,6 +74,26 @@ class CarmenTest : public QObject {
     QCOMPARE(survey(orThrow(test::loadText(scan(0) + scan(1) + scan(2))).log).no_echo_m, 81.83F);
   }
 
+  void anUndeclaredNoEchoValueIsNoRange() {
+    const auto log_with_farthest = [](bool wandering) {
+      std::string text;
+      for (int record = 0; record < 60; ++record) {
+        text += "FLASER 180";
+        for (int beam = 0; beam < 180; ++beam) text += beam / 3 == (wandering ? record : 0) ? " 50.00" : " 3.5";
+        text += fmt::format(" 0 0 0 {0} 0 0 {0} host {0}\n", record);
+      }
+      return orThrow(test::loadText(text)).log;
+    };
+    const RangeLog log = log_with_farthest(true);
+    QVERIFY(std::isnan(log.rangesM(59)[179]));
+    QCOMPARE(log.rangesM(59)[0], 3.5F);
+    QCOMPARE(survey(log).no_echo_m, 50.0F);
+    QCOMPARE(log.lengthM(), 59.0);
+    QCOMPARE(log.timesS().back(), 59.0);
+    // The same beams each time see a real corner.
+    QCOMPARE(log_with_farthest(false).rangesM(59)[0], 50.0F);
+  }
+
   void aDamagedLineIsNamed() {
     const auto failure = [](const std::string& line) {
       return test::failureOf(test::loadText(scan(0) + line + scan(2)));

@@ -1,6 +1,7 @@
 #include <zlib.h>
 
 #include <QRegularExpression>
+#include <QStringEncoder>
 #include <random>
 
 #include "core/common/log_survey.h"
@@ -35,6 +36,35 @@ class TextFileTest : public QObject {
     const QString expected = QString::fromStdString(longLog(150'000));
     for (const char* line_end : {"\r\n", "\r"})
       QVERIFY(test::plainOf(test::loadText(longLog(150'000, line_end))) == expected);
+  }
+
+  void unicodeTextIsReadByItsByteOrderMark() {
+    // Long enough for a character of two units to fall on the edge of a block.
+    QString text = "name\tx_m\r\n";
+    for (int i = 0; i < 100'000; ++i) text += QString("Kü😀走\t%1\r\n").arg(i);
+    for (const auto encoding : {QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
+      const QByteArray bytes = QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(text);
+      const test::Scratch scratch;
+      orThrow(writeFile(scratch.path("names.txt"), bytes.toStdString()));
+      LineReader lines(scratch.path("names.txt"));
+      TableReader table(lines, [](const Heading& heading) { return heading.stem == "name" || heading.stem == "x"; });
+      int rows = 0;
+      for (; table.next(); ++rows) QVERIFY(table.text(0) == "Kü😀走" && table.number({1}) == rows);
+      QCOMPARE(rows, 100'000);
+      CAIRN_NEAR(lines.shareRead(), 1, 1e-6);
+    }
+  }
+
+  void filesThatLieBesideLogsAreCalledWhatTheyAre() {
+    for (const auto& [text, kind] : {std::pair("%YAML:1.0\n---\nunwrapper:\n   inner: 0.\n", "settings for unwrapping"),
+                                     {"%YAML:1.0\n---\nmetadata:\n   type: grid\n", "BoB robotics image database"},
+                                     {"[LEFT_CAM_2K] \nfx=1400\n", "ZED"},
+                                     {"#polynomial coefficients for the DIRECT mapping\n2 -100 0\n", "OCamCalib"},
+                                     {"{\n  \"format\": \"cairn-world\",\n  \"version\": 1\n}\n", "a cairn-world file"},
+                                     {"pair,side,record\n0,a,4\n0,a,5\n", "a table of 'pair', 'side', 'record'"},
+                                     {"1 2 3\n4 5 6\n", "3 columns without a header"}}) {
+      CAIRN_CONTAINS(test::failureOf(test::loadText(text)), kind);
+    }
   }
 
   void numbersAreThoseOfTheStandardLibrary() {
