@@ -19,10 +19,14 @@ constexpr double kSamePlaceM = 0.6;
 
 // All in the logarithm of odds.
 constexpr double kSupportToLocate = 14;
+constexpr double kSupportBesideProof = 10;
+constexpr double kProofToLocate = 14;
 constexpr double kLeadToLocate = 5;
 constexpr double kUneaseToSearch = 1.5;
 constexpr double kDoubtToLose = 8;
 constexpr double kCostOfBeingCarried = 6;
+// In another building each step is a new chance of a likeness, so proof does not lightly disown what came before.
+constexpr double kCostOfFreshProof = 12;
 constexpr double kCostOfBeingAtEnd = 3;
 constexpr double kHopelessLag = 12;
 
@@ -48,7 +52,7 @@ std::string nameOf(Status status) {
 void Belief::advance(Moment moment) {
   for (Track& track : tracks_) {
     if (!moments_.empty()) track.move(moments_.back().odometry.toInner(moment.odometry), settings_.slip);
-    track.supports.push_back(track.absorb(moment));
+    track.backings.push_back(track.absorb(moment));
   }
   moments_.push_back(std::move(moment));
   const auto first = std::ranges::lower_bound(moments_, moments_.back().progress_m - kMemoryM, {}, &Moment::progress_m);
@@ -111,7 +115,7 @@ void Belief::loosen() {
 void Belief::keepMoments(size_t count) {
   while (moments_.size() > count) moments_.pop_front();
   for (Track& track : tracks_) {
-    while (track.supports.size() > count) track.supports.pop_front();
+    while (track.backings.size() > count) track.backings.pop_front();
   }
 }
 
@@ -125,11 +129,11 @@ double Belief::mostDoubt() const {
 // Page's test: the robot is lost once support has fallen far enough from its peak, which is also when it went astray.
 void Belief::watchLeader() {
   Track& leader = tracks_.front();
-  doubt_ = std::max(0.0, doubt_ - leader.supports.back());
+  doubt_ = std::max(0.0, doubt_ - leader.backings.back().support);
   doubtful_moments_ = doubt_ > 0 ? doubtful_moments_ + 1 : 0;
-  const double usual = std::accumulate(leader.supports.begin(), leader.supports.end(), 0.0) /
-                       static_cast<double>(leader.supports.size());
-  unease_ = std::max(0.0, unease_ + std::max(usual, 0.0) / 2 - leader.supports.back());
+  double usual = 0;
+  for (const Backing& backing : leader.backings) usual += backing.support / static_cast<double>(leader.backings.size());
+  unease_ = std::max(0.0, unease_ + std::max(usual, 0.0) / 2 - leader.backings.back().support);
   uneasy_moments_ = unease_ > 0 ? uneasy_moments_ + 1 : 0;
   if (doubt_ < mostDoubt() && isOnRoute(leader) && leader.spread().along_m < kWidestSpreadM) {
     if (unease_ < kUneaseToSearch || leader.credit > 0) return;
@@ -146,18 +150,39 @@ void Belief::watchLeader() {
   last_search_m_.reset();
 }
 
-// The support since the start of memory, or since whichever later moment the robot is best taken to have come here.
-double Belief::scoreOf(const Track& track) const {
+// The sum since the start of memory, or since whichever later moment the robot is best taken to have come here.
+double Belief::bestSumOf(const Track& track, double Backing::*kind, double cost_of_being_carried) const {
   double sum = 0;
-  double best = -kCostOfBeingCarried;
-  for (auto support = track.supports.rbegin(); support != track.supports.rend(); ++support) {
-    sum += *support;
-    best = std::max(best, sum - kCostOfBeingCarried);
+  double best = -cost_of_being_carried;
+  for (auto backing = track.backings.rbegin(); backing != track.backings.rend(); ++backing) {
+    sum += (*backing).*kind;
+    best = std::max(best, sum - cost_of_being_carried);
   }
-  if (track.supports.size() == moments_.size()) best = std::max(best, sum);
+  return track.backings.size() == moments_.size() ? std::max(best, sum) : best;
+}
+
+double Belief::scoreOf(const Track& track) const {
   // Where a route ends at its own start, the robot is more likely about to drive it than just done.
   const bool is_at_end = chain_->routeM(track.node()) > chain_->route().lengthM() - 1;
-  return best + track.credit - (is_at_end ? kCostOfBeingAtEnd : 0);
+  return bestSumOf(track, &Backing::support, kCostOfBeingCarried) + track.credit - (is_at_end ? kCostOfBeingAtEnd : 0);
+}
+
+// Over every other place.
+double Belief::leadOfBest() const {
+  const Track& leader = tracks_.front();
+  const auto rival = std::ranges::find_if(tracks_, [&](const Track& track) { return !isSamePlace(track, leader); });
+  return rival == tracks_.end() ? std::numeric_limits<double>::infinity() : scoreOf(leader) - scoreOf(*rival);
+}
+
+// How much more than enough speaks for the best track against the robot being in some place that was never taught.
+double Belief::marginOfBest() const {
+  const Track& leader = tracks_.front();
+  const auto gives_proof = [](const Verdict& verdict) { return verdict.proof.has_value(); };
+  if (std::ranges::none_of(leader.verdicts(), gives_proof)) return scoreOf(leader) - settings_.caution * kSupportToLocate;
+  // A near rival shows that places like this one are common, in other buildings too.
+  const double needed = settings_.caution * kProofToLocate + std::max(kHopelessLag - leadOfBest(), 0.0);
+  return std::min(scoreOf(leader) - settings_.caution * kSupportBesideProof,
+                  bestSumOf(leader, &Backing::proof, kCostOfFreshProof) - needed);
 }
 
 // Follows a candidate back through memory while that bears it out, then forward again, so that it is judged on the
@@ -171,7 +196,7 @@ std::optional<Track> Belief::trace(const Candidate& candidate, double score_to_b
   double peak = -std::numeric_limits<double>::infinity();
   for (size_t i = moments_.size(); i-- > 0 && sum > peak - kCostOfBeingCarried;) {
     if (i + 1 < moments_.size()) probe.move(moments_[i + 1].odometry.toInner(moments_[i].odometry), settings_.slip);
-    sum += probe.absorb(moments_[i]);
+    sum += probe.absorb(moments_[i]).support;
     peak = std::max(peak, sum);
     if (sum == peak || (i == 0 && sum > peak - kCostOfBeingCarried)) {
       first = i;
@@ -181,7 +206,7 @@ std::optional<Track> Belief::trace(const Candidate& candidate, double score_to_b
   if (peak < score_to_beat) return std::nullopt;
   for (size_t i = first; i < moments_.size(); ++i) {
     if (i > first) track.move(moments_[i - 1].odometry.toInner(moments_[i].odometry), settings_.slip);
-    track.supports.push_back(track.absorb(moments_[i]));
+    track.backings.push_back(track.absorb(moments_[i]));
   }
   return track;
 }
@@ -230,10 +255,8 @@ void Belief::prune() {
 void Belief::decide() {
   if (tracks_.empty() || searched_m_ < chain_->route().lengthM()) return;
   const Track& leader = tracks_.front();
-  const double score = scoreOf(leader);
-  const auto rival = std::ranges::find_if(tracks_, [&](const Track& track) { return !isSamePlace(track, leader); });
-  if (score < settings_.caution * kSupportToLocate || leader.supports.back() <= 0) return;
-  if (rival != tracks_.end() && score - scoreOf(*rival) < settings_.caution * kLeadToLocate) return;
+  if (marginOfBest() < 0 || leader.backings.back().support <= 0) return;
+  if (leadOfBest() < settings_.caution * kLeadToLocate) return;
   if (leader.spread().along_m > kWidestSpreadToLocateM) return;
   status_ = Status::kLocated;
   probation_ends_m_ = search_ends_m_ = moments_.back().progress_m + kProbationM;
@@ -247,7 +270,7 @@ std::vector<double> Belief::probabilities() const {
   if (tracks_.empty()) return odds;
   const double top = std::max(scoreOf(tracks_.front()), 0.0);
   for (const Track& track : tracks_) odds.push_back(std::exp(scoreOf(track) - top));
-  const double elsewhere = std::exp(settings_.caution * (kSupportToLocate - kLeadToLocate) - top);
+  const double elsewhere = std::exp(scoreOf(tracks_.front()) - marginOfBest() - settings_.caution * kLeadToLocate - top);
   const double total = std::accumulate(odds.begin(), odds.end(), elsewhere);
   for (double& value : odds) value /= total;
   return odds;

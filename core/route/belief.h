@@ -39,7 +39,10 @@ class Belief {
   void decide();
   [[nodiscard]] double mostDoubt() const;
   void keepMoments(size_t count);
+  [[nodiscard]] double bestSumOf(const Track& track, double Backing::*kind, double cost_of_being_carried) const;
   [[nodiscard]] double scoreOf(const Track& track) const;
+  [[nodiscard]] double leadOfBest() const;
+  [[nodiscard]] double marginOfBest() const;
   [[nodiscard]] bool isOnRoute(const Track& track) const;
 
   const Chain* chain_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <limits>
 #include <memory>
+#include <optional>
 
 #include "core/route/chain.h"
 
@@ -18,10 +20,20 @@ struct Difference {
   Kind kind = Kind::kAppeared;
 };
 
+/// Support forgives much, so as to keep hold of a place that has changed. That lets a place of the same build in
+/// another building pass too, and these are the stricter odds against that.
+struct Proof {
+  double per_m = 0;
+  /// The most travel that this one reading may stand for.
+  double most_m = std::numeric_limits<double>::infinity();
+};
+
 struct Verdict {
   /// For the robot being here, against its being in some place that merely resembles this one: the logarithm of the
   /// odds, for each metre over which the sensor goes on agreeing so well.
   double support_per_m = 0;
+  /// None if the support is proof enough.
+  std::optional<Proof> proof;
   /// The share of the reading that agrees with the route.
   double agreement = 1;
   std::vector<Difference> differences;

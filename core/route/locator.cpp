@@ -112,7 +112,7 @@ void Locator::advance(Moment moment) {
   if (was_located && belief_.status() != Status::kLocated) changes_.retract(last_sure_m_);
   if (belief_.tracks().empty()) return;
   const Track& leader = belief_.tracks().front();
-  if (leader.supports.back() > 0) last_sure_m_ = progress_m_;
+  if (leader.backings.back().support > 0) last_sure_m_ = progress_m_;
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     if (weights_m[channel] == 0) continue;
     const Verdict& verdict = leader.verdicts()[channel];

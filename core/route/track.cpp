@@ -124,16 +124,20 @@ void Track::correct(const Moment& moment) {
   }
 }
 
-double Track::absorb(const Moment& moment) {
+Backing Track::absorb(const Moment& moment) {
   correct(moment);
   node_ = chain_->nearestNode(pose_, node_);
-  double support = -strayingCostPerM(place()) * std::ranges::max(moment.weights_m);
+  const double straying = strayingCostPerM(place()) * std::ranges::max(moment.weights_m);
+  Backing backing{-straying, -straying};
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     if (!moment.evidence[channel]) continue;
     verdicts_[channel] = moment.evidence[channel]->judge(node_, pose_);
-    support += verdicts_[channel].support_per_m * moment.weights_m[channel];
+    const double support = verdicts_[channel].support_per_m * moment.weights_m[channel];
+    backing.support += support;
+    const std::optional<Proof>& proof = verdicts_[channel].proof;
+    backing.proof += proof ? proof->per_m * std::min(moment.weights_m[channel], proof->most_m) : support;
   }
-  return support;
+  return backing;
 }
 
 }  // namespace cairn::route

@@ -16,6 +16,13 @@ struct Moment {
   std::array<double, kChannelCount> weights_m{};
 };
 
+/// How well one moment bore out a track, in the logarithm of odds.
+struct Backing {
+  double support = 0;
+  /// The same, but with Verdict::proof from each sensor that gives one.
+  double proof = 0;
+};
+
 /// Standard deviations, in the robot's own frame.
 struct Spread {
   double along_m = 0;
@@ -31,8 +38,8 @@ class Track {
   /// `slip` scales the expected error of the step.
   void move(const Pose& step, double slip);
   void widen(const Spread& spread);
-  /// Narrows the pose by the moment's evidence, and returns that evidence's support for it.
-  double absorb(const Moment& moment);
+  /// Narrows the pose by the moment's evidence, and returns how well that evidence bears it out.
+  Backing absorb(const Moment& moment);
 
   [[nodiscard]] size_t node() const { return node_; }
   [[nodiscard]] const Pose& pose() const { return pose_; }
@@ -41,8 +48,8 @@ class Track {
   /// Of the last moment that had evidence of each sensor.
   [[nodiscard]] const std::array<Verdict, kChannelCount>& verdicts() const { return verdicts_; }
 
-  /// The support of each of the newest moments, oldest first.
-  std::deque<double> supports;
+  /// Of each of the newest moments, oldest first.
+  std::deque<Backing> backings;
   /// Stands for the support of moments that have been forgotten.
   double credit = 0;
 

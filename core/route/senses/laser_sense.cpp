@@ -18,6 +18,21 @@ constexpr double kWeightOfUnknown = 0.4;
 constexpr double kLaserSupportPerM = 40;
 constexpr double kLookalikeAgreement = 0.7;
 
+// Plain walls fit in any corridor of the same width; jambs, corners and furniture fit only in the taught one. So the
+// more of those a scan matches, the more of it may differ.
+constexpr double kOutOfLineM = 0.04;
+constexpr double kMisfitAllowed = 0.06;
+constexpr double kMisfitAllowedPerDetail = 0.3;
+constexpr double kLaserProofPerM = 200;
+
+/// Whether the ray ends out of line with its neighbours.
+bool showsDetail(const std::vector<Ray>& rays, size_t index) {
+  if (index == 0 || index + 1 == rays.size()) return false;
+  const Point before = rays[index - 1].end();
+  const Point chord = rays[index + 1].end() - before;
+  return std::abs(cross(chord, rays[index].end() - before)) > kOutOfLineM * length(chord);
+}
+
 /// Where the ray goes through a taught wall, well short of its own end.
 std::optional<Point> piercedWall(const LocalMap& map, const Ray& ray) {
   constexpr double kInWallM = 0.04;
@@ -53,14 +68,16 @@ class LaserEvidence final : public Evidence {
     const Frame outer(map.frame());
     Verdict verdict;
     double matched = 0;
+    double details = 0;
     double opposed = 0;
     double unknown = 0;
     std::optional<Point> last_pierced;
-    for (const Ray& own : rays_) {
-      const Ray ray = robot.toOuter(own);
+    for (size_t i = 0; i < rays_.size(); ++i) {
+      const Ray ray = robot.toOuter(rays_[i]);
       const double gap_m = map.wallDistanceM(ray.end());
       if (ray.echoes && gap_m < kOnWallM + 0.01 * ray.range_m) {
         ++matched;
+        if (showsDetail(rays_, i)) ++details;
       } else if (const auto wall = piercedWall(map, ray)) {
         ++opposed;
         // One beam alone may have grazed a corner.
@@ -74,7 +91,10 @@ class LaserEvidence final : public Evidence {
         ++unknown;
       }
     }
-    verdict.agreement = matched / (matched + opposed + kWeightOfUnknown * unknown + 1);
+    const double misfit = opposed + kWeightOfUnknown * unknown;
+    const double excess = (misfit - kMisfitAllowedPerDetail * details) / (matched + opposed + unknown + 1);
+    if (maps_->holdFineDetail()) verdict.proof = Proof{kLaserProofPerM * (kMisfitAllowed - excess)};
+    verdict.agreement = matched / (matched + misfit + 1);
     verdict.support_per_m = kLaserSupportPerM * (verdict.agreement - kLookalikeAgreement);
     // Corridors agree with each other more than half, so a shortfall says more than a surplus.
     if (verdict.support_per_m < 0) verdict.support_per_m *= 2;

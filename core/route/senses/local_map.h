@@ -2,7 +2,7 @@
 
 #include "core/common/progress.h"
 #include "core/route/evidence.h"
-#include "core/route/senses/beams.h"
+#include "core/route/senses/taught_pulses.h"
 
 namespace cairn::route {
 
@@ -83,12 +83,17 @@ class RangeMaps {
   RangeMaps(const Chain& chain, const Progress& progress);
 
   [[nodiscard]] const LocalMap& at(size_t node) const { return maps_[indexAt(chain_->routeM(node))]; }
+  /// Whether a laser taught them, with a scan each metre or closer, so that all it sees again should be in them.
+  [[nodiscard]] bool holdFineDetail() const { return hold_fine_detail_; }
+  [[nodiscard]] TaughtPulses pulsesAbout(size_t node, const Pose& pose) const { return {*chain_, beams_, node, pose}; }
   [[nodiscard]] std::vector<Candidate> propose(std::span<const Point> echoes, double from_m, double to_m) const;
 
  private:
   [[nodiscard]] size_t indexAt(double route_m) const;
 
   const Chain* chain_;
+  Beams beams_;
+  bool hold_fine_detail_;
   std::vector<LocalMap> maps_;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/common/statistics.h"
 #include "core/route/senses/senses.h"
 
 namespace cairn::route {
@@ -44,8 +45,8 @@ Pairing pairUp(const Rig& own, const Rig& taught, double turn_rad) {
 
 class ProfileSense final : public Sense {
  public:
-  ProfileSense(const Chain& chain, const Rig& rig)
-      : chain_(&chain), horizon_m_(std::min(Beams(rig).horizonM(), Beams(chain.route().rig).horizonM())) {
+  ProfileSense(const Chain& chain, const Rig& rig, std::optional<double> agreement_to_prove = {})
+      : chain_(&chain), agreement_to_prove_(agreement_to_prove), horizon_m_(std::min(Beams(rig).horizonM(), Beams(chain.route().rig).horizonM())) {
     for (const double turn_deg : kTurnsTriedDeg) pairings_.push_back(pairUp(rig, chain.route().rig, radians(turn_deg)));
     for (const Sensor& sensor : chain.route().rig.sensors) {
       const double sine = std::sin(sensor.mount.heading_rad);
@@ -61,6 +62,7 @@ class ProfileSense final : public Sense {
   std::unique_ptr<Evidence> see(const Observation& observation) override;
 
   [[nodiscard]] bool canCompare() const { return !pairings_.empty(); }
+  [[nodiscard]] std::optional<double> agreementToProve() const { return agreement_to_prove_; }
   [[nodiscard]] const Chain& chain() const { return *chain_; }
   [[nodiscard]] const std::vector<size_t>& scans() const { return scans_; }
 
@@ -92,6 +94,7 @@ class ProfileSense final : public Sense {
 
  private:
   const Chain* chain_;
+  std::optional<double> agreement_to_prove_;
   double horizon_m_;
   std::vector<Pairing> pairings_;
   std::vector<size_t> scans_;
@@ -111,6 +114,9 @@ class ProfileEvidence final : public Evidence {
   [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
     const double agreement = agreementAt(node, pose);
     Verdict verdict{.support_per_m = kProfileSupportPerM * (agreement - kChance), .agreement = agreement};
+    if (const auto needed = sense_->agreementToProve()) {
+      verdict.proof = {kProfileSupportPerM * (agreement - *needed), kScanReachM};
+    }
     if (agreement < 0.8 * kChance) verdict.differences.push_back({pose.position, Difference::Kind::kLooksDifferent});
     return verdict;
   }
@@ -146,10 +152,31 @@ std::unique_ptr<Evidence> ProfileSense::see(const Observation& observation) {
   return std::make_unique<ProfileEvidence>(*this, observation.ranges_m);
 }
 
+/// Where the route's own places resemble each other by more than kChance, so will those of a building like it. None if
+/// they do not, or if the scans lie too far apart to tell.
+std::optional<double> agreementToProveOn(const Chain& chain) {
+  constexpr double kOtherPlaceM = 2;
+  constexpr double kAskedPerExcess = 1.6;
+  constexpr double kMostAgreementAsked = 0.65;
+  const ProfileSense taught(chain, chain.route().rig);
+  if (static_cast<double>(taught.scans().size()) < 2 * chain.route().lengthM() / kScanReachM) return std::nullopt;
+  const std::vector<size_t> others = evenlyChosen(taught.scans(), 400);
+  std::vector<double> likenesses;
+  for (const size_t node : evenlyChosen(taught.scans(), 32)) {
+    double& best = likenesses.emplace_back(0);
+    for (const size_t other : others) {
+      if (std::abs(chain.routeM(other) - chain.routeM(node)) < kOtherPlaceM) continue;
+      best = std::max(best, taught.agreement(chain.route().nodes[node].ranges_m, other));
+    }
+  }
+  const double excess = quantile(likenesses, 0.5) - kChance;
+  return excess > 0 ? std::optional(std::min(kChance + kAskedPerExcess * excess, kMostAgreementAsked)) : std::nullopt;
+}
+
 }  // namespace
 
 std::unique_ptr<Sense> profileSense(const Chain& chain, const Rig& rig) {
-  auto sense = std::make_unique<ProfileSense>(chain, rig);
+  auto sense = std::make_unique<ProfileSense>(chain, rig, agreementToProveOn(chain));
   return sense->canCompare() ? std::move(sense) : nullptr;
 }
 

@@ -29,6 +29,17 @@ constexpr double kRingSupportPerM = 20;
 constexpr double kLookalikeGain = 0.22;
 constexpr double kFarthestSearchEchoM = 3.5;
 
+// A corridor of the same build fits most pings roughly, but only the taught one fits the far echoes closely. Misfit is
+// the mean over a sweep of each ping's range times how badly it fits.
+constexpr double kProofToleranceM = 0.05;
+constexpr double kWeightOffWall = 0.5;
+constexpr double kLookalikeMisfitM = 0.66;
+constexpr double kProofPerM = 25;
+constexpr double kMostProvenBySweepM = 0.25;
+constexpr double kLeastStrangenessOfChange = 0.25;
+constexpr double kFarEchoM = 3;
+constexpr double kFewestPingsToCount = 6;
+
 double toleranceM(double range_m) { return kSonarToleranceM + kSonarToleranceShare * range_m; }
 
 /// A sonar's reading, and how little the last few metres led one to expect it: from 0 along a plain wall to 1.
@@ -38,7 +49,7 @@ struct Ping {
 };
 
 double gainOf(const Ping& ping) {
-  const double far = kGainPerM * std::min(ping.ray.range_m, 3.0);
+  const double far = kGainPerM * std::min(ping.ray.range_m, kFarEchoM);
   return kGainOfEcho + std::lerp(far / 2, far + kGainOfSurprise, ping.surprise);
 }
 
@@ -62,6 +73,8 @@ class Cone {
   struct Fit {
     double closeness = 0;
     std::optional<Point> pierced;
+    /// From the echo to the nearest wall, whatever stood in its way.
+    double off_wall_m = 0;
   };
   [[nodiscard]] Fit fit(const Ray& ray, Point origin, Point direction) const {
     // A wall at the very edge of the beam may or may not answer, so both a narrow and a wide beam are tried.
@@ -83,9 +96,9 @@ class Cone {
     }
     const double early_m = std::max(0.0, ray.range_m - std::sqrt(narrow_square) - kWallThicknessM);
     const double tolerance_m = toleranceM(ray.range_m);
-    const double error_m = std::max(early_m, ray.echoes ? std::sqrt(error_square) : 0);
-    return {route::closeness(error_m, tolerance_m),
-            early_m > 2.5 * tolerance_m ? std::optional(nearest) : std::nullopt};
+    const double off_wall_m = ray.echoes ? std::sqrt(error_square) : 0;
+    return {route::closeness(std::max(early_m, off_wall_m), tolerance_m),
+            early_m > 2.5 * tolerance_m ? std::optional(nearest) : std::nullopt, off_wall_m};
   }
 
  private:
@@ -129,7 +142,9 @@ class RingEvidence final : public Evidence {
   [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
     const LocalMap& map = maps_->at(node);
     const Frame robot(map.frame().toInner(pose));
+    const TaughtPulses pulses = maps_->pulsesAbout(node, pose);
     Verdict verdict{.agreement = 0};
+    double proof = 0;
     for (const Ping& ping : pings_) {
       const Ray ray = robot.toOuter(ping.ray);
       const Cone::Fit fit = Cone(map, ray, half_width_rad_, 0, 0).fit(ray, {}, {1, 0});
@@ -138,6 +153,11 @@ class RingEvidence final : public Evidence {
       const double loss = fit.pierced ? kLossThroughWall : (known ? kLossOnFreeFloor : kLossInUnknown);
       verdict.support_per_m += gain * fit.closeness - loss * (1 - fit.closeness);
       verdict.agreement += fit.closeness / static_cast<double>(pings_.size());
+      const double strangeness = pulses.strangenessOf(ping.ray, kProofToleranceM);
+      const double badness = strangeness + kWeightOffWall * (1 - closeness(fit.off_wall_m, kProofToleranceM));
+      proof += 1 - badness * std::min(ray.range_m, kFarEchoM) / kLookalikeMisfitM;
+      // Nothing has changed if the teacher heard the same, as from a slanting wall that answers only now and then.
+      if (strangeness < kLeastStrangenessOfChange) continue;
       if (fit.pierced) {
         const Point wall = Pose{ray.origin, directionOf(ray.direction)}.toOuter(*fit.pierced);
         verdict.differences.push_back({map.frame().toOuter(wall), Difference::Kind::kVanished});
@@ -145,9 +165,10 @@ class RingEvidence final : public Evidence {
         verdict.differences.push_back({map.frame().toOuter(ray.end()), Difference::Kind::kAppeared});
       }
     }
-    verdict.support_per_m = kRingSupportPerM *
-                            (verdict.support_per_m - kLookalikeGain * static_cast<double>(pings_.size())) /
-                            std::max(static_cast<double>(pings_.size()), 6.0);
+    const auto count = static_cast<double>(pings_.size());
+    const double share = 1 / std::max(count, kFewestPingsToCount);
+    verdict.support_per_m = kRingSupportPerM * share * (verdict.support_per_m - kLookalikeGain * count);
+    verdict.proof = {kProofPerM * share * proof, kMostProvenBySweepM};
     return verdict;
   }
 

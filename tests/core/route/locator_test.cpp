@@ -90,9 +90,13 @@ class LocatorTest : public QObject {
   void keepsSearchingInAnotherBuilding() {
     QFETCH(const bool, laser);
     const Lesson& lesson = lessonFor(laser);
-    const Journey journey = orThrow(follow(lesson.atlas(), lesson.driven(Site::wing(30, 4), 3, 15).drive()));
-    // The two wings are equally wide, so sonars may be taken in for a moment.
-    QVERIFY(locatedIn(journey) <= (laser ? 0 : journey.fixes.size() / 20));
+    const AtlasPointer atlas = lesson.atlas();
+    // Every wing is as wide as the taught one, and has the same corners.
+    for (uint64_t seed = 4; seed < 12; ++seed) {
+      const Journey journey = orThrow(follow(atlas, lesson.driven(Site::wing(30, seed), 3, 15).drive()));
+      QVERIFY(!journey.fixes.back().isLocated());
+      QCOMPARE(locatedIn(journey), 0U);
+    }
   }
 
   void isLostWhenCarriedAndThenFoundAgain_data() { addRangeSensors(); }
@@ -130,6 +134,25 @@ class LocatorTest : public QObject {
     QCOMPARE(fixTable(journey).row(log.size() - 1)[4].text(), "");
   }
 
+  void keepsSearchingInAnotherBuildingWithoutHeadings() {
+    const Lesson& lesson = lessonFor(false);
+    const auto route = std::make_shared<const Route>(lesson.route);
+    for (uint64_t seed = 4; seed < 12; ++seed) {
+      const RangeLog log = lesson.driven(Site::wing(30, seed), 3, 15).drive().log;
+      QCOMPARE(locatedIn(orThrow(follow(route, {firstRecords(log, log.size(), false)}))), 0U);
+    }
+  }
+
+  void eitherRangeSensorFollowsARouteOfTheOther_data() { addRangeSensors(); }
+  void eitherRangeSensorFollowsARouteOfTheOther() {
+    QFETCH(const bool, laser);
+    const Lesson& lesson = lessonFor(!laser);
+    const Rover rover = lessonFor(laser).driven(lesson.site, 2, 12);
+    const Journey journey = orThrow(follow(lesson.atlas(), rover.drive()));
+    QVERIFY(journey.fixes.back().isLocated());
+    QVERIFY(lesson.errorsM(journey, rover).back() < 0.25);
+  }
+
   void eachCameraIsEnough() {
     const Lesson lesson(Site::wing(10, 5), 10, {.panorama = true, .stereo = true});
     const Rover rover = lesson.driven(lesson.site, 2, 8);
@@ -160,6 +183,19 @@ class LocatorTest : public QObject {
     QVERIFY(is_at(Difference::Kind::kAppeared, changed));
     QVERIFY(is_at(Difference::Kind::kVanished, lesson.site));
     QVERIFY(changes.size() <= 3);
+  }
+
+  void sonarsFlagAMovedBoxButNothingOnTheTaughtDrive() {
+    const Lesson& lesson = lessonFor(false);
+    const AtlasPointer atlas = lesson.atlas();
+    const auto imagined = orThrow(follow(atlas, lesson.teacher.drive())).changes;
+    QVERIFY2(imagined.empty(), toCsv(changeTable(imagined)).c_str());
+    const Site changed = lesson.site.withBoxMoved(0);
+    const auto changes = orThrow(follow(atlas, lesson.driven(changed, 0, 14).drive())).changes;
+    QVERIFY(std::ranges::any_of(changes, [&](const Change& change) {
+      return change.kind == Difference::Kind::kAppeared &&
+             length(Point{change.route_m, change.side_m} - changed.scene.boxes[0].centre.position) < 0.5;
+    }));
   }
 
   void announcesEachMarkOnce() {
