@@ -35,7 +35,8 @@ LineReader::LineReader(const Path& path)
   refill();
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   if (unread_.substr(0, 256).find('\0') != std::string_view::npos) {
-    throw Error("{}: not text. If it is a spreadsheet, or UTF-16 without a byte-order mark, save it as CSV in UTF-8", path_.string());
+    throw Error("{}: not text. If it is a spreadsheet, or UTF-16 without a byte-order mark, save it as CSV in UTF-8",
+                path_.string());
   }
 }
 

@@ -178,7 +178,8 @@ double Belief::leadOfBest() const {
 double Belief::marginOfBest() const {
   const Track& leader = tracks_.front();
   const auto gives_proof = [](const Verdict& verdict) { return verdict.proof.has_value(); };
-  if (std::ranges::none_of(leader.verdicts(), gives_proof)) return scoreOf(leader) - settings_.caution * kSupportToLocate;
+  if (std::ranges::none_of(leader.verdicts(), gives_proof))
+    return scoreOf(leader) - settings_.caution * kSupportToLocate;
   // A near rival shows that places like this one are common, in other buildings too.
   const double needed = settings_.caution * kProofToLocate + std::max(kHopelessLag - leadOfBest(), 0.0);
   return std::min(scoreOf(leader) - settings_.caution * kSupportBesideProof,
@@ -270,7 +271,8 @@ std::vector<double> Belief::probabilities() const {
   if (tracks_.empty()) return odds;
   const double top = std::max(scoreOf(tracks_.front()), 0.0);
   for (const Track& track : tracks_) odds.push_back(std::exp(scoreOf(track) - top));
-  const double elsewhere = std::exp(scoreOf(tracks_.front()) - marginOfBest() - settings_.caution * kLeadToLocate - top);
+  const double elsewhere =
+      std::exp(scoreOf(tracks_.front()) - marginOfBest() - settings_.caution * kLeadToLocate - top);
   const double total = std::accumulate(odds.begin(), odds.end(), elsewhere);
   for (double& value : odds) value /= total;
   return odds;

@@ -15,6 +15,8 @@ static_assert(std::endian::native == std::endian::little);
 constexpr FileFormat kRouteFormat{"cairn-route", 1};
 constexpr size_t kLargestRouteBytes = size_t{1} << 30;
 constexpr float kMillimetres = 1000;
+// Of a sensor from the robot, or a node from the one before.
+constexpr double kFarthestPoseM = 20;
 constexpr uint8_t kHasRanges = 1;
 constexpr uint8_t kHasSkyline = 2;
 
@@ -50,7 +52,7 @@ class BodyReader {
     require(std::abs(value) <= largest, "a number is out of range");
     return value;
   }
-  Pose pose() { return {{number(1000), number(1000)}, number(7)}; }
+  Pose pose() { return {{number(kFarthestPoseM), number(kFarthestPoseM)}, number(7)}; }
   void require(bool holds, std::string_view cause) const {
     if (!holds) throw Error("{}: the route is damaged: {}", origin_, cause);
   }
@@ -113,6 +115,21 @@ Node takeNode(BodyReader& body, size_t sensors) {
   return node;
 }
 
+// Local maps are sized by where the nodes of a few metres of route lie, so steps must agree with those metres.
+bool stepsMatchTravel(const std::vector<Node>& nodes) {
+  constexpr double kCheckedAtOnceM = 10;
+  Pose since;
+  double from_m = 0;
+  for (const Node& node : nodes) {
+    since = since.toOuter(node.step);
+    if (length(since.position) > 2 * (node.route_m - from_m) + kCheckedAtOnceM) return false;
+    if (node.route_m < from_m + kCheckedAtOnceM) continue;
+    since = {};
+    from_m = node.route_m;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string encode(const Route& route) {
@@ -160,6 +177,7 @@ Result<Route> decode(std::string_view content, const std::string& origin) {
       route.nodes.push_back(std::move(node));
     }
     body.require(body.atEnd(), "it holds more nodes than its head says");
+    body.require(stepsMatchTravel(route.nodes), "its steps are far longer than the way along it");
     for (const JsonReader& mark : head["marks"].items()) {
       orThrow(route.addMark({mark["name"].text(), mark["route_m"].number()}), mark.where());
     }

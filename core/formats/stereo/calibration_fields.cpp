@@ -43,6 +43,27 @@ void collectStorage(const cv::FileNode& node, const std::string& name, Words& wo
   }
 }
 
+// OpenCV's parsers call themselves for each level, without a limit. YAML can open a level with each colon or dash.
+void checkNesting(std::string_view text) {
+  constexpr int kDeepestLevel = 500;
+  int open = 0;
+  int on_line = 0;
+  for (size_t i = 0; i + 1 < text.size(); ++i) {
+    const char mark = text[i];
+    const char next = text[i + 1];
+    if (mark == ']' || mark == '}' || (mark == '<' && next == '/')) {
+      open = std::max(open - 1, 0);
+    } else if (mark == '[' || mark == '{' || (mark == '<' && next != '!')) {
+      ++open;
+    } else if (mark == ':' || (mark == '-' && next != '.' && (next < '0' || next > '9'))) {
+      ++on_line;
+    } else if (mark == '\n') {
+      on_line = 0;
+    }
+    if (open + on_line > kDeepestLevel) throw Error("it is too deeply nested for a calibration");
+  }
+}
+
 std::vector<std::string> wordsOf(std::string_view text) {
   std::vector<std::string> words = splitAt(text, " \t[];");
   std::erase(words, "");
@@ -63,12 +84,15 @@ CalibrationFields CalibrationFields::fromYaml(const std::string& text) {
 }
 
 CalibrationFields CalibrationFields::fromOpenCvStorage(const std::string& text) {
+  checkNesting(text);
   CalibrationFields fields;
   try {
     const cv::FileStorage storage(std::string(trimmed(text)), cv::FileStorage::READ | cv::FileStorage::MEMORY);
     collectStorage(storage.root(), "", fields.words_);
   } catch (const cv::Exception& error) {
     throw Error("OpenCV cannot read it: {} {}", error.err, excerpt(error.func));
+  } catch (const std::length_error&) {
+    throw Error("OpenCV cannot read it: an entry has no name before its colon");
   }
   return fields;
 }

@@ -279,8 +279,10 @@ void LocalMap::propose(const Chain& chain, std::span<const Point> echoes, std::v
   candidates.insert(candidates.end(), found.begin(), found.begin() + kCandidatesPerMap);
 }
 
-RangeMaps::RangeMaps(const Chain& chain, const Progress& progress) : chain_(&chain), beams_(chain.route().rig),
- hold_fine_detail_(beams_.isLaser() && static_cast<double>(chain.route().scanCount()) >= chain.route().lengthM()) {
+RangeMaps::RangeMaps(const Chain& chain, const Progress& progress)
+    : chain_(&chain),
+      beams_(chain.route().rig),
+      hold_fine_detail_(beams_.isLaser() && static_cast<double>(chain.route().scanCount()) >= chain.route().lengthM()) {
   const auto count = static_cast<size_t>(chain.route().lengthM() / kStretchM) + 1;
   maps_ = parallelMap(count, progress, [&](size_t i, const Progress&) {
     return LocalMap(chain, beams_, static_cast<double>(i) * kStretchM, static_cast<double>(i + 1) * kStretchM);

@@ -46,7 +46,9 @@ Pairing pairUp(const Rig& own, const Rig& taught, double turn_rad) {
 class ProfileSense final : public Sense {
  public:
   ProfileSense(const Chain& chain, const Rig& rig, std::optional<double> agreement_to_prove = {})
-      : chain_(&chain), agreement_to_prove_(agreement_to_prove), horizon_m_(std::min(Beams(rig).horizonM(), Beams(chain.route().rig).horizonM())) {
+      : chain_(&chain),
+        agreement_to_prove_(agreement_to_prove),
+        horizon_m_(std::min(Beams(rig).horizonM(), Beams(chain.route().rig).horizonM())) {
     for (const double turn_deg : kTurnsTriedDeg) pairings_.push_back(pairUp(rig, chain.route().rig, radians(turn_deg)));
     for (const Sensor& sensor : chain.route().rig.sensors) {
       const double sine = std::sin(sensor.mount.heading_rad);

@@ -37,11 +37,13 @@ class FileCommandsTest : public QObject {
 
   void infoDescribesAMirrorAndNamesAZedCalibration() {
     const test::Scratch scratch;
-    const Path mirror = scratch.write("calib_results.txt", "#polynomial coefficients\n2 -100 0.1\n1 9\n510 620\n1 0 0\n");
+    const Path mirror =
+        scratch.write("calib_results.txt", "#polynomial coefficients\n2 -100 0.1\n1 9\n510 620\n1 0 0\n");
     const QString out = toQt(run({"info", mirror}).out);
     CAIRN_CONTAINS(out, "kind,mirror (OCamCalib)\n");
     CAIRN_CONTAINS(out, "centre-x,620\n");
-    const test::Outcome zed = run({"info", scratch.write("SN1.conf", "[LEFT_CAM_HD]\nfx=700\n[STEREO]\nBaseline=120\n")});
+    const test::Outcome zed =
+        run({"info", scratch.write("SN1.conf", "[LEFT_CAM_HD]\nfx=700\n[STEREO]\nBaseline=120\n")});
     QCOMPARE(zed.exit_code, 1);
     CAIRN_CONTAINS(toQt(zed.err), "a ZED camera's factory calibration, which Cairn does not read");
   }

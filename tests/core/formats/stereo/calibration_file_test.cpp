@@ -111,6 +111,16 @@ class CalibrationFileTest : public QObject {
     }
   }
 
+  void endlessNestingIsRefusedBeforeOpenCvOverflowsTheStack() {
+    const test::Scratch scratch;
+    for (const auto& [start, level] : {std::pair("%YAML:1.0\n# opencv-matrix\na: ", "["),
+                                       {"%YAML:1.0\n# opencv-matrix\n", "a: "},
+                                       {"<?xml version=\"1.0\"?>\n<opencv_storage><!-- opencv-matrix -->", "<a>"}}) {
+      const Path path = scratch.write("deep", start + QByteArray(level).repeated(200'000).toStdString());
+      CAIRN_CONTAINS(test::failureOf(loadCalibration(path)), "too deeply nested");
+    }
+  }
+
   void aTypedRigNeedsBothNumbersAndAUnit() {
     QVERIFY(!orThrow(chooseRig({}, {})));
     QCOMPARE(orThrow(chooseRig({}, {.focal_px = 500, .baseline = "120mm"}))->baselineM(), 0.12);
