@@ -30,9 +30,13 @@ void DenseLayer::add(const QPolygonF& points, const QColor& colour, std::optiona
   for (qsizetype i = 0; i < points.size(); ++i) {
     if (std::isnan(points[i].y())) continue;
     const QPointF& from = i > 0 && !std::isnan(points[i - 1].y()) ? points[i - 1] : points[i];
-    const auto [top, bottom] = std::minmax({row_of(from.y()), row_of(points[i].y()), row_of(base.value_or(from.y()))});
     const int last = column_of(points[i].x());
-    for (int column = std::min(column_of(from.x()) + 1, last); column <= last; ++column) {
+    const int columns = std::max(last - column_of(from.x()), 1);
+    for (int step = 0; step < columns; ++step) {
+      const auto y_after = [&](int steps) { return from.y() + (points[i].y() - from.y()) * steps / columns; };
+      const auto [top, bottom] =
+          std::minmax({row_of(y_after(step)), row_of(y_after(step + 1)), row_of(base.value_or(y_after(step)))});
+      const int column = last - (columns - 1 - step);
       auto& strip = strips[static_cast<size_t>(column)];
       strip = {std::min(strip.first, top), std::max(strip.second, bottom)};
     }

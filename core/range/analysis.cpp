@@ -18,12 +18,6 @@ Predictor makePredictor(const Method& method, const Samples& samples) {
   return perceptronPredictor(method.settings, std::move(perceptron));
 }
 
-Detector makeDetector(const Method& method) {
-  if (method.settings.detector == DetectorKind::kKalman) return kalmanDetector(method.settings, *method.model);
-  if (method.settings.detector == DetectorKind::kPeaks) return peakDetector(method.settings);
-  return steeredDetector(method.settings);
-}
-
 size_t watchedChannel(size_t wanted, const std::vector<Channel>& channels) {
   if (wanted < channels.size()) return wanted;
   const auto leftward = [](const Channel& channel) { return std::sin(channel.mount.heading_rad); };
@@ -88,7 +82,7 @@ void Analysis::restartFrom(int stage) {
     prediction_ = {.watched_channel = watchedChannel(method_.watched_channel, samples_.channels)};
     for (auto* curve : {&prediction_.errors, &prediction_.watched_m}) curve->reserve(expected);
   }
-  detector_ = makeDetector(method_);
+  detector_ = entryOf(settings.detector).make(method_.settings, method_.model.get());
   detection_ = {};
   for (auto* curve : {&detection_.estimates, &detection_.bounds}) curve->reserve(expected);
 }

@@ -5,6 +5,19 @@
 
 namespace cairn::range {
 
+struct DetectorEntry {
+  std::string name;
+  /// The parameter that moves its bound.
+  std::string threshold;
+  /// The model is null unless it is needed.
+  Detector (*make)(const Settings&, const Model*);
+  bool needs_model = false;
+};
+
+/// Every detector. A DetectorKind is a place in this list.
+const std::vector<DetectorEntry>& allDetectors();
+inline const DetectorEntry& entryOf(DetectorKind kind) { return allDetectors().at(static_cast<size_t>(kind)); }
+
 /// The paper's first detector: the peaks of the error curve after three filters (eq. 5 and 6).
 Detector peakDetector(const Settings& settings);
 

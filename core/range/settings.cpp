@@ -1,9 +1,9 @@
 #include "core/range/settings.h"
 
-#include <array>
 #include <cmath>
 
 #include "core/common/text.h"
+#include "core/range/detectors.h"
 #include "core/range/tuning.h"
 
 namespace cairn::range {
@@ -108,11 +108,13 @@ void declareDetection(Schema<Settings>& schema) {
   const Parameter::Condition steered{"detector", {"steered"}};
   const Parameter::Condition kalman{"detector", {"kalman"}};
   const Parameter::Condition peaks{"detector", {"peaks"}};
+  std::vector<std::string> names;
+  for (const DetectorEntry& entry : allDetectors()) names.push_back(entry.name);
   schema.declare(&Settings::detector,
                  {.name = "detector",
                   .label = "Detector",
                   .stage = kDetection,
-                  .choices = {"steered", "kalman", "peaks"},
+                  .choices = names,
                   .help = "Steered keeps maxima of the error above a bound that holds their density steady. Kalman and "
                           "peaks are the paper's two detectors."});
   schema.declare(&Settings::threshold,
@@ -253,10 +255,9 @@ bool Settings::usesPerceptron() const {
          predictor == PredictorKind::kRecurrent;
 }
 
-const Parameter& Settings::thresholdParameter() const {
-  constexpr std::array kNames = {"threshold", "sigmas", "peak-floor"};
-  return *schema().find(kNames.at(static_cast<size_t>(detector)));
-}
+bool Settings::needsModel() const { return usesPerceptron() || entryOf(detector).needs_model; }
+
+const Parameter& Settings::thresholdParameter() const { return *schema().find(entryOf(detector).threshold); }
 
 size_t Settings::samplesIn(double length_m) const {
   return static_cast<size_t>(std::lround(length_m / spacing_m + 1e-9));

@@ -48,7 +48,7 @@ struct Settings {
 
   [[nodiscard]] bool usesPerceptron() const;
   /// A perceptron needs its weights, and the Kalman detector the spread of the errors.
-  [[nodiscard]] bool needsModel() const { return usesPerceptron() || detector == DetectorKind::kKalman; }
+  [[nodiscard]] bool needsModel() const;
   /// The parameter that moves the chosen detector's bound. Raising it gives fewer landmarks.
   [[nodiscard]] const Parameter& thresholdParameter() const;
   /// A length of travel as a number of samples.

@@ -65,6 +65,21 @@ class PlotTest : public QObject {
     }
   }
 
+  void aLeapInADenseCurveIsALineAndNotABlock() {
+    std::vector<QPointF> points;
+    for (int i = 0; i < 10'000; ++i) points.emplace_back(i < 5000 ? i : i + 1000, i < 5000 ? 0.1 : 1.0);
+    Plot plot("plot");
+    plot.resize(600, 200);
+    plot.setContent({.curves = {{"", Series::of(points), Hue::kRed}}});
+    const QImage image = plot.grab().toImage();
+    int red_rows = 0;
+    for (int y = 0; y < image.height(); ++y) {
+      const QRgb pixel = image.pixel(static_cast<int>(plot.pixelOf(5500)), y);
+      red_rows += qRed(pixel) > qBlue(pixel) + 50 ? 1 : 0;
+    }
+    QVERIFY2(red_rows >= 1 && red_rows <= 6, qPrintable(QString::number(red_rows)));
+  }
+
   void theWheelZoomsAboutThePointerAndADoubleClickShowsAll() {
     Plot plot("plot");
     plot.resize(600, 200);
