@@ -23,9 +23,4 @@ LogSurvey survey(const RangeLog& log);
 /// `property,value` rows. `notes` are listed with what is suspect.
 Table describe(const RangeLog& log, const LogSurvey& found, const std::vector<std::string>& notes);
 
-/// Where a reading ends, for a robot at `pose`.
-inline Point echoOf(const Pose& pose, const Sensor& sensor, double range_m) {
-  return pose.toOuter(sensor.mount.toOuter(Point{range_m, 0}));
-}
-
 }  // namespace cairn

@@ -66,17 +66,4 @@ class RangeLog {
   size_t no_echo_votes_ = 0;
 };
 
-/// Where records come from, one at a time: a file, the simulator or a robot.
-class RangeSource {
- public:
-  virtual ~RangeSource() = default;
-
-  /// Appends the next record to the log; false at the end. Throws Error on damaged input.
-  virtual bool readRecord() = 0;
-  [[nodiscard]] const RangeLog& log() const { return log_; }
-
- protected:
-  RangeLog log_;
-};
-
 }  // namespace cairn

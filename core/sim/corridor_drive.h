@@ -21,11 +21,13 @@ struct DriveOptions {
 };
 
 /// A simulated robot that follows the wall along a world's route. Its odometry starts at zero and drifts.
-class CorridorDrive final : public RangeSource {
+class CorridorDrive {
  public:
   CorridorDrive(World world, Rig rig, const DriveOptions& options);
 
-  bool readRecord() override;
+  /// Appends the next record to the log; false at the end of the route.
+  bool readRecord();
+  [[nodiscard]] const RangeLog& log() const { return log_; }
   /// Where the robot really was, for each record, in the world's frame.
   [[nodiscard]] const Column<Pose>& truePoses() const { return true_poses_; }
 
@@ -33,6 +35,7 @@ class CorridorDrive final : public RangeSource {
   const RangeLog& finish();
 
  private:
+  RangeLog log_;
   World world_;
   DriveOptions options_;
   Random random_;

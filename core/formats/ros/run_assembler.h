@@ -32,7 +32,6 @@ struct Patience {
 /// The one set of rules that turns ROS messages, from a bag or a live robot, into a rig and its records.
 class RunAssembler {
  public:
-  static constexpr double kPatienceS = Patience().for_start_s;
   using Sink = std::function<void(const Rig&, const Record&)>;
 
   /// A `layout` outranks the transforms. With Range topics, it lists their sensors in the same order.
