@@ -59,7 +59,7 @@ void actAtRandom(test::Window& window, const std::vector<Path>& files, Random& r
                                           Qt::CTRL | Qt::Key_3,
                                           Qt::CTRL | Qt::Key_4,
                                           Qt::CTRL | Qt::Key_5,
-                                          Qt::Key_V,
+                                          Qt::Key_F, Qt::Key_V,
                                           Qt::Key_M,
                                           Qt::Key_P,
                                           Qt::Key_I,
