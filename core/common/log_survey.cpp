@@ -43,15 +43,17 @@ void surveyReadings(const RangeLog& log, LogSurvey& found) {
 }
 
 template <class Happens>
-void suspect(const RangeLog& log, LogSurvey& found, std::string_view what, std::string_view outcome, const Happens& happens) {
+void suspect(const RangeLog& log, LogSurvey& found, std::string_view what, std::string_view outcome,
+             const Happens& happens) {
   size_t count = 0;
   size_t first = 0;
   for (size_t record = 1; record < log.size(); ++record) {
     if (happens(record) && count++ == 0) first = record;
   }
   if (count == 0) return;
-  found.suspicions.push_back(count == 1 ? fmt::format("{} at record {}; {}", what, first, outcome)
-                                        : fmt::format("{} {} times, first at record {}; {}", what, count, first, outcome));
+  found.suspicions.push_back(count == 1
+                                 ? fmt::format("{} at record {}; {}", what, first, outcome)
+                                 : fmt::format("{} {} times, first at record {}; {}", what, count, first, outcome));
 }
 
 }  // namespace
@@ -62,8 +64,10 @@ LogSurvey survey(const RangeLog& log) {
   surveyReadings(log, found);
   const auto& times_s = log.timesS();
   if (!times_s.empty())
-    suspect(log, found, "time runs backwards", "landmarks go by travel, and are not affected", [&](size_t i) { return times_s[i] < times_s[i - 1]; });
-  suspect(log, found, "odometry jumps", "a jump counts as no travel", [&](size_t i) { return log.motions()[i] == Motion::kJump; });
+    suspect(log, found, "time runs backwards", "landmarks go by travel, and are not affected",
+            [&](size_t i) { return times_s[i] < times_s[i - 1]; });
+  suspect(log, found, "odometry jumps", "a jump counts as no travel",
+          [&](size_t i) { return log.motions()[i] == Motion::kJump; });
   for (size_t i = 1; i < log.size(); ++i) {
     if (log.motions()[i] == Motion::kReversing) found.reversing_m += log.travelM()[i] - log.travelM()[i - 1];
   }

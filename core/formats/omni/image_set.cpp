@@ -35,7 +35,8 @@ class SetColumns {
         frame_(table.find({"frame"})),
         situation_(table.find({"situation"})),
         taught_(table.find({"taught"})),
-        source_(table.find({"source"})) {
+        source_(table.find({"source"})),
+        is_recording_(table.find({"skew"}).has_value()) {
     if (!file_ || !x_ || !y_) {
       table.failInHeader(
           fmt::format("a set of images needs the columns file, x_m and y_m, and {} is missing", !file_ ? "file"
@@ -45,6 +46,8 @@ class SetColumns {
   }
 
   void readRow(ImageSet& set) {
+    // A robot's camera goes on while its link is lost.
+    if (is_recording_ && table_.cell(x_->index).empty() && table_.cell(y_->index).empty()) return;
     set.files.push_back(readFile(set));
     Place place{{coordinate(*x_), coordinate(*y_)}};
     if (const auto pose = poses_.read(table_); pose && poses_.hasHeading()) place.heading_rad = pose->heading_rad;
@@ -95,6 +98,7 @@ class SetColumns {
   std::optional<size_t> situation_;
   std::optional<size_t> taught_;
   std::optional<size_t> source_;
+  bool is_recording_;
 };
 
 ImageSet setInBag(const Path& path, const std::string& topic) {
@@ -144,7 +148,7 @@ Result<ImageSet> loadImageSet(const Path& path, const std::string& topic) {
       if (set.size() == kMostSetRows) lines.fail("a set of images is limited to a million rows");
       columns.readRow(set);
     }
-    if (set.files.empty()) throw Error("{}: lists no images", set.path.string());
+    if (set.files.empty()) throw Error("{}: lists no images with a position", set.path.string());
     return set;
   });
 }

@@ -92,7 +92,8 @@ class ShellTest : public QObject {
     test::Window window;
     window.press(Qt::Key_F1);
     auto* browser = window.get("manual").findChild<QTextBrowser*>();
-    QVERIFY(browser->verticalScrollBar()->value() > 0);
+    QVERIFY(QTest::qWaitForWindowExposed(browser->window()));
+    QTRY_VERIFY(browser->verticalScrollBar()->value() > 0);
     QVERIFY(browser->find("Floor plans and marks"));
     QTextCursor within = browser->textCursor();
     within.setPosition(within.position() - 3);

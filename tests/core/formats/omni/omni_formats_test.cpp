@@ -35,6 +35,13 @@ class OmniFormatsTest : public QObject {
     QCOMPARE(set.taught, (std::vector{true, false}));
   }
 
+  void onlyARecordingMayHaveFramesWithoutAPlace() {
+    const ImageSet set =
+        orThrow(loadImageSet(scratch_.write("frames.csv", "file,x_m,y_m,skew_s\na.png,,,\nb.png,1,2,\n")));
+    QVERIFY(set.size() == 1 && set.files[0].path == scratch_.path("b.png"));
+    CAIRN_CONTAINS(failureOfSet("file,x_m,y_m\na.png,,\nb.png,1,2\n"), "line 2");
+  }
+
   void readsQuaternions() {
     const ImageSet set =
         orThrow(loadImageSet(scratch_.write("q.csv", "file,x,y,qx,qy,qz,qw\na.png,1,2,0,0,0.6,0.8\n")));
