@@ -85,7 +85,10 @@ inline void typeInto(QWidget& field, const QString& text) {
 inline void whenDialog(std::function<void(QDialog&)> answer) {
   QTimer::singleShot(5, [answer = std::move(answer)] {
     auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-    dialog != nullptr ? answer(*dialog) : whenDialog(answer);
+    // Until it is the active window, the page's shortcuts would take its keys.
+    if (dialog != nullptr && QApplication::activeWindow() == dialog) return answer(*dialog);
+    if (dialog != nullptr) dialog->activateWindow();
+    whenDialog(answer);
   });
 }
 

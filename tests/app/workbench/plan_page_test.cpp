@@ -41,11 +41,7 @@ class PlanWindow : public test::Window {
 
   void measure(Pixel from, Pixel to, const QString& length_m) {
     press(Qt::Key_S);
-    test::whenDialog([length_m](QDialog& dialog) {
-      // Until then, the page's own shortcuts would take the keys.
-      QVERIFY(QTest::qWaitForWindowActive(&dialog));
-      test::typeInto(*dialog.findChild<QLineEdit*>(), length_m);
-    });
+    test::whenDialog([length_m](QDialog& dialog) { test::typeInto(*dialog.findChild<QLineEdit*>(), length_m); });
     drag(from, to);
   }
 
