@@ -2,9 +2,13 @@
 
 #include <QAction>
 #include <QBuffer>
+#include <QEventLoop>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QPointer>
+#include <QScopeGuard>
 #include <QSvgGenerator>
+#include <future>
 
 #include "core/formats/picture.h"
 #include "core/formats/qt_text.h"
@@ -56,18 +60,33 @@ std::string asPdf(Exportable& view, QSize size) {
   return bytes.data().toStdString();
 }
 
+using Writing = std::function<Result<void>()>;
+
+/// Takes what the view shows now. What is returned no longer needs the view.
+Writing prepareExport(Exportable& view, const Path& path, std::optional<QSize> size) {
+  const std::string ending = endingOf(path);
+  if (ending == "csv") return [path, table = view.table()] { return writeFile(path, toCsv(table)); };
+  if (view.figureSize().isEmpty()) throw Error("{}: this view is a table, so the name must end in .csv", path.string());
+  const QSize figure = size.value_or(view.figureSize());
+  if (ending == "png") return [path, image = rasterised(view, figure)] { return saveImage(image, path); };
+  if (ending != "svg" && ending != "pdf")
+    throw Error("{}: the name must end in .png, .svg, .pdf or .csv", path.string());
+  return [path, bytes = ending == "svg" ? asSvg(view, figure) : asPdf(view, figure)] { return writeFile(path, bytes); };
+}
+
 }  // namespace
 
+// A long table takes seconds, during which a robot's stop button must still work.
 Result<void> exportView(Exportable& view, const Path& path, std::optional<QSize> size) {
-  const std::string ending = endingOf(path);
-  if (ending == "csv") return writeFile(path, toCsv(view.table()));
-  if (view.figureSize().isEmpty())
-    return tl::unexpected(Error("{}: this view is a table, so the name must end in .csv", path.string()));
-  const QSize figure = size.value_or(view.figureSize());
-  if (ending == "png") return saveImage(rasterised(view, figure), path);
-  if (ending == "svg") return writeFile(path, asSvg(view, figure));
-  if (ending == "pdf") return writeFile(path, asPdf(view, figure));
-  return tl::unexpected(Error("{}: the name must end in .png, .svg, .pdf or .csv", path.string()));
+  return guarded([&] {
+    QEventLoop loop;
+    auto written = std::async(std::launch::async, [&loop, write = prepareExport(view, path, size)] {
+      const auto wake = qScopeGuard([&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
+      return write();
+    });
+    loop.exec();
+    orThrow(written.get());
+  });
 }
 
 void askAndExport(QWidget& view) {
@@ -75,7 +94,9 @@ void askAndExport(QWidget& view) {
   const QString figures =
       exportable.figureSize().isEmpty() ? "" : "Picture (*.png);;Drawing (*.svg);;Document (*.pdf);;";
   if (const auto path = askWhereToSave(&view, "Export", view.objectName(), figures + "Numbers (*.csv)")) {
-    reportFailure(&view, exportView(exportable, *path));
+    const QPointer<QWidget> window = view.window();
+    const auto exported = exportView(exportable, *path);
+    reportFailure(window, exported);
   }
 }
 

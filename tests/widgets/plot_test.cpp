@@ -65,6 +65,17 @@ class PlotTest : public QObject {
     }
   }
 
+  void eventsAreHandledDuringAnExportWhichOutlivesItsView() {
+    const test::Scratch scratch;
+    auto plot = std::make_unique<Plot>("plot");
+    plot->setContent({.curves = {{"line", Series::of({{0, 1}, {2, 3}})}}});
+    QMetaObject::invokeMethod(
+        this, [&] { plot.reset(); }, Qt::QueuedConnection);
+    QVERIFY(exportView(*plot, scratch.path("plot.csv")));
+    QVERIFY(plot == nullptr);
+    CAIRN_CONTAINS(toQt(scratch.read("plot.csv")), "line,2,3");
+  }
+
   void aLeapInADenseCurveIsALineAndNotABlock() {
     std::vector<QPointF> points;
     for (int i = 0; i < 10'000; ++i) points.emplace_back(i < 5000 ? i : i + 1000, i < 5000 ? 0.1 : 1.0);
