@@ -8,6 +8,7 @@ namespace cairn::range {
 namespace {
 
 constexpr size_t kRecordsInBlock = 1 << 12;
+constexpr size_t kUsualSamplesPerLandmark = 8;
 constexpr double kMostSamples = 50e6;
 
 Predictor makePredictor(const Method& method, const Samples& samples) {
@@ -85,6 +86,7 @@ void Analysis::restartFrom(int stage) {
   detector_ = entryOf(settings.detector).make(method_.settings, method_.model.get());
   detection_ = {};
   for (auto* curve : {&detection_.estimates, &detection_.bounds}) curve->reserve(expected);
+  detection_.landmarks.reserve(expected / kUsualSamplesPerLandmark);
 }
 
 size_t Analysis::recordOf(const Landmark& landmark) const {

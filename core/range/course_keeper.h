@@ -13,7 +13,9 @@ class CourseKeeper {
   Course next(Motion motion, double heading_rad) {
     constexpr double kOtherWayRad = radians(45);
     const auto turn_from = [&](double other_rad) { return std::abs(wrapped(heading_rad - other_rad)); };
-    if (owed_samples_ > 0 && (motion == Motion::kJump || turn_from(reversed_rad_) > kOtherWayRad)) owed_samples_ = 0;
+    if (owed_samples_ > 0) [[unlikely]] {
+      if (motion == Motion::kJump || turn_from(reversed_rad_) > kOtherWayRad) owed_samples_ = 0;
+    }
     Ground ground = Ground::kNewStretch;
     if (motion == Motion::kReversing) {
       ++owed_samples_;

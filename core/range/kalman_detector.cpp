@@ -17,22 +17,31 @@ class KalmanDetector {
     const size_t first = detection.bounds.size();
     const auto bounds = detection.bounds.extend(errors.size() - first);
     const auto estimates = detection.estimates.extend(bounds.size());
+    const float* const next = errors.data() + first;
+    size_t done = 0;
+    for (; done < bounds.size() && !settled_; ++done) {
+      predictVariance();
+      filter(next + done, estimates.subspan(done, 1), bounds.subspan(done, 1));
+      if (!std::isnan(next[done])) updateVariance();
+    }
+    filter(next + done, estimates.subspan(done), bounds.subspan(done));
+    for (size_t i = 0; i < bounds.size(); ++i) {
+      if (next[i] > bounds[i]) pick(samples, first + i, next[i] / bounds[i], detection.landmarks);
+    }
+  }
+
+ private:
+  // Eq. 8, arranged so that each step waits least for the last.
+  void filter(const float* errors, std::span<float> estimates, std::span<float> bounds) {
     double estimate = estimate_;
     for (size_t i = 0; i < bounds.size(); ++i) {
-      if (!settled_) predictVariance();
-      const float error = errors[first + i];
-      const auto bound = static_cast<float>(estimate + margin_);
       estimates[i] = static_cast<float>(estimate);
-      bounds[i] = bound;
-      if (std::isnan(error)) continue;
-      estimate = (1 - gain_) * estimate + gain_ * error;  // Eq. 8, arranged so that each step waits least for the last
-      if (error > bound) pick(samples, first + i, error / bound, detection.landmarks);
-      if (!settled_) updateVariance();
+      bounds[i] = static_cast<float>(estimate + margin_);
+      if (!std::isnan(errors[i])) estimate = (1 - gain_) * estimate + gain_ * errors[i];
     }
     estimate_ = estimate;
   }
 
- private:
   void predictVariance() {
     prior_ = variance_ + settings_.process_noise * noise_;
     gain_ = prior_ / (prior_ + noise_);  // Eq. 7

@@ -32,8 +32,9 @@ class NextSamplePredictor {
     while (prediction.errors.size() < samples.size()) {
       const size_t first = prediction.errors.size();
       const size_t most = std::min(kSamplesAtOnce, samples.size() - first);
-      size_t count = 0;
-      while (count < most && isPredictable(samples, first + count, median_)) ++count;
+      const auto motions = std::span(samples.motions).subspan(first, isPredictable(samples, first, median_) ? most : 0);
+      const auto count = static_cast<size_t>(
+          std::ranges::find_if(motions, [](Motion motion) { return motion != Motion::kForward; }) - motions.begin());
       if (count > 0) {
         predict(samples, first, count, prediction);
       } else {

@@ -66,6 +66,7 @@ void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) 
   const size_t first_sample = samples.size();
   const auto distances_m = samples.distances_m.extend(count);
   const auto records = samples.records.extend(count);
+  const std::span<const float> readings_m = log.rangesM(0);
   steps_.resize(count);
   size_t first = step_start_;
   size_t end = next_record_;
@@ -77,6 +78,8 @@ void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) 
     for (size_t record = nearest + 1; record <= end; ++record) {
       if (std::abs(travel_m[record] - distance_m) < std::abs(travel_m[nearest] - distance_m)) nearest = record;
     }
+    // The readings arrive from memory while the other samples are placed.
+    __builtin_prefetch(readings_m.data() + nearest * readings_m.size(), 0, 2);
     steps_[i] = {first, end, nearest};
     distances_m[i] = distance_m;
     records[i] = static_cast<uint32_t>(nearest);
@@ -97,6 +100,7 @@ void Sampler::readRanges(const RangeLog& log, Samples& samples) {
     } else if (sole_sensors.empty()) {
       for (size_t i = 0; i < width; ++i) ranges_m[i] = readChannel(samples.channels[i], readings_m, reach_m);
     } else {
+#pragma GCC unroll 8
       for (size_t i = 0; i < width; ++i) ranges_m[i] = std::min(reach_m, readings_m[sole_sensors[i]]);
     }
     ranges_m += width;
@@ -131,19 +135,30 @@ void Sampler::followCourse(const RangeLog& log, Samples& samples) {
   const size_t first = samples.motions.size();
   const auto motions = samples.motions.extend(steps_.size());
   const auto courses = samples.courses.extend(steps_.size());
+  if (steps_.empty()) return;
+  // Copies, which the compiler knows that no store changes.
+  const double* const travel_m = log.travelM().data();
+  const Motion* const log_motions = log.motions().data();
+  const double spacing_m = settings_.spacing_m;
   CourseKeeper keeper = course_keeper_;
+  size_t last_record = samples.records[std::max<size_t>(first, 1) - 1];
+  double heading_rad = log.pose(last_record).heading_rad;
   for (size_t i = 0; i < motions.size(); ++i) {
-    const size_t record = samples.records[first + i];
-    const size_t last_record = first + i == 0 ? record : samples.records[first + i - 1];
-    Motion motion = log.motions()[record];
-    const double step_m = std::max(settings_.spacing_m, log.travelM()[record] - log.travelM()[last_record]);
+    const size_t record = steps_[i].nearest;
+    const double last_rad = heading_rad;
+    const double step_m = std::max(spacing_m, travel_m[record] - travel_m[last_record]);
     const double sharpest_rad = std::min(sharpest_rad_per_m * step_m, kAlwaysTurningRad);
-    for (size_t passed = last_record + 1; passed <= record; ++passed) {
-      motion = std::max(motion, log.motions()[passed]);
-      if (turnBetween(log, last_record, passed) > sharpest_rad) motion = std::max(motion, Motion::kTurning);
+    Motion motion = log_motions[record];
+    while (last_record < record) {
+      heading_rad = log.pose(++last_record).heading_rad;
+      motion = std::max(motion, log_motions[last_record]);
+      // Most turns are too small to need wrapping.
+      if (const double turn_rad = heading_rad - last_rad; std::abs(turn_rad) > sharpest_rad) [[unlikely]] {
+        if (std::abs(wrapped(turn_rad)) > sharpest_rad) motion = std::max(motion, Motion::kTurning);
+      }
     }
     motions[i] = motion;
-    courses[i] = keeper.next(motion, log.pose(record).heading_rad);
+    courses[i] = keeper.next(motion, heading_rad);
   }
   course_keeper_ = keeper;
 }
