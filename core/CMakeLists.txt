@@ -6,7 +6,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 
-cairn_library(cairn_core common plan range sim)
+cairn_library(cairn_core common matching plan range range/evaluate range/paper range/robust sim)
 cairn_kernels(cairn_core range/kernels)
 cairn_embed(cairn_core icons/*.svg layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core

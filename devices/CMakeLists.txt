@@ -5,3 +5,4 @@ cairn_optimise_lightly(cairn_devices)
 target_link_libraries(cairn_devices
   PUBLIC cairn_formats
   PRIVATE Qt6::Network Qt6::SerialPort Qt6::WebSockets opencv_imgproc)
+cairn_add_subfolders()

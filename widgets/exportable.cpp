@@ -11,7 +11,7 @@
 #include <future>
 
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

@@ -11,7 +11,7 @@
 #include <cmath>
 
 #include "core/common/table.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

@@ -8,7 +8,7 @@
 #include <QRegularExpression>
 #include <QScopedValueRollback>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

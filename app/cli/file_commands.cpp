@@ -2,7 +2,7 @@
 #include "app/cli/logs.h"
 #include "core/common/log_survey.h"
 #include "core/formats/bag/bag.h"
-#include "core/formats/log_builder.h"
+#include "core/formats/log/log_builder.h"
 
 namespace cairn::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/call.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 
 namespace cairn::cli {
 

@@ -3,7 +3,7 @@
 
 #include "app/cli/help.h"
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/project/document.h"
 
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 

@@ -6,7 +6,7 @@
 
 #include "app/project/project_file.h"
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 namespace {

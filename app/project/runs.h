@@ -2,7 +2,7 @@
 
 #include "app/project/cursor.h"
 #include "app/project/item_loader.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 #include "app/workbench/log_options_dialog.h"
 
 #include "app/workbench/import/import_dialog.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 

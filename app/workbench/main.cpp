@@ -7,7 +7,7 @@
 #include "app/workbench/batch_export.h"
 #include "app/workbench/main_window.h"
 #include "app/workbench/page_stack.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

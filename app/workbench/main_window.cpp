@@ -18,7 +18,7 @@
 #include "app/workbench/page_stack.h"
 #include "app/workbench/project_tree.h"
 #include "app/workbench/transport_bar.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 #include "widgets/exportable.h"
 

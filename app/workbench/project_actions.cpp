@@ -7,7 +7,7 @@
 #include <QSettings>
 
 #include "app/project/project_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

@@ -6,7 +6,7 @@
 #include <QScopedValueRollback>
 #include <QStyle>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {

@@ -6,7 +6,7 @@
 #include <QMenu>
 #include <QToolButton>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 #include "widgets/parameter_panel.h"
 

@@ -5,7 +5,7 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(packers REQUIRED IMPORTED_TARGET GLOBAL liblz4 libzstd)
 
-cairn_library(cairn_formats . plan)
+cairn_library(cairn_formats . log plan text)
 target_link_libraries(cairn_formats
   PUBLIC cairn_core Qt6::Gui
   PRIVATE BZip2::BZip2 FastFloat::fast_float PkgConfig::packers yaml-cpp ZLIB::ZLIB)

@@ -5,7 +5,7 @@
 #include <QImageWriter>
 
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 

@@ -1,6 +1,6 @@
 #include "core/range/model.h"
 
-#include "core/range/perceptron.h"
+#include "core/range/paper/perceptron.h"
 
 namespace cairn::range {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/range/perceptron.h"
+#include "core/range/paper/perceptron.h"
 
 namespace cairn::range {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/common/range_log.h"
-#include "core/range/course_keeper.h"
+#include "core/range/robust/course_keeper.h"
 
 namespace cairn::range {
 

@@ -5,7 +5,7 @@
 #include "core/common/column.h"
 #include "core/common/odometer.h"
 #include "core/range/channels.h"
-#include "core/range/outline.h"
+#include "core/range/robust/outline.h"
 
 // What the stages of the pipeline hand on. Each stage is called whenever its input has grown, and appends what it
 // can now be sure of. So the size of the blocks never changes a result, and a file is read just as a live robot is.

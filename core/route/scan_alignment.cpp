@@ -19,7 +19,7 @@ constexpr int kAlignmentRounds = 6;
 
 }  // namespace
 
-void ScanAligner::anchorOn(const std::vector<Ray>& rays) {
+void ScanAligner::anchorOn(const std::vector<matching::Ray>& rays) {
   facets_.clear();
   for (size_t i = 1; i + 1 < rays.size(); ++i) {
     const Point span = rays[i + 1].end() - rays[i - 1].end();
@@ -50,15 +50,15 @@ const ScanAligner::Facet* ScanAligner::facetNear(Point echo) const {
 }
 
 // Point-to-line ICP, with odometry as its prior.
-Pose ScanAligner::align(const std::vector<Ray>& rays, const Pose& guess) const {
+Pose ScanAligner::align(const std::vector<matching::Ray>& rays, const Pose& guess) const {
   const Eigen::Vector3d prior = Eigen::Vector3d(kStepSigmaM, kStepSigmaM, kStepSigmaRad).cwiseAbs2().cwiseInverse();
   Eigen::Vector3d change = Eigen::Vector3d::Zero();
   Pose pose = guess;
   for (int round = 0; round < kAlignmentRounds; ++round) {
     Eigen::Matrix3d information = prior.asDiagonal();
     Eigen::Vector3d gradient = prior.cwiseProduct(change);
-    const Frame robot(pose);
-    for (const Ray& ray : rays) {
+    const matching::Transform robot(pose);
+    for (const matching::Ray& ray : rays) {
       const Point echo = robot.toOuter(ray.end());
       const Facet* facet = ray.echoes ? facetNear(echo) : nullptr;
       if (facet == nullptr) continue;
@@ -74,8 +74,8 @@ Pose ScanAligner::align(const std::vector<Ray>& rays, const Pose& guess) const {
   return pose;
 }
 
-Pose ScanAligner::correct(const std::vector<Ray>& rays, const Pose& step) {
-  const std::vector<Ray> spaced = thinned(rays, kFacetSpacingM);
+Pose ScanAligner::correct(const std::vector<matching::Ray>& rays, const Pose& step) {
+  const std::vector<matching::Ray> spaced = thinned(rays, kFacetSpacingM);
   const Pose pose = align(spaced, pose_.toOuter(step));
   const Pose corrected = pose_.toInner(pose);
   pose_ = pose;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/route/senses/beams.h"
+#include "core/matching/beams.h"
 
 namespace cairn::route {
 
@@ -9,7 +9,7 @@ class ScanAligner {
  public:
   /// Takes the next scan and the step to it by odometry, and returns the step that the walls bear out.
   /// Where they cannot tell, as along a bare corridor, odometry stands.
-  Pose correct(const std::vector<Ray>& rays, const Pose& step);
+  Pose correct(const std::vector<matching::Ray>& rays, const Pose& step);
 
  private:
   struct Facet {
@@ -18,9 +18,9 @@ class ScanAligner {
     double bearing_rad = 0;
   };
 
-  void anchorOn(const std::vector<Ray>& rays);
+  void anchorOn(const std::vector<matching::Ray>& rays);
   [[nodiscard]] const Facet* facetNear(Point echo) const;
-  [[nodiscard]] Pose align(const std::vector<Ray>& rays, const Pose& guess) const;
+  [[nodiscard]] Pose align(const std::vector<matching::Ray>& rays, const Pose& guess) const;
 
   /// Of the anchoring scan, by bearing.
   std::vector<Facet> facets_;

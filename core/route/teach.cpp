@@ -27,7 +27,7 @@ double routeMOf(const RangeLog& log, size_t record) {
 /// Every so many of a dense laser's beams.
 template <class T>
 std::vector<T> keptBeams(std::span<const T> beams) {
-  return evenlyChosen(std::vector<T>(beams.begin(), beams.end()), kMostKeptBeams);
+  return matching::evenlyChosen(std::vector<T>(beams.begin(), beams.end()), kMostKeptBeams);
 }
 
 double speedOver(const RangeLog& log, size_t from, size_t to) {
@@ -77,7 +77,7 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
 }
 
 void alignScans(Route& route, const Progress& progress) {
-  const Beams beams(route.rig);
+  const matching::Beams beams(route.rig);
   ScanAligner aligner;
   for (Node& node : route.nodes) {
     node.step = aligner.correct(beams.rays(node.ranges_m), node.step);

@@ -2,8 +2,8 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "core/stereo/detect/matcher.h"
 #include "core/stereo/kernels/fields.h"
-#include "core/stereo/matcher.h"
 
 namespace cairn::stereo {
 

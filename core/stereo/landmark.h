@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "core/stereo/plane.h"
+#include "core/stereo/detect/plane.h"
 
 namespace cairn::stereo {
 

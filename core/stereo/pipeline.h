@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/common/table.h"
-#include "core/stereo/detector.h"
-#include "core/stereo/rectifier.h"
+#include "core/stereo/calibrate/rectifier.h"
+#include "core/stereo/detect/detector.h"
 
 namespace cairn::stereo {
 

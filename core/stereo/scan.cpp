@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/stereo/maxima.h"
+#include "core/stereo/detect/maxima.h"
 
 namespace cairn::stereo {
 namespace {

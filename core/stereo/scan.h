@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/stereo/field_search.h"
-#include "core/stereo/head_capture.h"
+#include "core/stereo/detect/field_search.h"
+#include "core/stereo/head/head_capture.h"
 
 namespace cairn::stereo {
 

@@ -17,7 +17,7 @@
 #include <future>
 #include <map>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "devices/link/serial_port.h"
 
 namespace cairn::devices {

@@ -6,7 +6,7 @@
 #include <QTimer>
 #include <QWebSocket>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "devices/link/link.h"
 
 namespace cairn::devices {

@@ -7,7 +7,7 @@
 #include <QSerialPort>
 #include <QSerialPortInfo>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::devices {
 namespace {

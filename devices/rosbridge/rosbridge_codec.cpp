@@ -4,7 +4,7 @@
 #include <QJsonDocument>
 #include <map>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::devices::rosbridge {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "core/formats/qt_text.h"
 #include "core/formats/ros/sensing.h"
+#include "core/formats/text/qt_text.h"
 #include "devices/robot/driver.h"
 #include "devices/rosbridge/rosbridge_codec.h"
 

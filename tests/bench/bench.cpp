@@ -10,7 +10,7 @@
 #include <map>
 
 #include "core/common/table.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::bench {
 namespace {

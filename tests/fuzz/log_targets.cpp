@@ -2,7 +2,7 @@
 #include "core/common/text.h"
 #include "core/formats/bag/bag_images.h"
 #include "core/formats/bag/decoding.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "core/formats/ros/images.h"
 #include "core/formats/ros/run_assembler.h"
 #include "tests/fuzz/stored.h"

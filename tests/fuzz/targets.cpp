@@ -14,7 +14,7 @@
 #include "core/route/course.h"
 #include "core/route/follow.h"
 #include "core/route/route_file.h"
-#include "core/stereo/rectifier.h"
+#include "core/stereo/calibrate/rectifier.h"
 #include "tests/fuzz/stored.h"
 
 namespace cairn::fuzz {

@@ -5,7 +5,7 @@
 #include <QWheelEvent>
 
 #include "core/common/random.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/support/testing.h"
 
 namespace cairn {

@@ -1,1 +1,1 @@
-cairn_commands(cairn_device_commands cairn_devices_project)
+cairn_commands(cairn_device_commands cairn_runtime)

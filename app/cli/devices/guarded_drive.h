@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/project/devices/live_robot.h"
+#include "devices/runtime/live_robot.h"
 
 namespace cairn::devices {
 

@@ -5,8 +5,8 @@
 #include "app/project/range/sweep.h"
 #include "core/common/parallel.h"
 #include "core/common/text.h"
-#include "core/range/novelty.h"
-#include "core/range/training.h"
+#include "core/range/evaluate/novelty.h"
+#include "core/range/paper/training.h"
 #include "core/range/tuning.h"
 
 namespace cairn::cli {

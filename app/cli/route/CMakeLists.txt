@@ -1,1 +1,1 @@
-cairn_commands(cairn_route_commands cairn_route_project cairn_devices_project)
+cairn_commands(cairn_route_commands cairn_route_project cairn_runtime)

@@ -2,7 +2,7 @@
 
 #include "app/project/omni/simulated_sets.h"
 #include "core/formats/omni/mirror_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::omni {
 

@@ -1,7 +1,7 @@
 #include "app/project/plan/mark_editor.h"
 
 #include "core/formats/plan/mark_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::plan {
 

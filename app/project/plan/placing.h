@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/project.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "core/plan/trail.h"
 #include "core/range/analysis.h"
 

@@ -1,6 +1,6 @@
 #include "app/project/plan/run_fitter.h"
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/plan/wall_fit.h"
 
 namespace cairn::plan {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/range/comparison.h"
+#include "core/range/evaluate/comparison.h"
 
 namespace cairn::range {
 

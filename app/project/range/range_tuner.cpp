@@ -2,7 +2,7 @@
 
 #include "app/project/range/method_table.h"
 #include "app/project/range/project_method.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/range/tuning.h"
 
 namespace cairn::range {

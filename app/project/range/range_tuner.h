@@ -2,7 +2,7 @@
 
 #include "app/project/range/sweep.h"
 #include "app/project/workspace.h"
-#include "core/range/training.h"
+#include "core/range/paper/training.h"
 
 namespace cairn::range {
 

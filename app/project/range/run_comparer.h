@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/project/range/range_session.h"
-#include "core/range/comparison.h"
-#include "core/range/novelty.h"
+#include "core/range/evaluate/comparison.h"
+#include "core/range/evaluate/novelty.h"
 
 namespace cairn::range {
 

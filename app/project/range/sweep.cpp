@@ -1,7 +1,7 @@
 #include "app/project/range/sweep.h"
 
 #include "core/common/parallel.h"
-#include "core/range/training.h"
+#include "core/range/paper/training.h"
 
 namespace cairn::range {
 namespace {

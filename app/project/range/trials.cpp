@@ -1,7 +1,7 @@
 #include "app/project/range/trials.h"
 
 #include "core/common/parallel.h"
-#include "core/range/training.h"
+#include "core/range/paper/training.h"
 #include "core/range/tuning.h"
 
 namespace cairn::range {

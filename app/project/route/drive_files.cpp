@@ -1,8 +1,8 @@
 #include "app/project/route/drive_files.h"
 
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/text/table_reader.h"
 #include "core/route/sight.h"
 #include "core/route/steps.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/omni/teaching.h"
-#include "core/formats/log_options.h"
+#include "core/formats/log/log_options.h"
 #include "core/route/teach.h"
 #include "core/stereo/rig.h"
 

@@ -3,7 +3,7 @@
 #include "core/common/files.h"
 #include "core/common/progress.h"
 #include "core/common/table.h"
-#include "core/stereo/detector.h"
+#include "core/stereo/detect/detector.h"
 
 namespace cairn::stereo {
 

@@ -3,7 +3,7 @@
 #include <QThread>
 
 #include "app/project/stereo/plan_link.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/sim/office.h"
 #include "core/stereo/tuning.h"
 

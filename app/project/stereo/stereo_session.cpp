@@ -1,7 +1,7 @@
 #include "app/project/stereo/stereo_session.h"
 
 #include "app/project/stereo/simulation.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/stereo/tuning.h"
 
 namespace cairn::stereo {

@@ -1,7 +1,7 @@
 #include "app/project/stereo/stored_scans.h"
 
 #include "app/project/stereo/plan_link.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/text/table_reader.h"
 
 namespace cairn::stereo {
 namespace {

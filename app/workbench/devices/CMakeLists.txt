@@ -1,1 +1,1 @@
-cairn_page(cairn_robot_panels cairn_devices_project)
+cairn_page(cairn_robot_panels cairn_runtime)

@@ -7,7 +7,7 @@
 
 #include "app/workbench/devices/device_dialogs.h"
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::devices {

@@ -4,7 +4,7 @@
 #include <QComboBox>
 #include <QLabel>
 
-#include "app/project/devices/live_robot.h"
+#include "devices/runtime/live_robot.h"
 #include "widgets/picture_view.h"
 
 namespace cairn::devices {

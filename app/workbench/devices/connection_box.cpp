@@ -5,7 +5,7 @@
 #include <QSettings>
 
 #include "app/workbench/devices/device_dialogs.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "devices/link/serial_port.h"
 
 namespace cairn::devices {

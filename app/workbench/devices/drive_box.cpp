@@ -3,8 +3,8 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 
-#include "app/project/devices/pilots.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
+#include "devices/runtime/pilots.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"
 

@@ -5,8 +5,8 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "app/project/devices/live_robot.h"
 #include "app/workbench/devices/drive_stick.h"
+#include "devices/runtime/live_robot.h"
 
 namespace cairn::devices {
 

@@ -5,7 +5,7 @@
 #include "app/workbench/devices/robot_panel.h"
 #include "app/workbench/devices/stop_bar.h"
 #include "app/workbench/main_window.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::devices {

@@ -5,9 +5,9 @@
 #include <QSettings>
 #include <QStandardPaths>
 
-#include "app/project/devices/robots.h"
+#include "app/project/robots.h"
 #include "app/workbench/devices/device_dialogs.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::devices {

@@ -5,7 +5,7 @@
 #include <QPushButton>
 
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
 namespace cairn::devices {

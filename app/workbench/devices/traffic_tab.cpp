@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QFontDatabase>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::devices {
 

@@ -7,8 +7,8 @@
 #include <QRegularExpressionValidator>
 
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
-#include "core/formats/sensor_columns.h"
+#include "core/formats/log/sensor_columns.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 namespace {

@@ -3,7 +3,7 @@
 #include <QTableWidget>
 #include <functional>
 
-#include "core/formats/log_preview.h"
+#include "core/formats/log/log_preview.h"
 
 namespace cairn {
 

@@ -13,8 +13,8 @@
 #include "app/workbench/import/reading_form.h"
 #include "core/common/log_survey.h"
 #include "core/common/text.h"
-#include "core/formats/log_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/log/log_file.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 

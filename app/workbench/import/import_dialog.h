@@ -3,8 +3,8 @@
 #include <QDialog>
 
 #include "app/project/jobs.h"
-#include "core/formats/log_options.h"
-#include "core/formats/log_preview.h"
+#include "core/formats/log/log_options.h"
+#include "core/formats/log/log_preview.h"
 
 class QLabel;
 class QTabWidget;

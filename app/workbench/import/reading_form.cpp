@@ -7,7 +7,7 @@
 #include <QPushButton>
 
 #include "core/common/rig.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 #include "widgets/parameter_editor.h"
 

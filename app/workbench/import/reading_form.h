@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
-#include "core/formats/log_options.h"
-#include "core/formats/log_preview.h"
+#include "core/formats/log/log_options.h"
+#include "core/formats/log/log_preview.h"
 
 class QComboBox;
 class QDoubleSpinBox;

@@ -10,7 +10,7 @@
 #include "app/workbench/omni/teaching_panel.h"
 #include "app/workbench/project_tree.h"
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/layouts.h"
 #include "widgets/plot.h"

@@ -1,6 +1,6 @@
 #include "app/workbench/omni/study_plots.h"
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::omni {
 namespace {

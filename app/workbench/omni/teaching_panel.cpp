@@ -7,7 +7,7 @@
 #include <QSpinBox>
 
 #include "core/formats/omni/mirror_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 #include "widgets/parameter_panel.h"
 

@@ -14,7 +14,7 @@
 #include "app/workbench/plan/plan_view.h"
 #include "app/workbench/project_tree.h"
 #include "app/workbench/threshold_slider.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"

@@ -3,7 +3,7 @@
 #include <QPainter>
 
 #include "core/formats/plan/mark_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/path_painting.h"
 
 namespace cairn::plan {

@@ -5,7 +5,7 @@
 #include "app/workbench/log_options_dialog.h"
 #include "app/workbench/range/range_page.h"
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/range/tuning.h"
 #include "widgets/dialogs.h"
 

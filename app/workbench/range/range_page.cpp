@@ -11,7 +11,7 @@
 #include "app/workbench/range/result_tabs.h"
 #include "app/workbench/range/threshold_bar.h"
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/layouts.h"
 #include "widgets/plot.h"

@@ -1,6 +1,6 @@
 #include "app/workbench/range/range_plots.h"
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::range {
 namespace {

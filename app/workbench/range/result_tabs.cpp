@@ -5,7 +5,7 @@
 
 #include "app/project/range/project_method.h"
 #include "app/workbench/range/range_plots.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/range/tuning.h"
 #include "widgets/layouts.h"
 #include "widgets/plot.h"

@@ -3,7 +3,7 @@
 #include "app/workbench/main_window.h"
 #include "app/workbench/route/route_page.h"
 #include "core/common/json.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/route/route_file.h"
 #include "widgets/dialogs.h"
 

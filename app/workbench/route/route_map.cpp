@@ -4,8 +4,8 @@
 
 #include "app/workbench/plan_backdrop.h"
 #include "app/workbench/route/route_plots.h"
-#include "core/formats/qt_text.h"
-#include "core/route/senses/beams.h"
+#include "core/formats/text/qt_text.h"
+#include "core/matching/beams.h"
 #include "widgets/labels.h"
 
 namespace cairn::route {
@@ -113,10 +113,11 @@ void RouteMap::paintRoute(QPainter& painter, const Viewport& viewport, const The
     if (!frame_ && !route.nodes[i].ranges_m.empty() && viewport.rect().contains(place)) scans_in_view.push_back(i);
   }
   // Without a plan, the taught echoes stand in for the walls.
-  const Beams beams(route.rig);
+  const matching::Beams beams(route.rig);
   painter.setPen(QPen(theme.colour(Hue::kGrey, 0.7), 1.5));
   for (const size_t node : evenlyChosen(scans_in_view, kMostScans)) {
-    for (const Ray& ray : evenlyChosen(beams.rays(route.nodes[node].ranges_m), kMostEchoesOfAScan)) {
+    for (const matching::Ray& ray :
+         matching::evenlyChosen(beams.rays(route.nodes[node].ranges_m), kMostEchoesOfAScan)) {
       if (ray.echoes) painter.drawPoint(to_view(layout.poses[node].toOuter(ray.end())));
     }
   }

@@ -9,7 +9,7 @@
 #include "app/workbench/route/route_map.h"
 #include "app/workbench/route/route_plots.h"
 #include "core/common/text.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "core/stereo/chessboard.h"
+#include "core/stereo/calibrate/chessboard.h"
 
 class QWidget;
 

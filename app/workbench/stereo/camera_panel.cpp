@@ -6,7 +6,7 @@
 #include <QToolButton>
 
 #include "app/workbench/stereo/board_dialog.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"
 #include "widgets/parameter_panel.h"

@@ -3,7 +3,7 @@
 #include <QTabWidget>
 
 #include "app/project/stereo/stereo_session.h"
-#include "core/stereo/explanation.h"
+#include "core/stereo/detect/explanation.h"
 
 class QComboBox;
 class QLabel;

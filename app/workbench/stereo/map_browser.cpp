@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::stereo {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/stereo/snapshot.h"
-#include "core/stereo/explanation.h"
+#include "core/stereo/detect/explanation.h"
 #include "widgets/canvas.h"
 
 namespace cairn::stereo {

@@ -10,7 +10,7 @@
 #include "app/workbench/stereo/inner_tabs.h"
 #include "app/workbench/stereo/source_bar.h"
 #include "app/workbench/stereo/top_view.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"

@@ -3,7 +3,7 @@
 #include "app/project/stereo/head_session.h"
 #include "app/workbench/page.h"
 #include "app/workbench/stereo/eye_view.h"
-#include "core/stereo/explanation.h"
+#include "core/stereo/detect/explanation.h"
 
 class QLabel;
 

@@ -8,8 +8,8 @@
 #include "core/formats/bag/bag_files.h"
 #include "core/formats/bag/bytes.h"
 #include "core/formats/bag/window.h"
-#include "core/formats/qt_text.h"
-#include "core/formats/unpacking_file.h"
+#include "core/formats/text/qt_text.h"
+#include "core/formats/text/unpacking_file.h"
 
 namespace cairn::bag {
 namespace {

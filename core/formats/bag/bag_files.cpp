@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/common/text.h"
-#include "core/formats/unpacking_file.h"
+#include "core/formats/text/unpacking_file.h"
 
 namespace cairn::bag {
 namespace {

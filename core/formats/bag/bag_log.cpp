@@ -3,7 +3,7 @@
 #include "core/common/text.h"
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/decoding.h"
-#include "core/formats/log_builder.h"
+#include "core/formats/log/log_builder.h"
 #include "core/formats/ros/run_assembler.h"
 
 namespace cairn::bag {

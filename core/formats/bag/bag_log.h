@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 
 namespace cairn::bag {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/formats/bag/bytes.h"
-#include "core/formats/unpacker.h"
+#include "core/formats/text/unpacker.h"
 
 namespace cairn::bag {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/common/text.h"
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/bag_images.h"
-#include "core/formats/pose_columns.h"
+#include "core/formats/log/pose_columns.h"
 #include "core/formats/video/video_file.h"
 
 namespace cairn::omni {

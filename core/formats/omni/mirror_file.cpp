@@ -2,7 +2,7 @@
 
 #include "core/common/json.h"
 #include "core/common/text.h"
-#include "core/formats/line_reader.h"
+#include "core/formats/text/line_reader.h"
 
 namespace cairn::omni {
 namespace {

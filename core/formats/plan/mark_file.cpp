@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/common/text.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/text/table_reader.h"
 
 namespace cairn::plan {
 namespace {

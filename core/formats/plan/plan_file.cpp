@@ -9,7 +9,7 @@
 
 #include "core/common/text.h"
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::plan {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "core/formats/log/timed_pose.h"
 #include "core/formats/ros/messages.h"
-#include "core/formats/timed_pose.h"
 
 namespace cairn::ros {
 

@@ -3,9 +3,9 @@
 #include <opencv2/core.hpp>
 
 #include "core/common/text.h"
-#include "core/formats/line_reader.h"
 #include "core/formats/stereo/calibration_fields.h"
 #include "core/formats/stereo/file_names.h"
+#include "core/formats/text/line_reader.h"
 
 namespace cairn::stereo {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/formats/bag/bag_images.h"
 #include "core/formats/stereo/calibration_file.h"
 #include "core/formats/video/video_file.h"
-#include "core/stereo/calibration.h"
+#include "core/stereo/calibrate/calibration.h"
 
 namespace cairn::stereo {
 

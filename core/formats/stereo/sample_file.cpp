@@ -1,6 +1,6 @@
 #include "core/formats/stereo/sample_file.h"
 
-#include "core/formats/table_reader.h"
+#include "core/formats/text/table_reader.h"
 
 namespace cairn::stereo {
 namespace {

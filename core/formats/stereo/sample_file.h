@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stereo/distance_net.h"
+#include "core/stereo/head/distance_net.h"
 
 namespace cairn::stereo {
 

@@ -26,7 +26,7 @@ constexpr double kMisfitAllowedPerDetail = 0.3;
 constexpr double kLaserProofPerM = 200;
 
 /// Whether the ray ends out of line with its neighbours.
-bool showsDetail(const std::vector<Ray>& rays, size_t index) {
+bool showsDetail(const std::vector<matching::Ray>& rays, size_t index) {
   if (index == 0 || index + 1 == rays.size()) return false;
   const Point before = rays[index - 1].end();
   const Point chord = rays[index + 1].end() - before;
@@ -34,7 +34,7 @@ bool showsDetail(const std::vector<Ray>& rays, size_t index) {
 }
 
 /// Where the ray goes through a taught wall, well short of its own end.
-std::optional<Point> piercedWall(const LocalMap& map, const Ray& ray) {
+std::optional<Point> piercedWall(const LocalMap& map, const matching::Ray& ray) {
   constexpr double kInWallM = 0.04;
   const double clear_m = 0.95 * ray.range_m - 0.35;
   for (double along_m = 0.2; along_m < clear_m;) {
@@ -47,15 +47,17 @@ std::optional<Point> piercedWall(const LocalMap& map, const Ray& ray) {
 
 class LaserEvidence final : public Evidence {
  public:
-  LaserEvidence(const RangeMaps& maps, const std::vector<Ray>& rays, const std::vector<Point>& echoes)
-      : maps_(&maps), rays_(evenlyChosen(rays, kRaysToJudge)), echoes_(evenlyChosen(echoes, kEchoesToWeigh)) {
+  LaserEvidence(const RangeMaps& maps, const std::vector<matching::Ray>& rays, const std::vector<Point>& echoes)
+      : maps_(&maps),
+        rays_(matching::evenlyChosen(rays, kRaysToJudge)),
+        echoes_(matching::evenlyChosen(echoes, kEchoesToWeigh)) {
     for (const Point echo : echoes_) tolerances_m_.push_back(kLaserToleranceM + 0.01 * length(echo));
   }
 
   void weigh(size_t node, std::span<const Pose> poses, std::span<double> scores) const override {
     const LocalMap& map = maps_->at(node);
     for (size_t i = 0; i < poses.size(); ++i) {
-      const Frame robot(map.frame().toInner(poses[i]));
+      const matching::Transform robot(map.frame().toInner(poses[i]));
       for (size_t k = 0; k < echoes_.size(); ++k) {
         scores[i] += kScorePerEcho * closeness(map.wallDistanceM(robot.toOuter(echoes_[k])), tolerances_m_[k]);
       }
@@ -64,8 +66,8 @@ class LaserEvidence final : public Evidence {
 
   [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
     const LocalMap& map = maps_->at(node);
-    const Frame robot(map.frame().toInner(pose));
-    const Frame outer(map.frame());
+    const matching::Transform robot(map.frame().toInner(pose));
+    const matching::Transform outer(map.frame());
     Verdict verdict;
     double matched = 0;
     double details = 0;
@@ -73,7 +75,7 @@ class LaserEvidence final : public Evidence {
     double unknown = 0;
     std::optional<Point> last_pierced;
     for (size_t i = 0; i < rays_.size(); ++i) {
-      const Ray ray = robot.toOuter(rays_[i]);
+      const matching::Ray ray = robot.toOuter(rays_[i]);
       const double gap_m = map.wallDistanceM(ray.end());
       if (ray.echoes && gap_m < kOnWallM + 0.01 * ray.range_m) {
         ++matched;
@@ -107,7 +109,7 @@ class LaserEvidence final : public Evidence {
 
  private:
   const RangeMaps* maps_;
-  std::vector<Ray> rays_;
+  std::vector<matching::Ray> rays_;
   std::vector<Point> echoes_;
   std::vector<double> tolerances_m_;
 };
@@ -117,9 +119,9 @@ class LaserSense final : public Sense {
   LaserSense(const RangeMaps& maps, const Rig& rig) : maps_(&maps), beams_(rig) {}
 
   std::unique_ptr<Evidence> see(const Observation& observation) override {
-    const std::vector<Ray> rays = thinned(beams_.rays(observation.ranges_m), kEchoSpacingM);
+    const std::vector<matching::Ray> rays = thinned(beams_.rays(observation.ranges_m), kEchoSpacingM);
     std::vector<Point> echoes;
-    for (const Ray& ray : rays) {
+    for (const matching::Ray& ray : rays) {
       if (ray.echoes) echoes.push_back(ray.end());
     }
     return echoes.size() < kFewestEchoes ? nullptr : std::make_unique<LaserEvidence>(*maps_, rays, echoes);
@@ -129,7 +131,7 @@ class LaserSense final : public Sense {
 
  private:
   const RangeMaps* maps_;
-  Beams beams_;
+  matching::Beams beams_;
 };
 
 }  // namespace

@@ -41,21 +41,21 @@ void addRow(const int8_t* __restrict rewards, int16_t* __restrict sums, size_t c
 /// How many readings ended in each cell, and how many passed through it.
 class Tally {
  public:
-  Tally(const Lattice& lattice, const Beams& beams)
+  Tally(const Lattice& lattice, const matching::Beams& beams)
       : lattice_(lattice), half_width_rad_(beams.halfWidthRad()), cells_(lattice.size()) {}
 
   /// The ends of thin rays that fill the beam, a cell apart.
-  [[nodiscard]] std::vector<Point> arcOf(const Ray& ray) const {
+  [[nodiscard]] std::vector<Point> arcOf(const matching::Ray& ray) const {
     const int steps = static_cast<int>(std::ceil(half_width_rad_ * ray.range_m / kCellM));
     if (steps == 0) return {ray.end()};
-    const Frame step({{}, half_width_rad_ / steps});
+    const matching::Transform step({{}, half_width_rad_ / steps});
     Point reach = ray.range_m * rotated(ray.direction, -half_width_rad_);
     std::vector<Point> arc;
     for (int i = -steps; i <= steps; ++i, reach = step.turn(reach)) arc.push_back(ray.origin + reach);
     return arc;
   }
 
-  void add(const Ray& ray) {
+  void add(const matching::Ray& ray) {
     ++reading_;
     const double free_m = ray.range_m - kShortOfEchoM - 0.01 * ray.range_m;
     const int steps = static_cast<int>(free_m / kCellM);
@@ -131,7 +131,7 @@ std::vector<WallPoint> merged(std::vector<std::pair<int, WallPoint>> sources) {
 }
 
 /// An echo came from where on its arc other readings agree most.
-std::vector<Point> sourcesOf(const Ray& ray, const Tally& tally) {
+std::vector<Point> sourcesOf(const matching::Ray& ray, const Tally& tally) {
   std::vector<Point> arc = tally.arcOf(ray);
   double best = 0;
   for (const Point point : arc) best = std::max(best, tally.solidity(point));
@@ -140,9 +140,10 @@ std::vector<Point> sourcesOf(const Ray& ray, const Tally& tally) {
 }
 
 /// What most other readings passed through was a passer-by.
-std::vector<WallPoint> wallsOf(const std::vector<Ray>& rays, const Tally& tally, const Lattice& lattice, bool laser) {
+std::vector<WallPoint> wallsOf(const std::vector<matching::Ray>& rays, const Tally& tally, const Lattice& lattice,
+                               bool laser) {
   std::vector<std::pair<int, WallPoint>> sources;
-  for (const Ray& ray : rays) {
+  for (const matching::Ray& ray : rays) {
     if (!ray.echoes) continue;
     const size_t direction = sixteenthOf(ray.direction);
     for (const Point point : sourcesOf(ray, tally)) {
@@ -162,19 +163,19 @@ Lattice Lattice::over(Point low, Point high, double cell_m) {
   return {low, cell_m, static_cast<int>(cells.x_m) + 1, static_cast<int>(cells.y_m) + 1};
 }
 
-LocalMap::LocalMap(const Chain& chain, const Beams& beams, double from_m, double to_m)
+LocalMap::LocalMap(const Chain& chain, const matching::Beams& beams, double from_m, double to_m)
     : frame_(chain.poseAt((from_m + to_m) / 2)), first_node_(chain.nodeAt(from_m)), last_node_(chain.nodeAt(to_m)) {
   // A laser's steps are corrected while teaching, so its readings agree over a longer way.
   const double margin_m = beams.isLaser() ? kLaserMarginM : kSonarMarginM;
-  std::vector<Ray> rays;
+  std::vector<matching::Ray> rays;
   Point low;
   Point high;
   for (size_t i = chain.nodeAt(from_m - margin_m); i < chain.size() && chain.routeM(i) <= to_m + margin_m; ++i) {
     const std::vector<float>& ranges_m = chain.route().nodes[i].ranges_m;
     if (ranges_m.empty()) continue;
-    const Frame robot(frame_.toInner(chain.pose(i)));
-    for (const Ray& own : thinned(beams.rays(ranges_m), beams.isLaser() ? kCellM : 0)) {
-      const Ray& ray = rays.emplace_back(robot.toOuter(own));
+    const matching::Transform robot(frame_.toInner(chain.pose(i)));
+    for (const matching::Ray& own : thinned(beams.rays(ranges_m), beams.isLaser() ? kCellM : 0)) {
+      const matching::Ray& ray = rays.emplace_back(robot.toOuter(own));
       const Point width = (ray.range_m * beams.halfWidthRad()) * Point{1, 1};
       low = lowest(low, lowest(ray.origin, ray.end() - width));
       high = highest(high, highest(ray.origin, ray.end() + width));
@@ -182,7 +183,7 @@ LocalMap::LocalMap(const Chain& chain, const Beams& beams, double from_m, double
   }
   lattice_ = Lattice::over(low - Point{kFarM, kFarM}, high + Point{kFarM, kFarM}, kCellM);
   Tally tally(lattice_, beams);
-  for (const Ray& ray : rays) tally.add(ray);
+  for (const matching::Ray& ray : rays) tally.add(ray);
   walls_ = wallsOf(rays, tally, lattice_, beams.isLaser());
   measureDistances();
   for (size_t i = 0; i < cells_.size(); ++i) {
@@ -244,7 +245,7 @@ void LocalMap::propose(const Chain& chain, std::span<const Point> echoes, std::v
   std::vector<Candidate> found;
   for (int heading = 0; heading < kSearchHeadings; ++heading) {
     const double heading_rad = wrapped(2 * kPi * heading / kSearchHeadings);
-    const Frame first_stand({stands_.centreOf(0, 0), heading_rad});
+    const matching::Transform first_stand({stands_.centreOf(0, 0), heading_rad});
     std::ranges::fill(sums, 0);
     for (const Point echo : echoes) {
       const int index = rewards_lattice_.indexOf(first_stand.toOuter(echo));

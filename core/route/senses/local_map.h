@@ -44,7 +44,7 @@ class LocalMap {
   /// The distance to the nearest wall is not told beyond this.
   static constexpr double kFarM = 0.635;
 
-  LocalMap(const Chain& chain, const Beams& beams, double from_m, double to_m);
+  LocalMap(const Chain& chain, const matching::Beams& beams, double from_m, double to_m);
 
   [[nodiscard]] const Pose& frame() const { return frame_; }
   [[nodiscard]] const std::vector<WallPoint>& walls() const { return walls_; }
@@ -92,7 +92,7 @@ class RangeMaps {
   [[nodiscard]] size_t indexAt(double route_m) const;
 
   const Chain* chain_;
-  Beams beams_;
+  matching::Beams beams_;
   bool hold_fine_detail_;
   std::vector<LocalMap> maps_;
 };

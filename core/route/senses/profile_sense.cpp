@@ -39,7 +39,7 @@ Pairing pairUp(const Rig& own, const Rig& taught, double turn_rad) {
                                : std::ranges::min_element(taught.sensors, {}, gap_rad);
     if (gap_rad(*match) < radians(8)) pairing.sensors.emplace_back(i, match - taught.sensors.begin());
   }
-  pairing.sensors = evenlyChosen(pairing.sensors, kMostBearings);
+  pairing.sensors = matching::evenlyChosen(pairing.sensors, kMostBearings);
   return pairing;
 }
 
@@ -48,7 +48,7 @@ class ProfileSense final : public Sense {
   ProfileSense(const Chain& chain, const Rig& rig, std::optional<double> agreement_to_prove = {})
       : chain_(&chain),
         agreement_to_prove_(agreement_to_prove),
-        horizon_m_(std::min(Beams(rig).horizonM(), Beams(chain.route().rig).horizonM())) {
+        horizon_m_(std::min(matching::Beams(rig).horizonM(), matching::Beams(chain.route().rig).horizonM())) {
     for (const double turn_deg : kTurnsTriedDeg) pairings_.push_back(pairUp(rig, chain.route().rig, radians(turn_deg)));
     for (const Sensor& sensor : chain.route().rig.sensors) {
       const double sine = std::sin(sensor.mount.heading_rad);
@@ -162,9 +162,9 @@ std::optional<double> agreementToProveOn(const Chain& chain) {
   constexpr double kMostAgreementAsked = 0.65;
   const ProfileSense taught(chain, chain.route().rig);
   if (static_cast<double>(taught.scans().size()) < 2 * chain.route().lengthM() / kScanReachM) return std::nullopt;
-  const std::vector<size_t> others = evenlyChosen(taught.scans(), 400);
+  const std::vector<size_t> others = matching::evenlyChosen(taught.scans(), 400);
   std::vector<double> likenesses;
-  for (const size_t node : evenlyChosen(taught.scans(), 32)) {
+  for (const size_t node : matching::evenlyChosen(taught.scans(), 32)) {
     double& best = likenesses.emplace_back(0);
     for (const size_t other : others) {
       if (std::abs(chain.routeM(other) - chain.routeM(node)) < kOtherPlaceM) continue;

@@ -44,7 +44,7 @@ double toleranceM(double range_m) { return kSonarToleranceM + kSonarToleranceSha
 
 /// A sonar's reading, and how little the last few metres led one to expect it: from 0 along a plain wall to 1.
 struct Ping {
-  Ray ray;
+  matching::Ray ray;
   double surprise = 0;
 };
 
@@ -56,7 +56,7 @@ double gainOf(const Ping& ping) {
 /// The taught walls that one sonar might hear from any of some nearby poses, in that sonar's frame at their middle.
 class Cone {
  public:
-  Cone(const LocalMap& map, const Ray& ray, double half_width_rad, double shift_m, double turn_rad)
+  Cone(const LocalMap& map, const matching::Ray& ray, double half_width_rad, double shift_m, double turn_rad)
       : slope_(std::tan(half_width_rad)) {
     const double widest = std::tan(std::min(half_width_rad + turn_rad, radians(70)));
     const double farthest_m = ray.range_m + 1;
@@ -76,7 +76,7 @@ class Cone {
     /// From the echo to the nearest wall, whatever stood in its way.
     double off_wall_m = 0;
   };
-  [[nodiscard]] Fit fit(const Ray& ray, Point origin, Point direction) const {
+  [[nodiscard]] Fit fit(const matching::Ray& ray, Point origin, Point direction) const {
     // A wall at the very edge of the beam may or may not answer, so both a narrow and a wide beam are tried.
     double narrow_square = std::numeric_limits<double>::infinity();
     double error_square = narrow_square;
@@ -121,19 +121,19 @@ class RingEvidence final : public Evidence {
     const Pose middle = between(poses.front(), poses[std::min<size_t>(7, poses.size() - 1)], 0.5);
     double shift_m = 0;
     double turn_rad = 0;
-    std::vector<Frame> robots;
+    std::vector<matching::Transform> robots;
     for (const Pose& pose : poses) {
       shift_m = std::max(shift_m, length(pose.position - middle.position));
       turn_rad = std::max(turn_rad, std::abs(wrapped(pose.heading_rad - middle.heading_rad)));
       robots.emplace_back(map.frame().toInner(pose));
     }
-    const Frame central(map.frame().toInner(middle));
+    const matching::Transform central(map.frame().toInner(middle));
     for (const Ping& ping : pings_) {
-      const Ray axis = central.toOuter(ping.ray);
+      const matching::Ray axis = central.toOuter(ping.ray);
       const Cone cone(map, axis, half_width_rad_, shift_m, turn_rad);
       const auto seen = [&](Point offset) { return Point{dot(axis.direction, offset), cross(axis.direction, offset)}; };
       for (size_t i = 0; i < poses.size(); ++i) {
-        const Ray ray = robots[i].toOuter(ping.ray);
+        const matching::Ray ray = robots[i].toOuter(ping.ray);
         scores[i] += kScorePerPing * cone.fit(ray, seen(ray.origin - axis.origin), seen(ray.direction)).closeness;
       }
     }
@@ -141,12 +141,12 @@ class RingEvidence final : public Evidence {
 
   [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
     const LocalMap& map = maps_->at(node);
-    const Frame robot(map.frame().toInner(pose));
+    const matching::Transform robot(map.frame().toInner(pose));
     const TaughtPulses pulses = maps_->pulsesAbout(node, pose);
     Verdict verdict{.agreement = 0};
     double proof = 0;
     for (const Ping& ping : pings_) {
-      const Ray ray = robot.toOuter(ping.ray);
+      const matching::Ray ray = robot.toOuter(ping.ray);
       const Cone::Fit fit = Cone(map, ray, half_width_rad_, 0, 0).fit(ray, {}, {1, 0});
       const bool known = fit.pierced || map.isFree(ray.end());
       const double gain = ray.echoes ? gainOf(ping) : kGainOfSilence;
@@ -188,10 +188,10 @@ class RingSense final : public Sense {
   RingSense(const RangeMaps& maps, const Rig& rig) : maps_(&maps), beams_(rig) {}
 
   std::unique_ptr<Evidence> see(const Observation& observation) override {
-    const std::vector<Ray> rays = beams_.rays(observation.ranges_m);
+    const std::vector<matching::Ray> rays = beams_.rays(observation.ranges_m);
     if (rays.empty()) return nullptr;
     std::vector<Ping> pings;
-    for (const Ray& ray : rays) pings.push_back({ray, surpriseOf(ray)});
+    for (const matching::Ray& ray : rays) pings.push_back({ray, surpriseOf(ray)});
     // A standing robot adds nothing to what it remembers.
     if (!recent_.empty() && isStill(recent_.back().odometry.toInner(observation.odometry))) recent_.pop_back();
     recent_.push_back({observation.odometry, rays});
@@ -204,15 +204,15 @@ class RingSense final : public Sense {
  private:
   struct Sweep {
     Pose odometry;
-    std::vector<Ray> rays;
+    std::vector<matching::Ray> rays;
   };
 
   static bool isStill(const Pose& step) { return length(step.position) < 0.1 && std::abs(step.heading_rad) < 0.1; }
 
-  [[nodiscard]] double surpriseOf(const Ray& ray) const {
+  [[nodiscard]] double surpriseOf(const matching::Ray& ray) const {
     if (recent_.empty()) return 0.5;
     const Sweep& earlier = recent_[recent_.size() - std::min(recent_.size(), kSweepsToSurprise)];
-    const auto before = std::ranges::find(earlier.rays, ray.sensor, &Ray::sensor);
+    const auto before = std::ranges::find(earlier.rays, ray.sensor, &matching::Ray::sensor);
     return before == earlier.rays.end() ? 1 : 1 - closeness(ray.range_m - before->range_m, toleranceM(ray.range_m));
   }
 
@@ -220,19 +220,19 @@ class RingSense final : public Sense {
   [[nodiscard]] std::vector<Point> recentEchoes() const {
     std::vector<Point> echoes;
     for (auto sweep = recent_.rbegin(); sweep != recent_.rend(); ++sweep) {
-      const Frame robot(recent_.back().odometry.toInner(sweep->odometry));
-      for (const Ray& ray : sweep->rays) {
+      const matching::Transform robot(recent_.back().odometry.toInner(sweep->odometry));
+      for (const matching::Ray& ray : sweep->rays) {
         const Point echo = robot.toOuter(ray.end());
         const auto is_near = [&](Point other) { return length(other - echo) < 0.1; };
         if (ray.echoes && ray.range_m < kFarthestSearchEchoM && std::ranges::none_of(echoes, is_near))
           echoes.push_back(echo);
       }
     }
-    return evenlyChosen(echoes, kMostSearchEchoes);
+    return matching::evenlyChosen(echoes, kMostSearchEchoes);
   }
 
   const RangeMaps* maps_;
-  Beams beams_;
+  matching::Beams beams_;
   std::deque<Sweep> recent_;
 };
 

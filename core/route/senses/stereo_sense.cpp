@@ -67,7 +67,7 @@ class StereoEvidence final : public Evidence {
 
  private:
   void addTwins(size_t node, std::vector<Twin>& twins) const {
-    const Frame view(sense_->chain->pose(node));
+    const matching::Transform view(sense_->chain->pose(node));
     for (const Beacon& taught : sense_->chain->route().nodes[node].views.beacons) {
       for (size_t i = 0; i < beacons_.size(); ++i) {
         const Beacon& seen = beacons_[i];
@@ -95,7 +95,7 @@ class StereoEvidence final : public Evidence {
 
   /// How many landmarks lie where a twin should appear. Direction is sure and distance is not.
   [[nodiscard]] double found(const std::vector<Twin>& twins, const Pose& pose, double slack) const {
-    const Frame robot(pose);
+    const matching::Transform robot(pose);
     double sum = 0;
     double best = 0;
     for (size_t i = 0; i < twins.size(); ++i) {

@@ -15,21 +15,21 @@ constexpr double kPulsesToBeHalfSure = 2;
 
 }  // namespace
 
-TaughtPulses::TaughtPulses(const Chain& chain, const Beams& beams, size_t node, const Pose& robot) {
+TaughtPulses::TaughtPulses(const Chain& chain, const matching::Beams& beams, size_t node, const Pose& robot) {
   const size_t last = chain.nodeAt(chain.routeM(node) + kPulsesAlongRouteM);
   for (size_t i = chain.nodeAt(chain.routeM(node) - kPulsesAlongRouteM); i <= last; ++i) {
     const std::vector<float>& ranges_m = chain.route().nodes[i].ranges_m;
     const Point offset = chain.pose(i).position - robot.position;
     if (ranges_m.empty() || dot(offset, offset) > kPulsesAroundM * kPulsesAroundM) continue;
-    const Frame teacher(robot.toInner(chain.pose(i)));
-    for (const Ray& ray : beams.rays(ranges_m)) pulses_.push_back(teacher.toOuter(ray));
+    const matching::Transform teacher(robot.toInner(chain.pose(i)));
+    for (const matching::Ray& ray : beams.rays(ranges_m)) pulses_.push_back(teacher.toOuter(ray));
   }
 }
 
-double TaughtPulses::strangenessOf(const Ray& ray, double tolerance_m) const {
+double TaughtPulses::strangenessOf(const matching::Ray& ray, double tolerance_m) const {
   double count = 0;
   double best = 0;
-  for (const Ray& pulse : pulses_) {
+  for (const matching::Ray& pulse : pulses_) {
     if (dot(pulse.direction, ray.direction) < kSameLineCosine) continue;
     const double ahead_m = dot(ray.direction, pulse.origin - ray.origin);
     const double aside_m = cross(ray.direction, pulse.at(ray.range_m / 2 - ahead_m) - ray.origin);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/matching/beams.h"
 #include "core/route/chain.h"
-#include "core/route/senses/beams.h"
 
 namespace cairn::route {
 
@@ -10,14 +10,14 @@ namespace cairn::route {
 class TaughtPulses {
  public:
   /// `beams` are those of the route's rig.
-  TaughtPulses(const Chain& chain, const Beams& beams, size_t node, const Pose& robot);
+  TaughtPulses(const Chain& chain, const matching::Beams& beams, size_t node, const Pose& robot);
 
   /// From 0 if a taught pulse along nearly the same line ended within `tolerance_m` of this one's range, to 1 if many
   /// went that way and none did.
-  [[nodiscard]] double strangenessOf(const Ray& ray, double tolerance_m) const;
+  [[nodiscard]] double strangenessOf(const matching::Ray& ray, double tolerance_m) const;
 
  private:
-  std::vector<Ray> pulses_;
+  std::vector<matching::Ray> pulses_;
 };
 
 }  // namespace cairn::route

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stereo/features.h"
+#include "core/stereo/detect/features.h"
 #include "core/stereo/kernels/retina.h"
 
 namespace cairn::stereo {

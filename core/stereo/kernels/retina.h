@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/stereo/features.h"
-#include "core/stereo/plane.h"
+#include "core/stereo/detect/features.h"
+#include "core/stereo/detect/plane.h"
 
 namespace cairn::stereo {
 

@@ -9,8 +9,8 @@
 
 #include <hwy/highway.h>
 
-#include "core/stereo/gaussian.h"
-#include "core/stereo/plane.h"
+#include "core/stereo/detect/gaussian.h"
+#include "core/stereo/detect/plane.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::stereo::HWY_NAMESPACE {

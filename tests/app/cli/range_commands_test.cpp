@@ -1,6 +1,6 @@
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/range/analysis.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/testing.h"

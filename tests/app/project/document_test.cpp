@@ -1,7 +1,7 @@
 #include "app/project/project_file.h"
 #include "app/project/range/project_method.h"
 #include "app/project/workspace.h"
-#include "core/range/training.h"
+#include "core/range/paper/training.h"
 #include "core/range/tuning.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/testing.h"

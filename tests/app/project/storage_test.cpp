@@ -3,7 +3,7 @@
 #include "app/project/project_file.h"
 #include "app/project/workspace.h"
 #include "core/common/random.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/support/testing.h"
 
 namespace cairn {

@@ -6,7 +6,7 @@
 #include "app/project/plan/placing.h"
 #include "app/workbench/plan_backdrop.h"
 #include "core/formats/picture.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "core/plan/simulated_plan.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"

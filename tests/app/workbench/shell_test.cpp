@@ -5,7 +5,7 @@
 #include <QTextBrowser>
 
 #include "app/project/plan_store.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <random>
 
-#include "core/formats/log_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/log/log_file.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/bench/bench.h"
 
 namespace cairn::bench {

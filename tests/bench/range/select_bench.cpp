@@ -1,4 +1,4 @@
-#include "core/range/training.h"
+#include "core/range/paper/training.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/range/long_run.h"
 

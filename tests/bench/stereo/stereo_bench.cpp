@@ -3,7 +3,7 @@
 
 #include "core/sim/office.h"
 #include "core/sim/stereo_head.h"
-#include "core/stereo/detector.h"
+#include "core/stereo/detect/detector.h"
 #include "tests/bench/bench.h"
 
 namespace cairn::stereo {

@@ -1,6 +1,6 @@
 #include <QProcess>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/bench/survey/inputs.h"
 
 namespace cairn::bench {

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "core/common/text.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "tests/support/testing.h"
 
 namespace cairn::test {

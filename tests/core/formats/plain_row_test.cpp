@@ -1,8 +1,8 @@
-#include "core/formats/plain_row.h"
+#include "core/formats/text/plain_row.h"
 
 #include "core/common/random.h"
-#include "core/formats/line_reader.h"
-#include "core/formats/table_dialect.h"
+#include "core/formats/text/line_reader.h"
+#include "core/formats/text/table_dialect.h"
 #include "tests/support/testing.h"
 
 namespace cairn {

@@ -1,4 +1,4 @@
-#include "core/formats/log_preview.h"
+#include "core/formats/log/log_preview.h"
 #include "tests/core/formats/log_text.h"
 
 namespace cairn {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/common/log_survey.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/text/table_reader.h"
 #include "tests/core/formats/log_text.h"
 
 namespace cairn {

@@ -1,4 +1,4 @@
-#include "core/range/consistency.h"
+#include "core/range/evaluate/consistency.h"
 
 #include "core/common/random.h"
 #include "tests/support/testing.h"

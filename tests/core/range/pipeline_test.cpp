@@ -1,6 +1,6 @@
-#include "core/range/comparison.h"
-#include "core/range/novelty.h"
-#include "core/range/training.h"
+#include "core/range/evaluate/comparison.h"
+#include "core/range/evaluate/novelty.h"
+#include "core/range/paper/training.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/testing.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/common/random.h"
 #include "core/range/analysis.h"
-#include "core/range/ring_edges.h"
+#include "core/range/robust/ring_edges.h"
 #include "core/sim/world.h"
 #include "tests/support/testing.h"
 

@@ -1,10 +1,10 @@
-#include "core/stereo/detector.h"
+#include "core/stereo/detect/detector.h"
 
 #include <malloc.h>
 
 #include <set>
 
-#include "core/stereo/explanation.h"
+#include "core/stereo/detect/explanation.h"
 #include "tests/core/stereo/pictures.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "core/stereo/field_search.h"
+#include "core/stereo/detect/field_search.h"
 #include "tests/core/stereo/pictures.h"
 #include "tests/support/testing.h"
 

@@ -6,8 +6,8 @@
 
 #include "core/sim/office.h"
 #include "core/sim/stereo_head.h"
+#include "core/stereo/detect/gaussian.h"
 #include "core/stereo/eyes.h"
-#include "core/stereo/gaussian.h"
 
 namespace cairn::stereo {
 

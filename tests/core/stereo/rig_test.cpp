@@ -1,7 +1,7 @@
 #include <opencv2/calib3d.hpp>
 
 #include "core/common/statistics.h"
-#include "core/stereo/calibration.h"
+#include "core/stereo/calibrate/calibration.h"
 #include "core/stereo/pipeline.h"
 #include "tests/core/stereo/pictures.h"
 #include "tests/support/testing.h"

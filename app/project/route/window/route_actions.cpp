@@ -1,7 +1,7 @@
 #include "app/project/route/window/route_actions.h"
 
-#include "app/project/devices/robots.h"
 #include "app/project/plan/placing.h"
+#include "app/project/robots.h"
 #include "app/project/route/window/demo.h"
 #include "core/route/route_file.h"
 

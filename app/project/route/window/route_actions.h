@@ -2,8 +2,8 @@
 
 #include <QPointer>
 
-#include "app/project/devices/live_robot.h"
 #include "app/project/route/window/route_placing.h"
+#include "devices/runtime/live_robot.h"
 
 namespace cairn::route {
 

@@ -1,7 +1,7 @@
 #include "app/project/route/window/route_session.h"
 
-#include "core/formats/qt_text.h"
 #include "core/formats/stereo/calibration_file.h"
+#include "core/formats/text/qt_text.h"
 #include "core/route/route_file.h"
 
 namespace cairn::route {

@@ -4,8 +4,8 @@
 #include <csignal>
 #include <list>
 
-#include "core/formats/log_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/log/log_file.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/devices/wire.h"
 #include "tests/support/testing.h"
 

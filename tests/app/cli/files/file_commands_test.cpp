@@ -1,4 +1,4 @@
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/core/formats/bag/samples.h"
 
 namespace cairn {

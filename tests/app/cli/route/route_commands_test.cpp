@@ -1,5 +1,5 @@
 #include "core/common/text.h"
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "app/project/route/drive_files.h"
 
-#include "core/formats/log_file.h"
+#include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"

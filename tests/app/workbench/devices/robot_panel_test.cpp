@@ -4,8 +4,8 @@
 #include <QMenu>
 #include <QWindow>
 
-#include "core/formats/log_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/log/log_file.h"
+#include "core/formats/text/qt_text.h"
 #include "devices/head/head_emulators.h"
 #include "tests/devices/wire.h"
 #include "tests/support/window_testing.h"

@@ -11,7 +11,7 @@
 #include <QTableWidget>
 #include <QTreeWidget>
 
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/core/formats/bag/samples.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"

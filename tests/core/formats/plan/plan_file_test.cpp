@@ -5,7 +5,7 @@
 
 #include "core/formats/picture.h"
 #include "core/formats/plan/mark_file.h"
-#include "core/formats/qt_text.h"
+#include "core/formats/text/qt_text.h"
 #include "tests/support/testing.h"
 
 namespace cairn::plan {

@@ -1,4 +1,0 @@
-cairn_library(cairn_devices_project .)
-cairn_optimise_lightly(cairn_devices_project)
-set_target_properties(cairn_devices_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_devices_project PUBLIC cairn_devices PRIVATE cairn_omni)

@@ -1,0 +1,100 @@
+#include "core/formats/log/log_file.h"
+
+#include <map>
+
+#include "core/formats/bag/bag.h"
+#include "core/formats/bag/bag_log.h"
+#include "core/formats/log/carmen_source.h"
+#include "core/formats/log/no_echo.h"
+#include "core/formats/log/table_source.h"
+#include "core/formats/text/other_file.h"
+
+namespace cairn {
+namespace {
+
+constexpr size_t kRecordsBetweenReports = 512;
+
+std::unique_ptr<FileSource> sourceFor(LineReader& lines, const LogOptions& options) {
+  const auto first_lines = lines.preview();
+  if (first_lines.empty()) {
+    throw Error("{}: the file is {}", lines.path().string(),
+                lines.isCutShort() ? "cut short before its first line" : "empty");
+  }
+  if (const auto kind = otherKindOf(first_lines)) {
+    throw Error("{}: this is no range log, but {}", lines.path().string(), *kind);
+  }
+  if (CarmenSource::recognises(first_lines)) return std::make_unique<CarmenSource>(lines, options);
+  return std::make_unique<TableSource>(lines, options);
+}
+
+Rig namedByBearing(Rig rig) {
+  std::map<std::string, int> seen;
+  for (Sensor& sensor : rig.sensors) {
+    sensor.name = nameForBearing(sensor.mount.heading_rad);
+    if (const int count = ++seen[sensor.name]; count > 1) sensor.name += fmt::format("_{}", count);
+  }
+  return rig;
+}
+
+LoadedLog readText(const Path& path, const LogOptions& options, const Progress& progress) {
+  LineReader lines(path);
+  const auto source = sourceFor(lines, options);
+  std::optional<size_t> cut_at_line;
+  try {
+    for (size_t count = 1; source->readRecord(); ++count) {
+      if (count % kRecordsBetweenReports == 0) progress.report(lines.shareRead());
+    }
+    if (lines.isCutShort()) cut_at_line = lines.number() + 1;
+  } catch (const DamagedLine&) {
+    if (!lines.isUnfinished() || source->empty()) throw;
+    cut_at_line = lines.number();
+  }
+  source->finish();
+  if (source->empty()) throw Error("{}: there is a header, but no records follow", path.string());
+  LoadedLog loaded{source->log(), source->notes()};
+  if (cut_at_line) {
+    loaded.notes.push_back(fmt::format("the file is cut short in line {}; the {} records before it are loaded",
+                                       *cut_at_line, loaded.log.size()));
+  }
+  dropUndeclaredNoEcho(loaded);
+  return loaded;
+}
+
+}  // namespace
+
+Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Progress& progress) {
+  return guarded([&] {
+    const LogOptions valid = orThrow(options.resolved());
+    if (const Path file = logFileIn(path); !isBag(file)) return readText(file, valid, progress);
+    return orThrow(guarded([&] { return bag::readRun(path, valid, progress); }).map_error([&](const Error& error) {
+      return bag::naming(path, error);
+    }));
+  });
+}
+
+Path logFileIn(const Path& path) { return isPresent(path / "ranges.csv") ? path / "ranges.csv" : path; }
+
+Table toTable(const RangeLog& log) {
+  const bool timed = !log.timesS().empty();
+  std::vector<std::string> columns = {"distance_m"};
+  if (log.hasPoses()) columns = {"x_m", "y_m", "heading_deg"};
+  if (timed) columns.insert(columns.begin(), "time_s");
+  for (const Sensor& sensor : namedByBearing(log.rig()).sensors) columns.push_back(sensor.name);
+  return {columns, log.size(), [log, timed](size_t record) {
+            Table::Row row;
+            if (timed) row.emplace_back(log.timesS()[record]);
+            const Pose pose = log.pose(record);
+            row.emplace_back(pose.position.x_m);
+            if (log.hasPoses()) row.insert(row.end(), {pose.position.y_m, rounded(degrees(pose.heading_rad), 12)});
+            for (const float range_m : log.rangesM(record)) row.emplace_back(range_m);
+            return row;
+          }};
+}
+
+Result<void> saveLog(const RangeLog& log, const Path& path) {
+  return writeFile(path, toCsv(toTable(log))).and_then([&] {
+    return saveLayout(namedByBearing(log.rig()), rigFileFor(path));
+  });
+}
+
+}  // namespace cairn

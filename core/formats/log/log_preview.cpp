@@ -1,0 +1,97 @@
+#include "core/formats/log/log_preview.h"
+
+#include "core/formats/bag/bag.h"
+#include "core/formats/log/carmen_source.h"
+#include "core/formats/log/log_file.h"
+#include "core/formats/log/table_source.h"
+
+namespace cairn {
+namespace {
+
+using Role = ColumnUse::Role;
+
+constexpr size_t kPreviewedRows = 30;
+
+Role roleOf(const Heading& heading) {
+  if (isTimeHeading(heading)) return Role::kTime;
+  if (isDistanceHeading(heading)) return Role::kDistance;
+  if (const auto part = PoseColumns::partIn(heading)) {
+    constexpr std::array kRoles = {Role::kX, Role::kY, Role::kHeading, Role::kQx, Role::kQy, Role::kQz, Role::kQw};
+    return kRoles.at(static_cast<size_t>(*part));
+  }
+  return looksLikeSensor(heading) ? Role::kRange : Role::kSkipped;
+}
+
+TablePreview previewTable(LineReader& lines, bool holds_ranges) {
+  TableReader table(lines, isLogHeading);
+  if (table.headings().empty()) throw Error("{}: there is no table of numbers in it", lines.path().string());
+  TablePreview preview;
+  const bool guess_ranges = holds_ranges && std::ranges::none_of(table.headings(), looksLikeSensor);
+  for (size_t column = 0; column < table.headings().size(); ++column) {
+    const Heading& heading = table.headings()[column];
+    preview.titles.push_back(heading.text);
+    ColumnUse use{roleOf(heading), heading.stem, heading.unit};
+    if (use.role == Role::kSkipped && guess_ranges && table.holdsNumbers(column)) {
+      use = {Role::kRange, std::string(kRangeStem), heading.unit};
+    }
+    preview.uses.push_back(use);
+  }
+  // A damaged row ends the preview; loading the log says what is wrong with it.
+  std::ignore = guarded([&] {
+    while (preview.rows.size() < kPreviewedRows && table.next()) {
+      auto& row = preview.rows.emplace_back();
+      for (size_t column = 0; column < preview.titles.size(); ++column) row.emplace_back(table.cell(column));
+    }
+  });
+  return preview;
+}
+
+}  // namespace
+
+ColumnUse ColumnUse::of(std::string_view heading) {
+  const Heading parsed = Heading::parse(heading);
+  return {roleOf(parsed), parsed.stem, parsed.unit};
+}
+
+ColumnUse ColumnUse::of(Role role) {
+  constexpr std::array<std::string_view, 11> kUsual = {kSkippedStem, kRangeStem, "time", "x",  "y", "heading_deg",
+                                                       "distance",   "qx",       "qy",   "qz", "qw"};
+  return of(kUsual.at(static_cast<size_t>(role)));
+}
+
+std::string ColumnUse::heading() const {
+  if (stem.empty()) return std::string(kSkippedStem);
+  std::string text = unit.empty() ? stem : fmt::format("{}[{}]", stem, unit);
+  // Both have a meaning in a list of headings.
+  std::ranges::replace(text, ',', '.');
+  std::ranges::replace(text, '*', '_');
+  return text;
+}
+
+Result<LogPreview> previewLog(const Path& path, const Progress& progress) {
+  return guarded([&]() -> LogPreview {
+    const Path file = logFileIn(path);
+    if (isBag(file)) {
+      std::vector<ros::Topic> topics = orThrow(bagTopics(file, progress));
+      std::erase_if(topics, [](const ros::Topic& topic) {
+        using enum ros::Kind;
+        return std::ranges::count(std::array{kRange, kLaserScan, kPointCloud, kPointCloud2, kOdometry}, topic.kind()) ==
+               0;
+      });
+      ros::sortNaturally(topics);
+      return BagPreview{topics};
+    }
+    LineReader lines(file);
+    if (CarmenSource::recognises(lines.preview())) return CarmenPreview();
+    return previewTable(lines, true);
+  });
+}
+
+Result<TablePreview> previewPoses(const Path& path) {
+  return guarded([&] {
+    LineReader lines(path);
+    return previewTable(lines, false);
+  });
+}
+
+}  // namespace cairn

@@ -1,0 +1,47 @@
+#include "core/formats/log/unit_check.h"
+
+#include <algorithm>
+
+#include "core/common/statistics.h"
+
+namespace cairn {
+namespace {
+
+constexpr double kFarthestUsualM = 30;
+constexpr double kNearestUsualM = 0.008;
+// One sensor may well look down a long corridor, so it takes more to doubt it alone.
+constexpr double kFarthestUsualOfOneM = 150;
+constexpr size_t kFewestToDoubtOne = 5;
+
+// Leaves out the largest value, which is likely to be the sensor's way of saying "no echo".
+std::vector<double> echoesAmong(std::span<const float> readings_m, size_t first, size_t stride) {
+  std::vector<double> echoes_m;
+  for (size_t i = first; i < readings_m.size(); i += stride) {
+    if (readings_m[i] > 0 && std::isfinite(readings_m[i])) echoes_m.push_back(readings_m[i]);
+  }
+  if (!echoes_m.empty()) std::erase(echoes_m, double{std::ranges::max(echoes_m)});
+  return echoes_m;
+}
+
+}  // namespace
+
+std::optional<std::string> doubtUnit(std::span<const float> readings_m, const Rig& rig) {
+  const std::vector<double> all_m = echoesAmong(readings_m, 0, 1);
+  if (all_m.empty()) return std::nullopt;
+  const double usual_m = quantile(all_m, 0.5);
+  if (usual_m > std::min(kFarthestUsualM, 2 * rig.reach_m)) {
+    return fmt::format("half of the readings come to {:.4g} m or more", usual_m);
+  }
+  if (const double far_m = quantile(all_m, 0.9); far_m < kNearestUsualM) {
+    return fmt::format("nine in ten readings come to {:.4g} m or less", far_m);
+  }
+  for (size_t sensor = 0; sensor < rig.sensors.size(); ++sensor) {
+    const std::vector<double> own_m = echoesAmong(readings_m, sensor, rig.sensors.size());
+    if (own_m.size() < kFewestToDoubtOne || quantile(own_m, 0.5) < kFarthestUsualOfOneM) continue;
+    return fmt::format("half of the readings of {} come to {:.4g} m or more", rig.sensors[sensor].name,
+                       quantile(own_m, 0.5));
+  }
+  return std::nullopt;
+}
+
+}  // namespace cairn

@@ -1,0 +1,47 @@
+#include "core/matching/beams.h"
+
+#include <algorithm>
+
+namespace cairn::matching {
+namespace {
+
+// Just short of the 5 m that many sonars report in place of no echo.
+constexpr double kSonarHorizonM = 4.9;
+constexpr double kUsualSonarBeamRad = radians(24);
+
+}  // namespace
+
+Beams::Beams(const Rig& rig) {
+  for (size_t i = 0; i < rig.sensors.size(); ++i) {
+    sensors_.push_back({i, rig.sensors[i].mount.position, unitVector(rig.sensors[i].mount.heading_rad)});
+  }
+  std::ranges::stable_sort(sensors_, {}, [](const Ray& ray) { return directionOf(ray.direction); });
+  if (!rig.isLaser()) {
+    half_width_rad_ = std::clamp(rig.beam_rad > 0 ? rig.beam_rad : kUsualSonarBeamRad, radians(4), radians(90)) / 2;
+    horizon_m_ = kSonarHorizonM;
+  }
+  horizon_m_ = std::min(horizon_m_, rig.reach_m);
+}
+
+std::vector<Ray> Beams::rays(std::span<const float> ranges_m) const {
+  std::vector<Ray> rays;
+  rays.reserve(sensors_.size());
+  for (Ray ray : sensors_) {
+    const double range_m = ranges_m[ray.sensor];
+    if (std::isnan(range_m)) continue;
+    ray.range_m = std::min(range_m, horizon_m_);
+    ray.echoes = range_m < horizon_m_;
+    rays.push_back(ray);
+  }
+  return rays;
+}
+
+std::vector<Ray> thinned(const std::vector<Ray>& rays, double spacing_m) {
+  std::vector<Ray> kept;
+  for (const Ray& ray : rays) {
+    if (kept.empty() || length(ray.end() - kept.back().end()) >= spacing_m) kept.push_back(ray);
+  }
+  return kept;
+}
+
+}  // namespace cairn::matching

@@ -1,1 +1,0 @@
-cairn_tests(device_project_tests cairn_devices_project)

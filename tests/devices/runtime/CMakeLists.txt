@@ -1,0 +1,1 @@
+cairn_tests(runtime_tests cairn_runtime)
