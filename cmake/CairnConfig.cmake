@@ -1,5 +1,5 @@
 include(CMakeFindDependencyMacro)
-foreach(package Boost Eigen3 fmt hwy nlohmann_json OpenCV TBB tl-expected ZLIB)
+foreach(package Boost Ceres Eigen3 fmt hwy nlohmann_json OpenCV TBB tl-expected ZLIB)
   find_dependency(${package})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/CairnTargets.cmake)

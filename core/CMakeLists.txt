@@ -1,4 +1,5 @@
 find_package(Boost 1.74 REQUIRED)
+find_package(Ceres 2.1 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
@@ -11,6 +12,6 @@ cairn_kernels(cairn_core range/kernels)
 cairn_embed(cairn_core icons/*.svg layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected opencv_core
-  PRIVATE Boost::headers Eigen3::Eigen opencv_imgproc TBB::tbb)
+  PRIVATE Boost::headers Ceres::ceres Eigen3::Eigen opencv_imgproc TBB::tbb)
 add_library(Cairn::core ALIAS cairn_core)
 cairn_add_subfolders(formats)
