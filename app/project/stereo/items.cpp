@@ -82,7 +82,7 @@ const Schema<Stand>& Stand::schema() {
   static const auto kSchema = [] {
     Schema<Stand> schema;
     schema.stages = {"On the floor plan"};
-    const Parameter::Condition placed{"placed", {"true"}};
+    const Parameter::Condition when_placed{"placed", {"true"}};
     schema.declare(&Stand::placed, {.name = "placed",
                                     .label = "Show on the plan",
                                     .help = "Draws the landmarks on the floor plan, seen from this place."});
@@ -91,21 +91,21 @@ const Schema<Stand>& Stand::schema() {
                                  .unit = "m",
                                  .min = -500,
                                  .max = 500,
-                                 .used_when = placed,
+                                 .used_when = when_placed,
                                  .help = "Where the left camera stood."});
     schema.declare(&Stand::y_m, {.name = "stand-y",
                                  .label = "y",
                                  .unit = "m",
                                  .min = -500,
                                  .max = 500,
-                                 .used_when = placed,
+                                 .used_when = when_placed,
                                  .help = "Where the left camera stood."});
     schema.declare(&Stand::heading_deg, {.name = "stand-heading",
                                          .label = "Heading",
                                          .unit = "deg",
                                          .min = -180,
                                          .max = 180,
-                                         .used_when = placed,
+                                         .used_when = when_placed,
                                          .help = "Where it looked, counter-clockwise from x."});
     return schema;
   }();

@@ -115,7 +115,7 @@ void RouteMap::paintRoute(QPainter& painter, const Viewport& viewport, const The
   // Without a plan, the taught echoes stand in for the walls.
   const matching::Beams beams(route.rig);
   painter.setPen(QPen(theme.colour(Hue::kGrey, 0.7), 1.5));
-  for (const size_t node : evenlyChosen(scans_in_view, kMostScans)) {
+  for (const size_t node : matching::evenlyChosen(scans_in_view, kMostScans)) {
     for (const matching::Ray& ray :
          matching::evenlyChosen(beams.rays(route.nodes[node].ranges_m), kMostEchoesOfAScan)) {
       if (ray.echoes) painter.drawPoint(to_view(layout.poses[node].toOuter(ray.end())));

@@ -85,8 +85,8 @@ Travel Travel::between(const Ring& first, const Ring& second, std::optional<doub
     travel.bearing_rad = bearing_rad;
   }
   for (int sector = 0; sector < kSweptSectors; ++sector) {
-    travel.nearness.push_back(std::ranges::max(kNearnesses, {}, [&](double nearness) {
-      return agreement.ofSector(sector, travel.bearing_rad, nearness)[best_turn];
+    travel.nearness.push_back(std::ranges::max(kNearnesses, {}, [&](double tried) {
+      return agreement.ofSector(sector, travel.bearing_rad, tried)[best_turn];
     }));
   }
   const double column_rad = 2 * kPi / first.width();
