@@ -161,6 +161,15 @@ Result<PlanPicture> loadPlan(const Path& path, int page) {
   });
 }
 
+Grid gridOf(const QImage& picture, const Frame& frame) {
+  const QImage greys = picture.convertToFormat(QImage::Format_Grayscale8);
+  cv::Mat1b table(1, 256);
+  for (int grey = 0; grey < 256; ++grey) table(grey) = grey < 128 ? kOccupied : grey == kUnknown ? kUnknown : kFree;
+  Grid grid{{}, frame};
+  cv::LUT(viewOfGrey(greys), table, grid.cells);
+  return grid;
+}
+
 Result<void> saveRosMap(const Grid& grid, const Path& path) {
   return guarded([&] {
     if (!isYamlName(path)) throw Error("{}: the name of a ROS map must end in .yaml", path.string());

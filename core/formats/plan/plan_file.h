@@ -24,6 +24,10 @@ bool isDrawingName(const Path& path);
 /// A picture, a drawing or a ROS map. Pages count from 1.
 [[nodiscard]] Result<PlanPicture> loadPlan(const Path& path, int page = 1);
 
+/// The walls and floor of a loaded plan: dark is a wall, and a ROS map's grey is unknown. `frame` is the picture's
+/// own, or that with a corrected scale.
+Grid gridOf(const QImage& picture, const Frame& frame);
+
 /// A ROS map: the YAML file, and beside it a PNG of the same name.
 [[nodiscard]] Result<void> saveRosMap(const Grid& grid, const Path& path);
 
