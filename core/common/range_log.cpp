@@ -24,8 +24,11 @@ void RangeLog::appendReadings(std::span<const float> ranges_m, Motion motion, do
   if (size() < kRecordsToFindNoEcho) voteOnNoEcho(ranges_m);
   const auto reach_m = static_cast<float>(rig_->reach_m);
   std::ranges::transform(ranges_m, ranges_m_.extend(ranges_m.size()).begin(), [=](float range_m) {
-    const float above_zero_m = range_m > 0 ? range_m : kNoReading;
-    return range_m < reach_m ? above_zero_m : kNoReading;
+    // In bits and free of branches, so that a whole scan goes through the vector unit.
+    const auto bits = std::bit_cast<uint32_t>(range_m);
+    const uint32_t echo = range_m > 0 ? bits : std::bit_cast<uint32_t>(kNoReading);
+    const uint32_t near = bits == std::bit_cast<uint32_t>(kNoEcho) ? bits : echo;
+    return std::bit_cast<float>(range_m >= reach_m ? std::bit_cast<uint32_t>(kNoEcho) : near);
   });
   if (empty() ? !std::isnan(time_s) : !times_s_.empty()) {
     times_s_.append(std::isnan(time_s) ? double{times_s_.back()} : time_s);

@@ -6,12 +6,11 @@
 
 #include "core/common/column.h"
 #include "core/common/odometer.h"
+#include "core/common/reading.h"
 #include "core/common/rig.h"
 
 namespace cairn {
 
-/// A reading is a range, or it is none: no echo, too near, or missing. None is never zero.
-inline constexpr float kNoReading = std::numeric_limits<float>::quiet_NaN();
 inline constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
 
 /// The records of one run, from a file, a robot or the simulator. It only grows, and a copy is a cheap snapshot.
@@ -21,9 +20,12 @@ class RangeLog {
   RangeLog() : RangeLog(Rig()) {}
   explicit RangeLog(Rig rig) : rig_(std::make_shared<const Rig>(std::move(rig))) {}
 
-  /// `ranges_m` holds one value for each sensor. What is not above zero and within the rig's reach becomes none.
+  /// `ranges_m` holds one value for each sensor. What is at or past the rig's reach, infinity included, becomes
+  /// kNoEcho. Anything else that is not above zero becomes kNoReading.
   void append(std::span<const float> ranges_m, const Pose& odometry, double time_s = kNoTime);
   void append(std::span<const float> ranges_m, double distance_m, double time_s = kNoTime);
+  /// The odometry does not tell how the robot came to the next record, which so counts as a jump.
+  void breakOdometry() { odometer_.breakOff(); }
   void reserve(size_t records);
 
   [[nodiscard]] const Rig& rig() const { return *rig_; }
@@ -31,6 +33,7 @@ class RangeLog {
   [[nodiscard]] bool empty() const { return travel_m_.empty(); }
   [[nodiscard]] bool hasPoses() const { return !poses_.empty(); }
 
+  /// Each is a range, kNoEcho or kNoReading.
   [[nodiscard]] std::span<const float> rangesM(size_t record) const {
     return {ranges_m_.data() + record * rig_->sensors.size(), rig_->sensors.size()};
   }

@@ -86,7 +86,7 @@ Table toTable(const RangeLog& log) {
             const Pose pose = log.pose(record);
             row.emplace_back(pose.position.x_m);
             if (log.hasPoses()) row.insert(row.end(), {pose.position.y_m, rounded(degrees(pose.heading_rad), 12)});
-            for (const float range_m : log.rangesM(record)) row.emplace_back(range_m);
+            for (const float range_m : log.rangesM(record)) row.emplace_back(spelledOut(range_m));
             return row;
           }};
 }
