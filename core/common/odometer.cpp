@@ -7,23 +7,30 @@ namespace cairn {
 namespace {
 
 constexpr double kStrideFade = 0.97;
-constexpr double kLeastResetM = 0.3;
-constexpr double kLeastResetStrides = 4;
-constexpr double kMostResetHeadingRad = radians(20);
+constexpr double kLeastSuddenM = 0.3;
+constexpr double kLeastSuddenStrides = 4;
+constexpr double kFastestMPerS = 8;
 
 }  // namespace
 
-// A robot that merely drives through its origin arrives by a step like the ones before.
-bool Odometer::isReset(const Pose& pose, double step_m) const {
-  return stride_m_ > 0 && step_m > std::max(kLeastResetM, kLeastResetStrides * stride_m_) &&
-         length(pose.position) < std::min(2 * stride_m_ + kJitterM, step_m / kLeastResetStrides) &&
-         std::abs(wrapped(pose.heading_rad)) < kMostResetHeadingRad;
+bool Odometer::endsAtOrigin(const Pose& pose, double step_m) {
+  return step_m > kLeastSuddenM && length(pose.position) < step_m / 4 &&
+         std::abs(wrapped(pose.heading_rad)) < radians(20);
 }
 
-Motion Odometer::moveTo(const Pose& pose) {
+// A robot that merely drives through its origin, or whose records are stamped in bursts, makes its usual steps.
+bool Odometer::isJump(const Pose& pose, double step_m, double elapsed_s) const {
+  if (step_m > kJumpM) return true;
+  if (stride_m_ == 0 || step_m < kLeastSuddenStrides * stride_m_) return false;
+  return endsAtOrigin(pose, step_m) ||
+         (elapsed_s > 0 && step_m > std::max(2 * kLeastSuddenM, kFastestMPerS * elapsed_s));
+}
+
+Motion Odometer::moveTo(const Pose& pose, double time_s) {
   const Point step = pose.position - anchor_.value_or(pose.position);
   const double step_m = length(step);
-  if (std::exchange(broken_, false) || !anchor_ || step_m > kJumpM || isReset(pose, step_m)) {
+  const double elapsed_s = time_s - std::exchange(time_s_, time_s);
+  if (std::exchange(broken_, false) || !anchor_ || isJump(pose, step_m, elapsed_s)) {
     const Motion motion = anchor_ ? Motion::kJump : Motion::kForward;
     anchor_ = pose.position;
     anchor_travel_m_ = travel_m_;
@@ -41,9 +48,9 @@ Motion Odometer::moveTo(const Pose& pose) {
   return direction_;
 }
 
-Motion Odometer::moveTo(double distance_m) {
+Motion Odometer::moveTo(double distance_m, double time_s) {
   if (!anchor_) travel_m_ = distance_m;
-  return moveTo(Pose{{distance_m, 0}, 0});
+  return moveTo(Pose{{distance_m, 0}, 0}, time_s);
 }
 
 }  // namespace cairn

@@ -9,13 +9,13 @@ constexpr size_t kRecordsToFindNoEcho = 300;
 
 void RangeLog::append(std::span<const float> ranges_m, const Pose& odometry, double time_s) {
   if (poses_.size() != size()) throw std::logic_error("a log of distances cannot take a pose");
-  appendReadings(ranges_m, odometer_.moveTo(odometry), time_s);
+  appendReadings(ranges_m, odometer_.moveTo(odometry, time_s), time_s);
   poses_.append(odometry);
 }
 
 void RangeLog::append(std::span<const float> ranges_m, double distance_m, double time_s) {
   if (hasPoses()) throw std::logic_error("a log of poses cannot take a distance");
-  appendReadings(ranges_m, odometer_.moveTo(distance_m), time_s);
+  appendReadings(ranges_m, odometer_.moveTo(distance_m, time_s), time_s);
   distances_m_.append(distance_m);
 }
 

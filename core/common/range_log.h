@@ -11,8 +11,6 @@
 
 namespace cairn {
 
-inline constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
-
 /// The records of one run, from a file, a robot or the simulator. It only grows, and a copy is a cheap snapshot.
 /// All records of a log are appended the same way: with poses, or with distances.
 class RangeLog {

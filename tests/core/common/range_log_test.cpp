@@ -43,6 +43,15 @@ class RangeLogTest : public QObject {
     QCOMPARE(std::ranges::count(log.motions(), Motion::kJump), 0);
   }
 
+  void aLeapIsAJumpOnlyIfThereWasNoTimeToDriveIt() {
+    for (const double elapsed_s : {0.1, 4.0}) {
+      RangeLog log;
+      for (int step = 0; step <= 20; ++step) log.append({}, Pose{{step / 20.0, 0}, 0}, step / 10.0);
+      log.append({}, Pose{{3, 0}, 0}, 2 + elapsed_s);
+      CAIRN_NEAR(log.lengthM(), elapsed_s < 1 ? 1 : 3, 1e-9);
+    }
+  }
+
   void brokenOdometryIsAJump() {
     RangeLog log;
     drive(log, 0, 1);
