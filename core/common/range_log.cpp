@@ -46,6 +46,22 @@ void RangeLog::voteOnNoEcho(std::span<const float> ranges_m) {
   }
 }
 
+RangeLog RangeLog::cut(size_t first, size_t end) const {
+  end = std::min(end, size());
+  RangeLog part(*rig_);
+  part.reserve(end - std::min(first, end));
+  for (size_t record = first; record < end; ++record) {
+    const double time_s = times_s_.empty() ? kNoTime : times_s_[record];
+    if (motions_[record] == Motion::kJump) part.breakOdometry();
+    hasPoses() ? part.append(rangesM(record), poses_[record], time_s)
+               : part.append(rangesM(record), distances_m_[record], time_s);
+  }
+  part.first_record_ = first_record_ + first;
+  part.no_echo_m_ = no_echo_m_;
+  part.no_echo_votes_ = no_echo_votes_;
+  return part;
+}
+
 void RangeLog::reserve(size_t records) {
   ranges_m_.reserve(records * rig_->sensors.size());
   travel_m_.reserve(records);

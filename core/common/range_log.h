@@ -26,6 +26,11 @@ class RangeLog {
   void breakOdometry() { odometer_.breakOff(); }
   void reserve(size_t records);
 
+  /// Records `first` up to but without `end`, as a run of its own.
+  [[nodiscard]] RangeLog cut(size_t first, size_t end) const;
+  /// The number that record 0 had before any cut.
+  [[nodiscard]] size_t firstRecord() const { return first_record_; }
+
   [[nodiscard]] const Rig& rig() const { return *rig_; }
   [[nodiscard]] size_t size() const { return travel_m_.size(); }
   [[nodiscard]] bool empty() const { return travel_m_.empty(); }
@@ -63,6 +68,7 @@ class RangeLog {
   Column<double> travel_m_;
   Column<Motion> motions_;
   Column<double> times_s_;
+  size_t first_record_ = 0;
   float no_echo_m_ = kNoReading;
   size_t no_echo_votes_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/common/text.h"
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/bag_log.h"
 #include "core/formats/log/carmen_source.h"
@@ -60,15 +61,41 @@ LoadedLog readText(const Path& path, const LogOptions& options, const Progress& 
   return loaded;
 }
 
+LoadedLog readWhole(const Path& path, const LogOptions& options, const Progress& progress) {
+  if (const Path file = logFileIn(path); !isBag(file)) return readText(file, options, progress);
+  return orThrow(guarded([&] { return bag::readRun(path, options, progress); }).map_error([&](const Error& error) {
+    return bag::naming(path, error);
+  }));
+}
+
+void keepRecords(LoadedLog& loaded, std::string_view records) {
+  const size_t colon = records.find(':');
+  const auto bound = [&](std::string_view text, size_t if_left_out) {
+    const auto number = trimmed(text).empty() ? static_cast<double>(if_left_out) : toNumber(trimmed(text));
+    if (colon == std::string_view::npos || !number || *number < 0 || *number != std::floor(*number)) {
+      throw Error("the records {} must be given as A:B, with whole numbers from 0", excerpt(records));
+    }
+    if (*number > static_cast<double>(loaded.log.size())) {
+      throw Error("the records {} reach past the end: there are {}", excerpt(records), loaded.log.size());
+    }
+    return static_cast<size_t>(*number);
+  };
+  const size_t first = bound(records.substr(0, colon), 0);
+  const size_t end = bound(records.substr(colon + 1), loaded.log.size());
+  if (first >= end) throw Error("the records {} are none: A must be below B", excerpt(records));
+  loaded.log = loaded.log.cut(first, end);
+  std::erase_if(loaded.map_poses, [&](const MapPose& placed) { return placed.record < first || placed.record >= end; });
+  for (MapPose& placed : loaded.map_poses) placed.record -= first;
+}
+
 }  // namespace
 
 Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Progress& progress) {
   return guarded([&] {
     const LogOptions valid = orThrow(options.resolved());
-    if (const Path file = logFileIn(path); !isBag(file)) return readText(file, valid, progress);
-    return orThrow(guarded([&] { return bag::readRun(path, valid, progress); }).map_error([&](const Error& error) {
-      return bag::naming(path, error);
-    }));
+    LoadedLog loaded = readWhole(path, valid, progress);
+    if (!valid.records.empty()) orThrow(guarded([&] { keepRecords(loaded, valid.records); }), path.string());
+    return loaded;
   });
 }
 

@@ -102,6 +102,11 @@ const Schema<LogOptions>& LogOptions::schema() {
                     .label = "CARMEN poses",
                     .choices = {"odometry", "corrected"},
                     .help = "Corrected takes TRUEPOS lines, or else the laser's pose, which SLAM programs rewrite."});
+    schema.declare(&LogOptions::records,
+                   {.name = "records",
+                    .label = "Records",
+                    .help = "Only a part of the log, as A:B: from record A, counted from 0, up to but without B. "
+                            "Either may be left out."});
     schema.declare(&LogOptions::mapping,
                    {.name = "mapping",
                     .label = "Mapping file",

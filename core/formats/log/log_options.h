@@ -23,6 +23,8 @@ struct LogOptions {
   std::string pose_columns;
   Stream stream = Stream::kAuto;
   Poses poses = Poses::kOdometry;
+  /// As `A:B`: only the records from A up to but without B.
+  std::string records;
   /// A file of saved options, for those that are left as they are here.
   std::string mapping;
 

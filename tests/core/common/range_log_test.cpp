@@ -59,6 +59,9 @@ class RangeLogTest : public QObject {
     drive(log, 2, 3);
     QCOMPARE(std::ranges::count(log.motions(), Motion::kJump), 1);
     CAIRN_NEAR(log.lengthM(), 2, 1e-9);
+    const RangeLog part = log.cut(10, 32);
+    QVERIFY(part.size() == 22 && part.firstRecord() == 10 && part.cut(1, 2).firstRecord() == 11);
+    CAIRN_NEAR(part.lengthM(), 1, 1e-9);
   }
 };
 
