@@ -42,9 +42,6 @@ Table describeFile(const Call& call, const Path& path) {
 }
 
 void convert(const Call& call) {
-  if (std::error_code absent; std::filesystem::equivalent(logFileIn(call.arguments()[0]), call.text("out"), absent)) {
-    throw UsageError("--out names the log itself, which would lose what the plain table does not hold");
-  }
   const LoadedLog loaded = orThrow(loadLog(call.arguments()[0], logOptionsOf(call), terminalProgress()));
   for (const std::string& text : loaded.notes) note(text);
   if (call.has("out")) {

@@ -3,6 +3,8 @@
 
 #include "app/cli/help.h"
 #include "core/common/text.h"
+#include "core/common/write_guard.h"
+#include "core/formats/log/log_file.h"
 #include "core/formats/text/qt_text.h"
 
 namespace cairn::cli {
@@ -16,6 +18,7 @@ std::vector<std::string> fromQt(const QStringList& texts) {
   return converted;
 }
 
+/// What the WriteGuard would refuse only after all the work.
 void checkSparesInputs(std::vector<std::string> inputs, const Call::Options& options) {
   if (!options.contains("out")) return;
   const std::string& out = options.at("out").back();
@@ -24,7 +27,7 @@ void checkSparesInputs(std::vector<std::string> inputs, const Call::Options& opt
   }
   std::error_code absent;
   for (const std::string& input : inputs) {
-    if (std::filesystem::is_regular_file(out, absent) && std::filesystem::equivalent(input, out, absent)) {
+    if (std::filesystem::is_regular_file(out, absent) && std::filesystem::equivalent(logFileIn(input), out, absent)) {
       throw UsageError(fmt::format("--out would overwrite the input {}", input));
     }
   }
@@ -61,7 +64,12 @@ ExitCode runCommand(const Command& command, const QStringList& words) {
     if (asksForHelp(words)) {
       print(helpFor(command));
     } else {
-      command.run(parseCall(command, words));
+      const Call call = parseCall(command, words);
+      std::vector<Path> named;
+      for (const Option& option : optionsOf(command)) named.emplace_back(call.text(option.name));
+      const WriteGuard guard(named);
+      for (const std::string& input : call.arguments()) WriteGuard::noteInput(input);
+      command.run(call);
     }
     return kSuccess;
   } catch (const UsageError& error) {

@@ -1,4 +1,6 @@
 #include "app/project/project_file.h"
+#include "core/common/stored_settings.h"
+#include "core/common/write_guard.h"
 
 namespace cairn {
 namespace {
@@ -92,6 +94,7 @@ void readItem(const JsonReader& json, const Path& folder, Project& project) {
             json["options"].values(),      json["shown"].flag()};
   if (project.find(item.id) != nullptr) json["id"].fail("another item has the same id");
   for (const JsonReader& file : json["files"].items()) item.files[file["role"].text()] = readDataFile(file, folder);
+  for (const auto& [role, file] : item.files) WriteGuard::noteInput(file);
   if (const auto work = json.find("plan")) project.plans[item.id] = readPlanWork(*work);
   if (const auto model = json.find("model"))
     project.range_models[item.id] = {std::make_shared<const range::Model>(range::readModel(*model))};
@@ -111,9 +114,8 @@ Result<Project> loadProject(const Path& path, const std::vector<const Tuning*>& 
       const std::string name = method["method"].text();
       const auto tuning = std::ranges::find(tunings, name, &Tuning::name);
       const Values values = method["values"].values();
-      project.settings[name] = tuning == tunings.end()
-                                   ? values
-                                   : orThrow(acceptAll(*(*tuning)->declarations, values), method["values"].where());
+      project.settings[name] =
+          tuning == tunings.end() ? values : orThrow(completeStored(**tuning, values), method["values"].where());
     }
     return project;
   });

@@ -7,6 +7,7 @@
 #include "app/workbench/batch_export.h"
 #include "app/workbench/main_window.h"
 #include "app/workbench/page_stack.h"
+#include "core/common/write_guard.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
@@ -90,6 +91,8 @@ int run(int argc, char** argv) {
   if (parser.isSet("version")) parser.showVersion();
   applyAppearance();
 
+  std::optional<WriteGuard> guard;
+  if (parser.isSet("export")) guard.emplace(std::vector{toPath(parser.value("out"))});
   MainWindow window;
   if (parser.isSet("page") && !window.pages().showPage(parser.value("page"))) {
     return complain(kWrongUsage, fmt::format("there is no page '{}'", parser.value("page").toStdString()));

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/common/text.h"
+#include "core/common/write_guard.h"
 
 namespace cairn {
 namespace {
@@ -65,6 +66,7 @@ void replace(const Path& path, std::string_view content, const struct stat* old)
 Result<void> checkReadable(const Path& path) {
   return guarded([&] {
     require(::access(path.c_str(), R_OK) == 0, path, "open");
+    WriteGuard::noteInput(path);
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) throw Error("{}: this is a folder, and a file is needed", path.string());
   });
@@ -87,6 +89,7 @@ Result<std::string> readFile(const Path& path, size_t limit_bytes) {
 
 Result<void> writeFile(const Path& path, std::string_view content) {
   return guarded([&] {
+    WriteGuard::admit(path);
     struct stat old {};
     if (::stat(path.c_str(), &old) != 0) return replace(path, content, nullptr);
     require(::access(path.c_str(), W_OK) == 0, path, "write");

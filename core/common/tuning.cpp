@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "core/common/json.h"
 #include "core/common/text.h"
 
@@ -9,6 +10,12 @@ namespace cairn {
 namespace {
 
 constexpr int kSettingsVersion = 1;
+
+/// Parameters that a release had and this one lacks. Stored files name them, and still load.
+bool isRetired(const std::string& name) {
+  static const std::set<std::string> kRetired = {};
+  return kRetired.contains(name);
+}
 
 std::string settingsFormatOf(const Tuning& tuning) { return "cairn-" + tuning.name + "-settings"; }
 
@@ -53,6 +60,7 @@ Result<Values> acceptAll(const Declarations& declarations, const Values& values)
     Values accepted;
     for (const auto& [name, value] : values) {
       const Parameter* parameter = declarations.find(name);
+      if (parameter == nullptr && isRetired(name)) continue;
       if (parameter == nullptr) throw Error("there is no parameter '{}'", name);
       accepted[name] = orThrow(parameter->accept(value));
     }

@@ -1,6 +1,8 @@
 #include "core/range/model.h"
 
+#include "core/common/stored_settings.h"
 #include "core/range/paper/perceptron.h"
+#include "core/range/tuning.h"
 
 namespace cairn::range {
 namespace {
@@ -35,9 +37,8 @@ Result<void> Model::checkServes(const std::vector<Channel>& channels, const Sett
 
 Model readModel(const JsonReader& json) {
   Model model;
-  // A missing one would take the robust preset's default, and quietly give other landmarks.
-  for (const Parameter& parameter : Settings::schema().parameters) json["settings"][parameter.name];
-  model.settings = orThrow(Settings::schema().changed({}, json["settings"].values()), json["settings"].where());
+  const Values values = orThrow(completeStored(tuning(), json["settings"].values()), json["settings"].where());
+  model.settings = orThrow(Settings::schema().changed({}, values));
   for (const JsonReader& bearing : json["bearings_rad"].items()) model.bearings_rad.push_back(bearing.number(-4, 4));
   if (model.bearings_rad.size() > kMostChannels)
     json["bearings_rad"].fail(fmt::format("more than {} sensors", kMostChannels));

@@ -1,1 +1,1 @@
-cairn_commands(cairn_omni_commands cairn_omni_project)
+cairn_commands(cairn_omni_commands cairn_omni_experiments)

@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
-#include "app/project/omni/evaluation.h"
-#include "app/project/omni/experiment.h"
-#include "app/project/omni/teaching.h"
+#include "app/experiments/omni/experiment.h"
 #include "core/common/text.h"
+#include "core/formats/omni/evaluation.h"
 #include "core/formats/omni/mirror_file.h"
+#include "core/formats/omni/teaching.h"
 #include "core/formats/picture.h"
 #include "core/omni/subspace/ranking.h"
 

@@ -1,1 +1,1 @@
-cairn_commands(cairn_range_commands cairn_range_project)
+cairn_commands(cairn_range_commands cairn_range_experiments)

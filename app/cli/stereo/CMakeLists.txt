@@ -1,1 +1,1 @@
-cairn_commands(cairn_stereo_commands cairn_stereo_project)
+cairn_commands(cairn_stereo_commands cairn_stereo_experiments)

@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "app/project/stereo/experiment.h"
+#include "app/experiments/stereo/experiment.h"
 #include "core/formats/stereo/sample_file.h"
 
 namespace cairn::cli {

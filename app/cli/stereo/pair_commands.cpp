@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
-#include "app/project/stereo/evaluation.h"
 #include "core/formats/picture.h"
 #include "core/formats/stereo/calibration_file.h"
+#include "core/formats/stereo/evaluation.h"
 #include "core/formats/stereo/file_names.h"
 #include "core/formats/stereo/pair_source.h"
 #include "core/stereo/pipeline.h"

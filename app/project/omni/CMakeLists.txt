@@ -1,4 +1,4 @@
 cairn_library(cairn_omni_project .)
 cairn_optimise_lightly(cairn_omni_project)
 set_target_properties(cairn_omni_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_omni_project PUBLIC cairn_omni_formats cairn_project)
+target_link_libraries(cairn_omni_project PUBLIC cairn_omni_experiments cairn_project)

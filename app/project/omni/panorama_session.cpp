@@ -1,6 +1,6 @@
 #include "app/project/omni/panorama_session.h"
 
-#include "app/project/omni/simulated_sets.h"
+#include "app/experiments/omni/simulated_sets.h"
 #include "core/formats/omni/mirror_file.h"
 #include "core/formats/text/qt_text.h"
 

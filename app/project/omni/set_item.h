@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "app/project/omni/teaching.h"
 #include "app/project/project.h"
+#include "core/formats/omni/teaching.h"
 
 namespace cairn::omni {
 

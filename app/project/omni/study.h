@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/project/omni/evaluation.h"
 #include "app/project/omni/set_item.h"
+#include "core/formats/omni/evaluation.h"
 
 namespace cairn::omni {
 

@@ -1,8 +1,8 @@
 #include "app/project/range/range_tuner.h"
 
-#include "app/project/range/method_table.h"
 #include "app/project/range/project_method.h"
 #include "core/formats/text/qt_text.h"
+#include "core/range/evaluate/method_table.h"
 #include "core/range/tuning.h"
 
 namespace cairn::range {

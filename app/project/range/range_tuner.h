@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/project/range/sweep.h"
 #include "app/project/workspace.h"
+#include "core/range/evaluate/sweep.h"
 #include "core/range/paper/training.h"
 
 namespace cairn::range {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "app/project/omni/teaching.h"
+#include "core/formats/omni/teaching.h"
 #include "core/omni/camera/mirror_finder.h"
 #include "core/route/steps.h"
 

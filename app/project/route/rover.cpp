@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "app/project/stereo/simulation.h"
+#include "app/experiments/stereo/simulation.h"
 #include "core/sim/sonar.h"
 
 namespace cairn::route {

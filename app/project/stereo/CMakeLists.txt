@@ -1,4 +1,4 @@
 cairn_library(cairn_stereo_project .)
 cairn_optimise_lightly(cairn_stereo_project)
 set_target_properties(cairn_stereo_project PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_stereo_project PUBLIC cairn_project cairn_plan_project cairn_stereo_formats PRIVATE opencv_imgproc)
+target_link_libraries(cairn_stereo_project PUBLIC cairn_project cairn_plan_project cairn_stereo_experiments PRIVATE opencv_imgproc)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/stereo/simulation.h"
+#include "app/experiments/stereo/simulation.h"
 #include "app/project/stereo/stereo_session.h"
 
 namespace cairn::stereo {

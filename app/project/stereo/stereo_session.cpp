@@ -1,6 +1,6 @@
 #include "app/project/stereo/stereo_session.h"
 
-#include "app/project/stereo/simulation.h"
+#include "app/experiments/stereo/simulation.h"
 #include "core/formats/text/qt_text.h"
 #include "core/stereo/tuning.h"
 

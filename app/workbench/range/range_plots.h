@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/range/run_comparer.h"
-#include "app/project/range/sweep.h"
+#include "core/range/evaluate/sweep.h"
 #include "widgets/plot_content.h"
 
 // What the Range page's plots show, as plain values.

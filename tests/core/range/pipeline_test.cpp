@@ -118,7 +118,7 @@ class PipelineTest : public QObject {
     orThrow(saveModel(model, scratch.path("model.json")));
     QVERIFY(orThrow(loadModel(scratch.path("model.json"))) == model);
     const QString partial = QString::fromStdString(scratch.read("model.json")).remove("\"detector\": \"kalman\",");
-    CAIRN_CONTAINS(test::failureOf(loadModel(scratch.write("part.json", partial.toStdString()))), "is missing");
+    QVERIFY(orThrow(loadModel(scratch.write("part.json", partial.toStdString()))) == model);
     Method method = Method::of(model);
     method.settings.sensors = "left";
     CAIRN_CONTAINS(test::failureOf(analyse(test::simulatedRun(1), method)), "trained on sensors at");

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/project/route/drive_files.h"
 #include "app/project/route/live_views.h"
 #include "app/project/workspace.h"
+#include "core/formats/route/drive_files.h"
 #include "core/route/follow.h"
 
 namespace cairn::route {

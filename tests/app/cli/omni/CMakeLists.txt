@@ -1,2 +1,2 @@
-cairn_tests(omni_command_tests cairn_omni_project)
+cairn_tests(omni_command_tests cairn_omni_experiments)
 add_dependencies(omni_command_tests cairn-cli)

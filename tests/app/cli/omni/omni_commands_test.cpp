@@ -1,6 +1,6 @@
 #include <QRegularExpression>
 
-#include "app/project/omni/simulated_sets.h"
+#include "app/experiments/omni/simulated_sets.h"
 #include "core/formats/picture.h"
 #include "tests/support/testing.h"
 

@@ -1,2 +1,2 @@
-cairn_tests(stereo_cli_tests cairn_stereo_project)
+cairn_tests(stereo_cli_tests cairn_stereo_experiments)
 add_dependencies(stereo_cli_tests cairn-cli)

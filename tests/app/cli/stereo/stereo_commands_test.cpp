@@ -1,5 +1,5 @@
-#include "app/project/stereo/evaluation.h"
-#include "app/project/stereo/experiment.h"
+#include "app/experiments/stereo/experiment.h"
+#include "core/formats/stereo/evaluation.h"
 #include "tests/support/testing.h"
 
 namespace cairn::stereo {

@@ -1,4 +1,4 @@
-#include "app/project/route/drive_files.h"
+#include "core/formats/route/drive_files.h"
 
 #include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"

@@ -3,8 +3,8 @@
 #include <QLabel>
 #include <QSpinBox>
 
+#include "app/experiments/omni/simulated_sets.h"
 #include "app/project/omni/glimpser.h"
-#include "app/project/omni/simulated_sets.h"
 #include "app/project/plan_layers.h"
 #include "app/workbench/omni/places_view.h"
 #include "core/formats/picture.h"

@@ -1,0 +1,3 @@
+cairn_library(cairn_omni_experiments .)
+cairn_optimise_lightly(cairn_omni_experiments)
+target_link_libraries(cairn_omni_experiments PUBLIC cairn_omni_formats)

@@ -1,0 +1,3 @@
+cairn_library(cairn_range_experiments .)
+cairn_optimise_lightly(cairn_range_experiments)
+target_link_libraries(cairn_range_experiments PUBLIC cairn_range_project)

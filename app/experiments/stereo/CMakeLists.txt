@@ -1,0 +1,3 @@
+cairn_library(cairn_stereo_experiments .)
+cairn_optimise_lightly(cairn_stereo_experiments)
+target_link_libraries(cairn_stereo_experiments PUBLIC cairn_stereo_formats)

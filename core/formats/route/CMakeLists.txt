@@ -1,0 +1,3 @@
+cairn_library(cairn_route_formats .)
+cairn_optimise_lightly(cairn_route_formats)
+target_link_libraries(cairn_route_formats PUBLIC cairn_omni_formats cairn_route cairn_stereo_formats)

@@ -1,0 +1,184 @@
+#include "core/formats/route/drive_files.h"
+
+#include "core/formats/log/log_file.h"
+#include "core/formats/picture.h"
+#include "core/formats/text/table_reader.h"
+#include "core/route/sight.h"
+#include "core/route/steps.h"
+
+namespace cairn::route {
+namespace {
+
+// Pictures closer together than this tell nothing new, and are not read.
+constexpr double kPictureSpacingM = 0.05;
+constexpr double kFarthestFromRecordS = 0.5;
+
+struct Shot {
+  Path file;
+  Path right_file;
+  std::optional<size_t> record;
+  double time_s = kNoTime;
+  std::optional<Pose> odometry;
+};
+
+size_t recordIn(TableReader& table, size_t column) {
+  const double record = table.required({column});
+  if (record < 0 || record > 1e9 || record != std::floor(record))
+    table.fail(column, "a record is a whole number from 0");
+  return static_cast<size_t>(record);
+}
+
+std::vector<Shot> readShots(const Path& path) {
+  LineReader lines(path);
+  TableReader table(lines, [](const Heading& heading) { return heading.stem == "file"; });
+  const auto file = table.find({"file"});
+  if (!file) table.failInHeader("a table of pictures needs a column `file`");
+  const auto right_file = table.find({"right_file"});
+  const auto record = table.find({"record"});
+  const auto time = table.find({"time"}, Quantity::kTime);
+  const auto x = table.find({"x"}, Quantity::kLength);
+  const auto y = table.find({"y"}, Quantity::kLength);
+  const auto heading = table.find({"heading"}, Quantity::kAngle);
+  const std::array gaze = {table.find({"left_pan"}, Quantity::kAngle), table.find({"right_pan"}, Quantity::kAngle),
+                           table.find({"tilt"}, Quantity::kAngle)};
+  std::vector<Shot> shots;
+  while (table.next()) {
+    const auto angle_rad = [&](size_t i) { return gaze[i] ? std::fmax(std::abs(table.number(*gaze[i])), 0) : 0; };
+    if (!facesAhead({angle_rad(0), angle_rad(1), angle_rad(2)})) continue;
+    Shot& shot = shots.emplace_back(Shot{path.parent_path() / table.text(*file)});
+    if (right_file && !table.text(*right_file).empty()) shot.right_file = path.parent_path() / table.text(*right_file);
+    if (record) shot.record = recordIn(table, *record);
+    if (time) shot.time_s = table.number(*time);
+    if (x && y && heading && !std::isnan(table.number(*x))) {
+      shot.odometry = Pose{{table.required(*x), table.required(*y)}, table.required(*heading)};
+    }
+  }
+  return shots;
+}
+
+std::vector<RecordMark> readMarks(const Path& path) {
+  LineReader lines(path);
+  TableReader table(lines, [](const Heading& heading) { return heading.stem == "record"; });
+  const auto name = table.find({"name"});
+  const auto record = table.find({"record"});
+  if (!name || !record) table.failInHeader("a table of marks needs the columns `name` and `record`");
+  std::vector<RecordMark> marks;
+  while (table.next()) marks.push_back({table.text(*name), recordIn(table, *record)});
+  return marks;
+}
+
+/// Gives each shot its record, and leaves out those that have none or add nothing.
+std::vector<Shot> placedIn(const RangeLog& log, const std::vector<Shot>& shots) {
+  std::vector<Shot> placed;
+  for (Shot shot : shots) {
+    if (shot.record && *shot.record >= log.size()) throw Error("the log has no record {}", *shot.record);
+    if (!shot.record) {
+      if (log.timesS().empty() || std::isnan(shot.time_s)) {
+        throw Error("each picture needs a `record`, or a `time_s` on the clock of the log");
+      }
+      shot.record = nearestIndex(log.timesS(), shot.time_s);
+      if (std::abs(log.timesS()[*shot.record] - shot.time_s) > kFarthestFromRecordS) continue;
+    }
+    const auto pose_of = [&](const Shot& one) { return log.pose(one.record.value()); };
+    if (placed.empty() || progressOf(pose_of(placed.back()).toInner(pose_of(shot))) >= kPictureSpacingM)
+      placed.push_back(shot);
+  }
+  if (placed.empty()) throw Error("no picture was taken during the log, with the cameras facing ahead");
+  return placed;
+}
+
+Views& viewsAt(Drive& drive, const Shot& shot) {
+  Views& views = drive.views[shot.record.value()];
+  // Poses that are far from the log's own are in some other frame.
+  const Pose offset = shot.odometry ? drive.log.pose(shot.record.value()).toInner(*shot.odometry) : Pose();
+  if (progressOf(offset) < 0.5) views.offset = offset;
+  return views;
+}
+
+void addPanoramas(Drive& drive, const std::vector<Shot>& shots, omni::CameraHint hint, const Progress& progress) {
+  std::vector<omni::ImageFile> files;
+  files.reserve(shots.size());
+  for (const Shot& shot : shots) files.push_back({shot.file});
+  const SkylineMaker maker(omni::cameraOf(files, hint));
+  std::vector<Result<Skyline>> skylines(files.size());
+  omni::readImages(files, progress, [&](size_t i, const Result<cv::Mat>& image) {
+    skylines[i] = guarded([&] { return orThrow(maker.skylineOf(orThrow(image)), files[i].name()); });
+  });
+  for (const Result<Skyline>& skyline : skylines) orThrow(skyline);
+  for (size_t i = 0; i < shots.size(); ++i) viewsAt(drive, shots[i]).skyline = *skylines[i];
+}
+
+void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& rig, const Progress& progress) {
+  BeaconFinder finder(rig);
+  // A single pair may fail its checks, as before a blank wall.
+  std::optional<Error> failure;
+  bool found = false;
+  for (size_t i = 0; i < shots.size(); ++i) {
+    const auto beacons =
+        finder.beaconsOf({orThrow(loadPicture(shots[i].file)), orThrow(loadPicture(shots[i].right_file))});
+    if (beacons) viewsAt(drive, shots[i]).beacons = *beacons;
+    if (!beacons) failure = Error("{}: {}", shots[i].file.string(), beacons.error().what());
+    found = found || beacons.has_value();
+    progress.report(static_cast<double>(i) / static_cast<double>(shots.size()));
+  }
+  if (!found && failure) throw Error(*failure);
+}
+
+void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const DriveFiles& files,
+                 const Progress& progress) {
+  if (!drive.log.hasPoses()) throw Error("{}: pictures can only be used with a log that has headings", table.string());
+  shots = orThrow(guarded([&] { return placedIn(drive.log, shots); }), table.string());
+  if (shots.front().right_file.empty()) {
+    omni::CameraHint hint = omni::CameraHint::besides(table);
+    hint.gives_panoramas = files.gives_panoramas;
+    return addPanoramas(drive, shots, hint, progress);
+  }
+  const Path beside = table.parent_path() / "calibration.json";
+  if (!files.rig && !isPresent(beside)) throw Error("{}: stereo pairs need the cameras' calibration", table.string());
+  addPairs(drive, shots, files.rig ? *files.rig : orThrow(stereo::loadRig(beside)), progress);
+}
+
+LoadedDrive driveOfPictures(const DriveFiles& files, const Progress& progress) {
+  std::vector<Shot> shots = readShots(files.log);
+  LoadedDrive loaded;
+  for (Shot& shot : shots) {
+    if (!shot.odometry)
+      throw Error("{}: without a range log, each picture needs x_m, y_m and heading_deg", files.log.string());
+    shot.record = loaded.drive.log.size();
+    loaded.drive.log.append({}, *shot.odometry, shot.time_s);
+  }
+  if (shots.empty()) throw Error("{}: the table lists no pictures", files.log.string());
+  addPictures(loaded.drive, files.log, shots, files, progress);
+  return loaded;
+}
+
+}  // namespace
+
+Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, const Progress& progress) {
+  return guarded([&] {
+    LoadedDrive loaded{{log}};
+    for (const Path& table : files.pictures) addPictures(loaded.drive, table, readShots(table), files, progress);
+    const Path folder = files.log.filename() == "ranges.csv" ? files.log.parent_path() : files.log;
+    if (isPresent(folder / "marks.csv")) loaded.marks = readMarks(folder / "marks.csv");
+    for (const Path& table : {folder / "frames.csv", folder / "images.csv"}) {
+      if (!files.pictures.empty() || !isPresent(table)) continue;
+      // Nobody asked for these, and they may be of a plain camera.
+      const auto added = guarded([&] { addPictures(loaded.drive, table, readShots(table), files, progress); });
+      if (!added)
+        loaded.notes.push_back(fmt::format("the recording's pictures are not used: {}", added.error().what()));
+    }
+    return loaded;
+  });
+}
+
+Result<LoadedDrive> loadDrive(const DriveFiles& files, const Progress& progress) {
+  return guarded([&] {
+    if (files.log.has_extension() && omni::isImageSet(files.log)) return driveOfPictures(files, progress);
+    const LoadedLog log = orThrow(loadLog(files.log, files.options, progress.step(0, 2)));
+    LoadedDrive loaded = orThrow(loadDrive(files, log.log, progress.step(1, 2)));
+    loaded.notes.insert(loaded.notes.begin(), log.notes.begin(), log.notes.end());
+    return loaded;
+  });
+}
+
+}  // namespace cairn::route

@@ -1,0 +1,6 @@
+image: plan.png
+resolution: 0.05
+origin: [-2.05, -2.3, 0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196
