@@ -53,6 +53,8 @@ struct Situation {
   Body body;
   /// The fastest that the guard lets pass.
   Velocity limit;
+  /// The guard is holding back what the pilot last proposed, as something is in the way.
+  bool is_held = false;
 };
 
 struct Steering {
@@ -65,6 +67,8 @@ struct Steering {
   std::string ending;
   /// The ending is a failure, as of a pilot that is lost.
   bool gave_up = false;
+  /// What the pilot is doing and why, in words for the user; may be empty.
+  std::string status;
 };
 
 /// A source of automatic motion. It only proposes: the safety guard stands between it and the robot.
@@ -74,6 +78,8 @@ class Pilot {
 
   /// Called about 20 times a second. It must return at once: a robot whose pilot lags is stopped.
   virtual Steering steer(const Situation& situation) = 0;
+  /// Otherwise its drive ends when the guard has held it for a moment.
+  [[nodiscard]] virtual bool avoidsObstacles() const { return false; }
 };
 
 }  // namespace cairn

@@ -1,40 +1,30 @@
 #include "core/sim/corridor_drive.h"
 
 namespace cairn::sim {
-namespace {
 
-Pose advanced(const Pose& pose, double step_m, double turn_rad) {
-  return pose.toOuter(Pose{step_m * unitVector(turn_rad / 2), turn_rad});
-}
-
-}  // namespace
-
-CorridorDrive::CorridorDrive(World world, Rig rig, const DriveOptions& options)
-    : world_(std::move(world)),
-      options_(options),
-      random_(options.seed),
-      follower_(rig),
-      truth_(world_.start.toOuter(Pose{{random_.normal(options.start_spread_m), random_.normal(options.start_spread_m)},
-                                       random_.normal(options.start_spread_rad)})),
-      scale_(1 + random_.normal(options.scale_error)),
-      veer_rad_per_m_(random_.normal(options.veer_rad_per_m)) {
-  rig.simulated = true;
-  log_ = RangeLog(std::move(rig));
-}
+CorridorDrive::CorridorDrive(const World& world, const Rig& rig, const DriveOptions& options)
+    : route_m_(world.route_m),
+      speed_m_per_s_(options.speed_m_per_s),
+      period_s_(options.period_s),
+      vehicle_(world, rig,
+               {.seed = options.seed,
+                .drift = {options.scale_error, options.veer_rad_per_m, options.heading_noise_rad_per_root_m},
+                .start_spread_m = options.start_spread_m,
+                .start_spread_rad = options.start_spread_rad,
+                .acceleration_m_per_s2 = std::numeric_limits<double>::infinity(),
+                .faults = options.sonar}),
+      log_(vehicle_.rig()),
+      follower_(rig) {}
 
 bool CorridorDrive::readRecord() {
-  const double step_m = options_.speed_m_per_s * options_.period_s;
+  const double step_m = speed_m_per_s_ * period_s_;
   const auto record = static_cast<double>(log_.size());
-  if (record * step_m > world_.route_m) return false;
-  const auto ranges_m = ping(world_, log_.rig(), truth_, options_.sonar, random_);
-  log_.append(ranges_m, odometry_, std::round(record * options_.period_s * 1e6) / 1e6);
-  true_poses_.append(truth_);
-
+  if (record * step_m > route_m_) return false;
+  const std::vector<float> ranges_m = vehicle_.sense();
+  log_.append(ranges_m, vehicle_.odometry(), std::round(record * period_s_ * 1e6) / 1e6);
+  true_poses_.append(vehicle_.truth());
   turn_rad_ = step_m * follower_.steer(ranges_m, step_m, turn_rad_);
-  const double slip_rad =
-      veer_rad_per_m_ * step_m + random_.normal(options_.heading_noise_rad_per_root_m * std::sqrt(step_m));
-  odometry_ = advanced(odometry_, step_m, turn_rad_);
-  truth_ = advanced(truth_, scale_ * step_m, turn_rad_ + slip_rad);
+  vehicle_.step({speed_m_per_s_, turn_rad_ / period_s_}, period_s_);
   return true;
 }
 

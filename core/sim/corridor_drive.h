@@ -2,7 +2,7 @@
 
 #include "core/common/range_log.h"
 #include "core/common/wall_follower.h"
-#include "core/sim/sonar.h"
+#include "core/sim/vehicle.h"
 
 namespace cairn::sim {
 
@@ -20,10 +20,10 @@ struct DriveOptions {
   SonarFaults sonar;
 };
 
-/// A simulated robot that follows the wall along a world's route. Its odometry starts at zero and drifts.
+/// Drives a Vehicle along the wall of a world's route, and logs it.
 class CorridorDrive {
  public:
-  CorridorDrive(World world, Rig rig, const DriveOptions& options);
+  CorridorDrive(const World& world, const Rig& rig, const DriveOptions& options);
 
   /// Appends the next record to the log; false at the end of the route.
   bool readRecord();
@@ -35,16 +35,13 @@ class CorridorDrive {
   const RangeLog& finish();
 
  private:
+  double route_m_;
+  double speed_m_per_s_;
+  double period_s_;
+  Vehicle vehicle_;
   RangeLog log_;
-  World world_;
-  DriveOptions options_;
-  Random random_;
   WallFollower follower_;
-  Pose truth_;
-  Pose odometry_;
   Column<Pose> true_poses_;
-  double scale_;
-  double veer_rad_per_m_;
   double turn_rad_ = 0;
 };
 

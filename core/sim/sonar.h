@@ -2,7 +2,7 @@
 
 #include "core/common/random.h"
 #include "core/common/rig.h"
-#include "core/sim/world.h"
+#include "core/sim/surroundings.h"
 
 namespace cairn::sim {
 
@@ -16,10 +16,16 @@ struct SonarFaults {
   double miss_chance = 0.002;
   /// The chance that a sensor hears its neighbour's echo, if that comes first.
   double cross_talk_chance = 0.005;
+
+  /// Those that are usual for the rig's kind of sensor: sonar, laser or infrared.
+  static SonarFaults of(const Rig& rig);
 };
 
+/// A scanner with a beam each degree over 270 degrees, which reaches 12 m.
+Rig laserRig();
+
 /// One reading for each sensor of the rig: the nearest echo within its beam, or none.
-std::vector<float> ping(const World& world, const Rig& rig, const Pose& robot, const SonarFaults& faults,
+std::vector<float> ping(const Surroundings& world, const Rig& rig, const Pose& robot, const SonarFaults& faults,
                         Random& random);
 
 }  // namespace cairn::sim

@@ -26,36 +26,47 @@ World readWorld(const JsonReader& json) {
       last = point;
     }
   }
+  if (const auto places = json.find("places")) {
+    for (const JsonReader& place : places->items()) {
+      world.places.push_back({place["name"].text(), {place["x_m"].number(), place["y_m"].number()}});
+    }
+  }
   return world;
 }
 
 }  // namespace
 
+double Wall::rangeM(Point origin, Point direction) const {
+  const Point span = to - from;
+  const Point offset = from - origin;
+  const double slant = cross(direction, span);
+  const double along_ray = cross(offset, span) / slant;
+  const double along_wall = cross(offset, direction) / slant;
+  return along_wall >= 0 && along_wall <= 1 && along_ray > 0 ? along_ray : std::numeric_limits<double>::infinity();
+}
+
+double Wall::incidenceRad(Point direction) const {
+  return std::asin(std::min(1.0, std::abs(dot(direction, to - from)) / length(to - from)));
+}
+
+double Wall::distanceM(Point place) const {
+  const Point span = to - from;
+  return length(from + std::clamp(dot(place - from, span) / dot(span, span), 0.0, 1.0) * span - place);
+}
+
 Hit World::cast(const Pose& ray) const {
   const Point direction = unitVector(ray.heading_rad);
-  double range_m = std::numeric_limits<double>::infinity();
-  Point nearest_span = {0, 1};
+  Hit nearest{std::numeric_limits<double>::infinity(), 0};
   for (const Wall& wall : walls) {
-    const Point span = wall.to - wall.from;
-    const Point offset = wall.from - ray.position;
-    const double slant = cross(direction, span);
-    const double along_ray = cross(offset, span) / slant;
-    const double along_wall = cross(offset, direction) / slant;
-    if (along_wall >= 0 && along_wall <= 1 && along_ray > 0 && along_ray < range_m) {
-      range_m = along_ray;
-      nearest_span = span;
-    }
+    const double range_m = wall.rangeM(ray.position, direction);
+    if (range_m < nearest.range_m) nearest = {range_m, wall.incidenceRad(direction)};
   }
-  return {range_m, std::asin(std::min(1.0, std::abs(dot(direction, nearest_span)) / length(nearest_span)))};
+  return nearest;
 }
 
 double World::clearanceM(Point place) const {
   double nearest_m = std::numeric_limits<double>::infinity();
-  for (const Wall& wall : walls) {
-    const Point span = wall.to - wall.from;
-    const double along = std::clamp(dot(place - wall.from, span) / dot(span, span), 0.0, 1.0);
-    nearest_m = std::min(nearest_m, length(wall.from + along * span - place));
-  }
+  for (const Wall& wall : walls) nearest_m = std::min(nearest_m, wall.distanceM(place));
   return nearest_m;
 }
 

@@ -11,6 +11,17 @@ namespace cairn::sim {
 struct Wall {
   Point from;
   Point to;
+
+  /// Along a ray of unit `direction`; infinite if it passes by.
+  [[nodiscard]] double rangeM(Point origin, Point direction) const;
+  /// Between such a ray and the wall's normal.
+  [[nodiscard]] double incidenceRad(Point direction) const;
+  [[nodiscard]] double distanceM(Point place) const;
+};
+
+struct NamedPlace {
+  std::string name;
+  Point position;
 };
 
 struct Hit {
@@ -25,8 +36,9 @@ struct World {
   Pose start;
   double route_m = 0;
   std::vector<Wall> walls;
+  std::vector<NamedPlace> places;
 
-  /// The nearest wall along a ray; at an infinite range if there is none.
+  /// The nearest wall along a ray; at an infinite range if there is none. For many rays, use Surroundings.
   [[nodiscard]] Hit cast(const Pose& ray) const;
   /// The distance to the nearest wall.
   [[nodiscard]] double clearanceM(Point place) const;

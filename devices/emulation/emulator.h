@@ -39,6 +39,14 @@ class Emulator {
 struct TwinOptions {
   RobotKind robot = RobotKind::kPioneer;
   std::string world = "a";
+  /// Takes the place of `world`, for a plan that is already open.
+  std::shared_ptr<const sim::World> made_world;
+  /// X,Y,DEG; empty for where the world says.
+  std::string start;
+  /// In multiples of the usual.
+  double drift = 1;
+  /// The file for the true poses, if any.
+  std::string truth;
   /// For a Pioneer or a Nomad: TCP in place of a pseudo-terminal.
   bool tcp = false;
   std::string subclass = "p2dx";

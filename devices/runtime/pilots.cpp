@@ -5,7 +5,7 @@
 
 #include "core/common/wall_follower.h"
 
-namespace cairn::devices {
+namespace cairn {
 namespace {
 
 // The size of robot that WallFollower is tuned for.
@@ -116,4 +116,4 @@ std::unique_ptr<Pilot> makeSteppingPilot(double step_m, double pause_s, Steering
   return std::make_unique<SteppingPilot>(step_m, pause_s, action);
 }
 
-}  // namespace cairn::devices
+}  // namespace cairn

@@ -3,12 +3,14 @@
 #include "app/project/route/site.h"
 #include "core/common/drive.h"
 #include "core/common/progress.h"
-#include "core/common/random.h"
 #include "core/omni/camera/simulated_camera.h"
-#include "core/route/route.h"
+#include "core/route/locator.h"
 #include "core/route/sight.h"
+#include "core/sim/vehicle.h"
 
 namespace cairn::route {
+
+using sim::Site;
 
 /// What a simulated robot carries.
 struct Outfit {
@@ -17,7 +19,7 @@ struct Outfit {
   bool stereo = false;
 };
 
-/// A simulated Pioneer with sonars or a laser. Its odometry starts at zero and drifts.
+/// Drives a sim::Vehicle with sonars or a laser, and perhaps cameras, through a site, and keeps the drive.
 class Rover {
  public:
   static constexpr double kPeriodS = 0.1;
@@ -35,7 +37,8 @@ class Rover {
   /// As a person would, from one distance along the site's way to another: round the corners, and slower there.
   void driveByHand(double from_m, double to_m, const Progress& progress = {});
   /// Lifts the robot and sets it down, which its odometry does not notice.
-  void place(const Pose& truth) { truth_ = truth; }
+  void place(const Pose& truth) { vehicle_.place(truth); }
+  [[nodiscard]] sim::Vehicle& vehicle() { return vehicle_; }
 
   [[nodiscard]] const Drive& drive() const { return drive_; }
   /// For each record, in the site's frame.
@@ -49,21 +52,17 @@ class Rover {
 
   Site site_;
   Album album_;
-  Random random_;
-  Pose truth_;
-  Pose odometry_;
-  double speed_m_per_s_ = 0;
-  double scale_;
-  double veer_rad_per_m_;
+  sim::Vehicle vehicle_;
   Drive drive_;
   std::vector<Pose> truths_;
   double least_gap_m_ = std::numeric_limits<double>::infinity();
 
-  /// The walls within reach of a place, so that a long site costs no more than a short one.
-  sim::World nearby_;
   std::optional<omni::SimulatedCamera> camera_;
   std::optional<SkylineMaker> skylines_;
   std::optional<BeaconFinder> beacons_;
 };
+
+/// The distance between where a fix puts the robot and where it is. `taught_truths` has a pose for each taught record.
+double errorOfM(const Fix& fix, const Pose& truth, const Chain& chain, const std::vector<Pose>& taught_truths);
 
 }  // namespace cairn::route

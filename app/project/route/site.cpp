@@ -1,8 +1,9 @@
 #include "app/project/route/site.h"
 
 #include "core/common/random.h"
+#include "core/sim/surroundings.h"
 
-namespace cairn::route {
+namespace cairn::sim {
 namespace {
 
 constexpr double kHalfWidthM = 1.15;
@@ -49,16 +50,14 @@ std::vector<Point> layWall(const std::vector<Point>& way, double side, Random& r
   return corners;
 }
 
-void addOutline(std::vector<sim::Wall>& walls, const std::vector<Point>& corners) {
+void addOutline(std::vector<Wall>& walls, const std::vector<Point>& corners) {
   for (size_t i = 0; i < corners.size(); ++i) walls.push_back({corners[i], corners[(i + 1) % corners.size()]});
 }
 
 Site completed(Site site) {
   site.world = {.title = "Simulated wing", .start = site.poseAt(0), .walls = site.scene.walls};
-  for (const sim::Box& box : site.scene.boxes) {
-    const double half_m = box.length_m / 2;
-    const auto corner = [&](double x, double y) { return box.centre.toOuter(half_m * Point{x, y}); };
-    addOutline(site.world.walls, {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)});
+  for (const Box& box : site.scene.boxes) {
+    for (const Wall& side : sidesOf(box)) site.world.walls.push_back(side);
   }
   return site;
 }
@@ -109,4 +108,4 @@ Pose Site::poseAt(double along_m) const {
   return legStart(way, leg).toOuter(Pose{{along_m, 0}});
 }
 
-}  // namespace cairn::route
+}  // namespace cairn::sim

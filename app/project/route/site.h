@@ -2,13 +2,13 @@
 
 #include "core/sim/scene.h"
 
-namespace cairn::route {
+namespace cairn::sim {
 
 /// A simulated wing of a building, and a way through it.
 struct Site {
   /// With the footprints of the boxes among its walls.
-  sim::World world;
-  sim::Scene scene;
+  World world;
+  Scene scene;
   /// The corners of the way, down the middle of the corridor.
   std::vector<Point> way;
 
@@ -24,4 +24,4 @@ struct Site {
   [[nodiscard]] Pose poseAt(double along_m) const;
 };
 
-}  // namespace cairn::route
+}  // namespace cairn::sim

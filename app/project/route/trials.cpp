@@ -176,12 +176,6 @@ Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& setti
   return repeat;
 }
 
-double errorOfM(const Fix& fix, const Pose& truth, const Chain& chain, const std::vector<Pose>& taught_truths) {
-  const size_t node = chain.nodeAt(fix.place.route_m);
-  const Pose believed = taught_truths[chain.route().nodes[node].record].toOuter(chain.pose(node).toInner(fix.pose));
-  return length(believed.position - truth.position);
-}
-
 Result<Table> runTrials(const TrialPlan& plan, const Path& folder, const Progress& progress) {
   return guarded([&] {
     for (const std::string& sensors : plan.sensors) choiceOf(sensors, plan.settings);

@@ -17,9 +17,6 @@ struct Repeat {
 Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& settings,
                   const std::optional<std::string>& mark = {}, const Progress& progress = {});
 
-/// The distance between where a fix puts the robot and where it is. `taught_truths` has a pose for each taught record.
-double errorOfM(const Fix& fix, const Pose& truth, const Chain& chain, const std::vector<Pose>& taught_truths);
-
 struct TrialPlan {
   double length_m = 50;
   int trials = 20;

@@ -9,7 +9,7 @@ class CorridorTest : public QObject {
 
  private Q_SLOTS:
   void sonarHearsTheNearestWallInItsBeamAndMissesObliqueOnes() {
-    const World wall{.walls = {{{-50, 2}, {50, 2}}}};
+    const Surroundings wall(World{.walls = {{{-50, 2}, {50, 2}}}});
     Rig rig = test::leftSonar();
     rig.beam_rad = radians(24);
     const SonarFaults none{.noise_m = 0, .specular_spread_rad = 0, .miss_chance = 0, .cross_talk_chance = 0};
