@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/common/range_log.h"
-#include "core/common/wall_follower.h"
+#include "core/navigate/wall_follower.h"
 #include "core/sim/vehicle.h"
 
 namespace cairn::sim {

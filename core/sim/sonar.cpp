@@ -60,7 +60,7 @@ std::vector<float> ping(const Surroundings& world, const Rig& rig, const Pose& r
     const double echo_m = firstEchoM(world, robot.toOuter(sensor.mount), rig, specular_rad);
     echoes_m.push_back(random.chance(faults.miss_chance) ? kSilence : echo_m);
   }
-  std::vector<float> ranges_m(count, kNoReading);
+  std::vector<float> ranges_m(count, kNoEcho);
   for (size_t i = 0; i < count; ++i) {
     double echo_m = echoes_m[i];
     if (random.chance(faults.cross_talk_chance)) {

@@ -24,7 +24,7 @@ struct SonarFaults {
 /// A scanner with a beam each degree over 270 degrees, which reaches 12 m.
 Rig laserRig();
 
-/// One reading for each sensor of the rig: the nearest echo within its beam, or none.
+/// One reading for each sensor of the rig: the nearest echo within its beam, or kNoEcho.
 std::vector<float> ping(const Surroundings& world, const Rig& rig, const Pose& robot, const SonarFaults& faults,
                         Random& random);
 

@@ -59,8 +59,7 @@ void Chassis::advanceTo(double time_s) {
 std::vector<float> Chassis::sense() {
   const std::scoped_lock lock(mutex_);
   std::vector<float> ranges_m = vehicle_.sense();
-  std::ranges::replace_if(
-      ranges_m, [](float range_m) { return std::isnan(range_m); }, kNothingInReach);
+  std::ranges::transform(ranges_m, ranges_m.begin(), spelledOut);
   return ranges_m;
 }
 

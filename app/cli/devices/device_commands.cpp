@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "app/cli/devices/guarded_drive.h"
+#include "core/navigate/pilots.h"
 #include "devices/head/head_emulators.h"
-#include "devices/runtime/pilots.h"
 
 namespace cairn::devices {
 namespace {

@@ -1,1 +1,1 @@
-cairn_commands(cairn_route_commands cairn_route_project cairn_runtime)
+cairn_commands(cairn_route_commands cairn_route_project cairn_route_experiments)

@@ -43,15 +43,6 @@ HeadModel twinHeadModel(cv::Size size) {
   return {.size = size, .baseline_m = koala.baseline_m, .cameras = {camera, camera}, .simulated = true};
 }
 
-Rig fixedRigOf(const sim::StereoHeadSpec& spec) {
-  return {.size = spec.size,
-          .focal_px = spec.focal_px,
-          .focal_y_px = spec.focal_px,
-          .baseline = spec.baseline_m,
-          .unit_m = 1,
-          .simulated = true};
-}
-
 Result<void> writeOfficePair(const Path& folder, const sim::StereoHeadSpec& spec, uint64_t seed) {
   return guarded([&] {
     const sim::FixedPair pair = sim::renderFixedPair(sim::office(seed), sim::kOfficeStand, spec, seed);

@@ -3,6 +3,7 @@
 #include "core/sim/stereo_head.h"
 #include "core/stereo/rig.h"
 #include "core/stereo/scan.h"
+#include "core/stereo/simulated_rig.h"
 
 namespace cairn::stereo {
 
@@ -21,9 +22,6 @@ void holdBoard(sim::StereoHead& head, const Bearing& place, const Chessboard& bo
 
 /// The heads of a connected Koala twin, which are built without fault.
 HeadModel twinHeadModel(cv::Size size);
-
-/// The rig of sim::renderFixedPair.
-Rig fixedRigOf(const sim::StereoHeadSpec& spec);
 
 /// Writes left.png, right.png, disp.png and rig.json of the simulated office.
 [[nodiscard]] Result<void> writeOfficePair(const Path& folder, const sim::StereoHeadSpec& spec = {}, uint64_t seed = 1);

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/common/frame_feed.h"
-#include "core/route/repeater.h"
+#include "core/navigate/repeat/repeater.h"
 #include "core/route/sight.h"
 
 namespace cairn::route {

@@ -4,7 +4,7 @@
 #include <QKeyEvent>
 
 #include "core/formats/text/qt_text.h"
-#include "devices/runtime/pilots.h"
+#include "core/navigate/pilots.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"
 

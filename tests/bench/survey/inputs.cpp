@@ -1,9 +1,9 @@
 #include "tests/bench/survey/inputs.h"
 
-#include "app/project/route/trials.h"
 #include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
 #include "core/omni/camera/simulated_camera.h"
+#include "core/route/rover.h"
 #include "core/sim/office.h"
 #include "core/sim/stereo_head.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/project/route/trials.h"
 #include "core/route/follow.h"
+#include "core/route/rover.h"
 #include "core/route/teach.h"
 
 namespace cairn::route {

@@ -1,4 +1,4 @@
-#include "core/route/course.h"
+#include "core/navigate/repeat/course.h"
 #include "core/route/route_file.h"
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"

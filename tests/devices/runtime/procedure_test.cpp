@@ -5,8 +5,8 @@
 
 #include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
+#include "core/navigate/pilots.h"
 #include "core/range/analysis.h"
-#include "devices/runtime/pilots.h"
 #include "devices/runtime/recorder.h"
 #include "tests/devices/test_bench.h"
 #include "tests/support/testing.h"

@@ -1,13 +1,13 @@
 #include "app/project/route/window/demo.h"
 
 #include "app/project/plan_store.h"
-#include "app/project/route/rover.h"
 #include "app/project/route/window/route_session.h"
 #include "core/common/parallel.h"
 #include "core/formats/picture.h"
 #include "core/formats/plan/plan_file.h"
 #include "core/plan/simulated_plan.h"
 #include "core/route/route_file.h"
+#include "core/route/rover.h"
 
 namespace cairn::route {
 namespace {

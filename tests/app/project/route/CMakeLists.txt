@@ -1,1 +1,1 @@
-cairn_tests(route_project_tests cairn_route_project)
+cairn_tests(route_project_tests cairn_route_project cairn_route_experiments)

@@ -1,3 +1,4 @@
+#include "app/experiments/route/trials.h"
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"
 

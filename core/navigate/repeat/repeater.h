@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/common/drive.h"
-#include "core/route/course.h"
+#include "core/navigate/repeat/course.h"
 #include "core/route/locator.h"
 
 namespace cairn::route {

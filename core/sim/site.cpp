@@ -1,4 +1,4 @@
-#include "app/project/route/site.h"
+#include "core/sim/site.h"
 
 #include "core/common/random.h"
 #include "core/sim/surroundings.h"

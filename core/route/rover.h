@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/project/route/site.h"
 #include "core/common/drive.h"
 #include "core/common/progress.h"
 #include "core/omni/camera/simulated_camera.h"
 #include "core/route/locator.h"
 #include "core/route/sight.h"
+#include "core/sim/site.h"
 #include "core/sim/vehicle.h"
 
 namespace cairn::route {

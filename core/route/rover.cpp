@@ -1,8 +1,8 @@
-#include "app/project/route/rover.h"
+#include "core/route/rover.h"
 
 #include <bit>
 
-#include "core/sim/stereo_head.h"
+#include "core/stereo/simulated_rig.h"
 
 namespace cairn::route {
 namespace {

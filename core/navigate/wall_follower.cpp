@@ -1,4 +1,4 @@
-#include "core/common/wall_follower.h"
+#include "core/navigate/wall_follower.h"
 
 #include <algorithm>
 

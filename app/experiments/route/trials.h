@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/project/route/rover.h"
-#include "core/route/repeater.h"
+#include "core/navigate/repeat/repeater.h"
+#include "core/route/rover.h"
 
 namespace cairn::route {
 

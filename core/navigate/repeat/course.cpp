@@ -1,4 +1,4 @@
-#include "core/route/course.h"
+#include "core/navigate/repeat/course.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "app/project/route/trials.h"
+#include "app/experiments/route/trials.h"
 
 #include "core/common/parallel.h"
 #include "core/common/statistics.h"

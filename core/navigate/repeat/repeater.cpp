@@ -1,4 +1,4 @@
-#include "core/route/repeater.h"
+#include "core/navigate/repeat/repeater.h"
 
 #include <algorithm>
 

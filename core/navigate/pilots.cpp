@@ -1,9 +1,9 @@
-#include "devices/runtime/pilots.h"
+#include "core/navigate/pilots.h"
 
 #include <optional>
 #include <utility>
 
-#include "core/common/wall_follower.h"
+#include "core/navigate/wall_follower.h"
 
 namespace cairn {
 namespace {

@@ -1,0 +1,3 @@
+cairn_library(cairn_route_experiments .)
+cairn_optimise_lightly(cairn_route_experiments)
+target_link_libraries(cairn_route_experiments PUBLIC cairn_route cairn_runtime)
