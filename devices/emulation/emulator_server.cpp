@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <QEventLoop>
+#include <QNetworkProxy>
 #include <QSocketNotifier>
 #include <QTcpServer>
 #include <QTcpSocket>
@@ -26,6 +27,8 @@ namespace {
 constexpr std::chrono::milliseconds kEmulatorPeriod(10);
 // A client that has stopped reading loses data, as it would on a serial line.
 constexpr qint64 kMostUnsentBytes = 4 << 20;
+// Nor does a stalled link hold more messages than this.
+constexpr size_t kMostWaiting = 100'000;
 
 /// Carries bytes between an emulator and its clients.
 class Endpoint {
@@ -35,32 +38,42 @@ class Endpoint {
 
   [[nodiscard]] virtual std::string port() const = 0;
 
-  void setPlugged(bool plugged) { plugged_ = plugged; }
-
-  virtual void tick() {
-    emulator_.advanceTo(steadyS());
-    flush();
+  virtual void setLink(bool plugged, const LinkFaults& faults) {
+    plugged_ = plugged;
+    faults_ = faults;
   }
+
+  virtual void tick() { flush(); }
 
  protected:
   virtual void write(const Emulator::Output& output) = 0;
 
   void deliver(Emulator::Client client, std::string_view bytes) {
-    emulator_.advanceTo(steadyS());
-    if (plugged_) emulator_.receive(client, bytes);
+    if (plugged_) inward([this, client, copy = std::string(bytes)] { emulator_.receive(client, copy); });
+  }
+
+  void inward(std::function<void()> event) {
+    if (to_robot_.size() < kMostWaiting) to_robot_.add(steadyS(), faults_, std::move(event));
     flush();
   }
 
   void flush() {
-    for (const Emulator::Output& output : emulator_.takeOutput()) {
-      if (plugged_) write(output);
+    emulator_.advanceTo(steadyS());
+    if (!faults_.stalled_to_robot) to_robot_.deliverUntil(steadyS());
+    for (Emulator::Output& output : emulator_.takeOutput()) {
+      if (plugged_ && from_robot_.size() < kMostWaiting)
+        from_robot_.add(steadyS(), faults_, [this, late = std::move(output)] { write(late); });
     }
+    if (!faults_.stalled_from_robot) from_robot_.deliverUntil(steadyS());
   }
 
   Emulator& emulator_;
 
  private:
   bool plugged_ = true;
+  LinkFaults faults_;
+  DelayLine to_robot_;
+  DelayLine from_robot_;
 };
 
 class PseudoTerminal final : public Endpoint {
@@ -114,7 +127,7 @@ class PseudoTerminal final : public Endpoint {
 };
 
 template <class Server, class Socket>
-class Listener final : public Endpoint {
+class Listener : public Endpoint {
  public:
   static constexpr bool kIsWeb = std::is_same_v<Socket, QWebSocket>;
 
@@ -135,9 +148,8 @@ class Listener final : public Endpoint {
     }
   }
 
-  [[nodiscard]] std::string port() const override {
-    return fmt::format("{}127.0.0.1:{}", kIsWeb ? "ws://" : "", server_->serverPort());
-  }
+  [[nodiscard]] quint16 number() const { return server_->serverPort(); }
+  [[nodiscard]] std::string port() const override { return fmt::format("127.0.0.1:{}", number()); }
 
  private:
   void adopt(Socket* socket, Emulator::Client client) {
@@ -153,18 +165,21 @@ class Listener final : public Endpoint {
     }
     QObject::connect(socket, &Socket::disconnected, [this, client, socket] {
       sockets_.erase(client);
-      emulator_.dismiss(client);
+      inward([this, client] { emulator_.dismiss(client); });
       socket->deleteLater();
     });
-    emulator_.welcome(client);
-    flush();
+    inward([this, client] { emulator_.welcome(client); });
   }
 
   void write(const Emulator::Output& output) override {
     const auto found = sockets_.find(output.client);
     if (found == sockets_.end() || found->second->bytesToWrite() > kMostUnsentBytes) return;
     if constexpr (kIsWeb) {
-      found->second->sendTextMessage(toQt(output.bytes));
+      if (output.bytes.starts_with('{')) {
+        found->second->sendTextMessage(toQt(output.bytes));
+      } else {
+        found->second->sendBinaryMessage(QByteArray::fromStdString(output.bytes));
+      }
     } else {
       found->second->write(QByteArray::fromStdString(output.bytes));
     }
@@ -175,13 +190,77 @@ class Listener final : public Endpoint {
   Emulator::Client last_client_ = 0;
 };
 
+using TcpListener = Listener<QTcpServer, QTcpSocket>;
+
+/// Passes each client's bytes on to a port on loopback, and back.
+class Relay final : public Emulator {
+ public:
+  explicit Relay(quint16 port) : port_(port) {}
+
+  void welcome(Client client) override {
+    auto* socket = sockets_[client] = new QTcpSocket(&owner_);
+    socket->setProxy(QNetworkProxy::NoProxy);
+    QObject::connect(socket, &QTcpSocket::connected,
+                     [socket] { socket->setSocketOption(QAbstractSocket::LowDelayOption, 1); });
+    QObject::connect(socket, &QTcpSocket::readyRead,
+                     [this, client, socket] { send(client, socket->readAll().toStdString()); });
+    QObject::connect(
+        socket, &QTcpSocket::disconnected, socket,
+        [this, client, socket] {
+          sockets_.erase(client);
+          socket->deleteLater();
+        },
+        Qt::QueuedConnection);
+    socket->connectToHost(QHostAddress::LocalHost, port_);
+  }
+  void dismiss(Client client) override {
+    if (sockets_.contains(client)) sockets_[client]->disconnectFromHost();
+  }
+  void receive(Client client, std::string_view bytes) override {
+    if (sockets_.contains(client)) sockets_[client]->write(bytes.data(), static_cast<qint64>(bytes.size()));
+  }
+  void advanceTo(double /*time_s*/) override {}
+
+ private:
+  quint16 port_;
+  std::map<Client, QTcpSocket*> sockets_;
+  QObject owner_;
+};
+
+/// Qt answers pings by itself. For them to suffer the link's faults too, these act on the bytes in front of its server.
+class WebEndpoint final : public Endpoint {
+ public:
+  WebEndpoint(Emulator& emulator, int network_port)
+      : Endpoint(emulator),
+        inner_(emulator, std::make_unique<QWebSocketServer>("Cairn", QWebSocketServer::NonSecureMode), 0),
+        relay_(inner_.number()),
+        outer_(relay_, std::make_unique<QTcpServer>(), network_port) {}
+
+  [[nodiscard]] std::string port() const override { return "ws://" + outer_.port(); }
+
+  // A stream cannot lose bytes, so without its cable it stalls.
+  void setLink(bool plugged, const LinkFaults& faults) override {
+    inner_.setLink(plugged, {});
+    outer_.setLink(true, plugged ? faults : LinkFaults{.stalled_from_robot = true});
+  }
+
+  void tick() override {
+    inner_.tick();
+    outer_.tick();
+  }
+
+ private:
+  void write(const Emulator::Output& /*output*/) override {}
+
+  Listener<QWebSocketServer, QWebSocket> inner_;
+  Relay relay_;
+  TcpListener outer_;
+};
+
 std::unique_ptr<Endpoint> makeEndpoint(Emulator& emulator, Transport transport, int network_port) {
   if (transport == Transport::kPseudoTerminal) return std::make_unique<PseudoTerminal>(emulator);
-  if (transport == Transport::kTcp) {
-    return std::make_unique<Listener<QTcpServer, QTcpSocket>>(emulator, std::make_unique<QTcpServer>(), network_port);
-  }
-  return std::make_unique<Listener<QWebSocketServer, QWebSocket>>(
-      emulator, std::make_unique<QWebSocketServer>("Cairn", QWebSocketServer::NonSecureMode), network_port);
+  if (transport == Transport::kWebSocket) return std::make_unique<WebEndpoint>(emulator, network_port);
+  return std::make_unique<TcpListener>(emulator, std::make_unique<QTcpServer>(), network_port);
 }
 
 }  // namespace
@@ -195,7 +274,10 @@ EmulatorServer::EmulatorServer(Emulator& emulator, Transport transport, int netw
     QTimer timer;
     timer.setTimerType(Qt::PreciseTimer);
     timer.callOnTimeout([&] {
-      (*endpoint)->setPlugged(plugged_);
+      {
+        const std::scoped_lock lock(mutex_);
+        (*endpoint)->setLink(plugged_, faults_);
+      }
       (*endpoint)->tick();
     });
     timer.start(kEmulatorPeriod);
@@ -209,6 +291,21 @@ EmulatorServer::EmulatorServer(Emulator& emulator, Transport transport, int netw
   const Result<std::string> found = port.get();
   if (!found) thread_->wait();
   port_ = orThrow(found);
+}
+
+void EmulatorServer::setPlugged(bool plugged) {
+  const std::scoped_lock lock(mutex_);
+  plugged_ = plugged;
+}
+
+bool EmulatorServer::isPlugged() const {
+  const std::scoped_lock lock(mutex_);
+  return plugged_;
+}
+
+void EmulatorServer::setFaults(const LinkFaults& faults) {
+  const std::scoped_lock lock(mutex_);
+  faults_ = faults;
 }
 
 EmulatorServer::~EmulatorServer() {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QThread>
-#include <atomic>
+#include <mutex>
 
+#include "devices/emulation/delay_line.h"
 #include "devices/emulation/emulator.h"
 
 namespace cairn::devices {
@@ -22,11 +23,15 @@ class EmulatorServer {
   /// What to connect to.
   [[nodiscard]] const std::string& port() const { return port_; }
   /// Without its cable the device runs on, and what either side sends is lost.
-  void setPlugged(bool plugged) { plugged_ = plugged; }
-  [[nodiscard]] bool isPlugged() const { return plugged_; }
+  void setPlugged(bool plugged);
+  [[nodiscard]] bool isPlugged() const;
+  /// For what is sent from now on.
+  void setFaults(const LinkFaults& faults);
 
  private:
-  std::atomic<bool> plugged_ = true;
+  mutable std::mutex mutex_;
+  bool plugged_ = true;
+  LinkFaults faults_;
   std::unique_ptr<QThread> thread_;
   std::string port_;
 };

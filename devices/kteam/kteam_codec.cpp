@@ -7,7 +7,6 @@
 namespace cairn::devices::kteam {
 namespace {
 
-constexpr double kSpeedPeriodS = 0.01;
 constexpr double kTopWheelSpeed = 127;
 constexpr double kFullProximity = 1023;
 // Sensors that see nothing still read a few counts.

@@ -5,6 +5,9 @@
 // SerCom: a letter and some numbers on a line, answered by the same letter in lower case.
 namespace cairn::devices::kteam {
 
+/// A wheel's speed is in pulses per this period.
+inline constexpr double kSpeedPeriodS = 0.01;
+
 struct Line {
   char letter = 0;
   std::vector<double> numbers;
@@ -21,7 +24,7 @@ struct Wheels {
   double right = 0;
 };
 
-/// The geometry of a Khepera or a Koala. A wheel's speed is in pulses per 10 ms.
+/// The geometry of a Khepera or a Koala.
 struct Gearing {
   double pulse_m;
   double track_m;

@@ -3,13 +3,21 @@
 #include "core/common/text.h"
 #include "devices/kteam/kteam_codec.h"
 #include "devices/link/bytes.h"
+#include "devices/link/unanswered.h"
 
 namespace cairn::devices::kteam {
 namespace {
 
-constexpr double kSettleS = 0.15;
 constexpr double kRoundS = 0.05;
 constexpr double kReplyS = 0.3;
+// A network is slow more often than it loses anything.
+constexpr double kNetworkReplyS = 1;
+// A speed would hold for ever. So the wheels are sent to where they should be after this long, again and again.
+constexpr double kLeadS = 0.4;
+// Four times what the robot starts with, so that it can reach its speed within so short a move.
+constexpr double kAcceleration = 255;
+// Targets have 24 bits, so the counters are set back well before.
+constexpr double kLargestCount = 1 << 22;
 constexpr double kBetweenBatteryReadsS = 5;
 constexpr double kBatteryStepV = 0.02;
 // Counters that ran faster than this were reset.
@@ -25,55 +33,96 @@ class KTeamDriver final : public Driver {
   KTeamDriver(RobotSettings settings, DriverHost& host)
       : settings_(std::move(settings)), gearing_(Gearing::of(settings_)), host_(host) {}
 
-  // This first stop also ends any half line in the robot's buffer. Whatever comes back is dropped.
+  // This first stop also ends any half line in the robot's buffer.
   void start() override {
     rig_ = settings_.rig(gearing_.sensors);
     if (!std::isfinite(rig_.reach_m)) throw Error("a layout of infrared sensors must state their reach_m");
-    running_ = false;
+    running_ = takes_moves_ = false;
     is_fresh_ = true;
-    odd_answers_ = 0;
-    settle();
+    odd_answers_ = move_trials_ = 0;
+    round_.clear();
+    if (host_.linkNature().network) unanswered_.clear();
+    stop();
   }
 
   void receive(std::string_view bytes) override {
     scanner_.add(bytes);
-    while (const auto text = scanner_.next()) {
-      if (awaited_ != 0) takeReply(*text);
-    }
+    while (const auto text = scanner_.next()) takeReply(*text);
+    proceed();
   }
 
   void tick() override {
-    if (awaited_ != 0 && host_.nowS() - asked_s_ > kReplyS) {
+    if (!unanswered_.empty() && host_.nowS() - asked_s_ > (host_.linkNature().network ? kNetworkReplyS : kReplyS)) {
+      // The reply is late or lost. Only stops go into such a link, and a request whose reply shows which it was.
       host_.countBadPackets(1);
-      if (awaited_ == 'm') reads_battery_ = false;
-      settle();
-    } else if (awaited_ == 0 && host_.nowS() >= next_round_s_) {
+      if (unanswered_.has('m')) reads_battery_ = false;
       scanner_.clear();
-      next_round_s_ = host_.nowS() + kRoundS;
-      const bool may_move = running_ && !stop_owed_ && host_.isLinkClear();
-      const Wheels speeds = speedsFor(may_move ? host_.allowedVelocity() : Velocity());
-      stopping_ = !may_move;
-      ask({'D', {speeds.left, speeds.right}});
+      round_.clear();
+      asked_s_ = host_.nowS();
+      stop();
+      if (!unanswered_.has('e')) ask({'E', {}});
     }
+    proceed();
   }
 
-  // It goes out of turn, and is repeated in the next round, whose answer confirms it.
+  // It goes out of turn.
   void stop() override {
-    stop_owed_ = true;
-    stopping_ = false;
-    host_.send(encode({'D', {0, 0}}));
-    next_round_s_ = std::max(next_round_s_, host_.nowS() + kRoundS);
+    std::erase(round_, 'C');
+    ask({'D', {0, 0}});
   }
 
-  [[nodiscard]] bool isStopConfirmed() const override { return !stop_owed_; }
   [[nodiscard]] std::string lastWords() const override { return "\nD,0,0\n"; }
 
  private:
-  // With no sequence numbers, only a pause brings questions and answers back in step.
-  void settle() {
-    stop();
-    awaited_ = 0;
-    next_round_s_ = host_.nowS() + kSettleS;
+  void ask(const Line& line) {
+    if (unanswered_.empty()) asked_s_ = host_.nowS();
+    unanswered_.add(line.letter - 'A' + 'a', host_.nowS());
+    host_.send(encode(line));
+  }
+
+  // The robot takes one request at a time.
+  void proceed() {
+    if (!unanswered_.empty()) return;
+    if (round_.empty()) {
+      if (host_.nowS() - round_s_ >= kRoundS) beginRound();
+      return;
+    }
+    const char letter = round_.front();
+    round_.erase(0, 1);
+    if (letter == 'C') return move();
+    if (letter == 'G') return ask({'G', {0, 0}});
+    if (letter == 'M') return ask({'M', {0}});
+    if (letter != 'J') return ask({letter, {}});
+    if (++move_trials_ > kMostOddAnswers) return identify();
+    limitSpeeds({1, 1});
+  }
+
+  void beginRound() {
+    round_s_ = host_.nowS();
+    const bool sets_back = counters_ && std::max(std::abs(counters_->left), std::abs(counters_->right)) > kLargestCount;
+    speeds_ = speedsFor(running_ && !sets_back && host_.isLinkClear() ? host_.allowedVelocity() : Velocity());
+    if (takes_moves_ && (speeds_.left != 0 || speeds_.right != 0)) {
+      round_ = "HCN";
+      limitSpeeds(speeds_);
+    } else {
+      round_ = !running_ ? "BN" : sets_back ? "HGN" : "HN";
+      ask({'D', {speeds_.left, speeds_.right}});
+    }
+    if (running_ && reads_battery_ && host_.nowS() - battery_s_ > kBetweenBatteryReadsS) {
+      battery_s_ = host_.nowS();
+      round_ += 'M';
+    }
+  }
+
+  void limitSpeeds(const Wheels& speeds) {
+    ask({'J',
+         {std::max(1.0, std::abs(speeds.left)), kAcceleration, std::max(1.0, std::abs(speeds.right)), kAcceleration}});
+  }
+
+  void move() {
+    const double periods = (host_.nowS() - counters_s_ + kLeadS) / kSpeedPeriodS;
+    const Wheels from = counters_.value_or(Wheels());
+    ask({'C', {from.left + periods * speeds_.left, from.right + periods * speeds_.right}});
   }
 
   // A Khepera turns in steps of 18 degrees a second. What rounding leaves is carried on, so that it can steer finely.
@@ -86,59 +135,57 @@ class KTeamDriver final : public Driver {
     return speeds;
   }
 
-  void ask(const Line& line) {
-    awaited_ = static_cast<char>(line.letter - 'A' + 'a');
-    asked_s_ = host_.nowS();
-    host_.send(encode(line));
-  }
-
-  [[nodiscard]] size_t awaitedNumbers() const {
-    if (awaited_ == 'n') return gearing_.sensors;
-    if (awaited_ == 'm') return 1;
-    return awaited_ == 'd' ? 0 : 2;
+  [[nodiscard]] size_t numbersIn(char reply) const {
+    if (reply == 'n') return gearing_.sensors;
+    if (reply == 'm') return 1;
+    return reply == 'b' || reply == 'e' || reply == 'h' ? 2 : 0;
   }
 
   void takeReply(const std::string& text) {
     const auto line = decodeLine(text);
-    if (awaited_ != 'd' && line == Line{'d', {}}) return;
-    if (!line || line->letter != awaited_ || line->numbers.size() != awaitedNumbers()) return takeOddReply(text);
-    awaited_ = 0;
-    if (line->letter == 'd') {
-      if (stopping_) stop_owed_ = false;
-      ask({running_ ? 'H' : 'B', {}});
-    } else if (line->letter == 'b') {
+    const bool is_sound = line && line->numbers.size() == numbersIn(line->letter);
+    const auto sent_s = is_sound ? unanswered_.answer(line->letter) : std::nullopt;
+    if (!sent_s) return takeOddReply(text);
+    host_.confirm(*sent_s);
+    const std::vector<double>& numbers = line->numbers;
+    if (line->letter == 'b') {
       versions_ = text.substr(2);
-      ask({'N', {}});
+    } else if (!running_) {
+      if (line->letter == 'n') round_ = "J";
+      takes_moves_ = line->letter == 'j';
+      if (takes_moves_) identify();
+    } else if (line->letter == 'g') {
+      counters_ = Wheels();
     } else if (line->letter == 'h') {
-      takeCounters({line->numbers[0], line->numbers[1]});
-      ask({'N', {}});
+      takeCounters({numbers[0], numbers[1]});
     } else if (line->letter == 'm') {
-      telemetry_.battery_v = line->numbers[0] * kBatteryStepV;
-    } else if (running_) {
-      takeProximities(line->numbers);
-    } else {
-      identify();
+      telemetry_.battery_v = numbers[0] * kBatteryStepV;
+    } else if (line->letter == 'n') {
+      takeProximities(numbers);
     }
   }
 
   void takeOddReply(const std::string& text) {
     host_.countBadPackets(1);
-    if (awaited_ == 'm') reads_battery_ = false;
-    if (!running_ && ++odd_answers_ >= kMostOddAnswers) {
+    const bool tells_model = !running_ && unanswered_.size() == 1 && (unanswered_.has('b') || unanswered_.has('n'));
+    if (tells_model && ++odd_answers_ >= kMostOddAnswers) {
       throw Error(
           "this is not a {} as Cairn knows it: to {} it answers {}. A Khepera I or II has 8 infrared sensors and "
           "a first Koala 16; later models speak other dialects",
-          settings_.traits().title, static_cast<char>(awaited_ - 'a' + 'A'), excerpt(text));
+          settings_.traits().title, unanswered_.has('b') ? 'B' : 'N', excerpt(text));
     }
-    settle();
   }
 
   void identify() {
     running_ = true;
     reads_battery_ = settings_.robot == RobotKind::kKoala;
-    host_.identified({.model = fmt::format("{}, versions {}", settings_.traits().title, versions_),
-                      .on_lost_link = "This robot has no watchdog: a lost link cannot stop it.",
-                      .body = settings_.traits().body});
+    host_.identified(
+        {.model = fmt::format("{}, versions {}", settings_.traits().title, versions_),
+         .on_lost_link = takes_moves_ ? "If the link is lost, the robot stops at the end of its last move, after 0.4 s."
+                                      : "This robot has no watchdog and takes no moves: a lost link cannot stop it.",
+         .has_watchdog = takes_moves_,
+         .roll_s = kLeadS,
+         .body = settings_.traits().body});
     host_.described(rig_, true);
   }
 
@@ -152,6 +199,9 @@ class KTeamDriver final : public Driver {
       if (std::max(std::abs(pulses.left), std::abs(pulses.right)) < kFastestPulsesPerS * (span_s + kReplyS)) {
         telemetry_.odometry = gearing_.movedBy(telemetry_.odometry, pulses);
         telemetry_.velocity = gearing_.velocityOf({pulses.left / span_s / 100, pulses.right / span_s / 100});
+      } else {
+        // The line may be garbled, and a move from there would be a long one.
+        std::erase(round_, 'C');
       }
     }
     counters_ = counters;
@@ -163,10 +213,6 @@ class KTeamDriver final : public Driver {
     Readings readings{{}, std::vector(proximities.size(), host_.nowS())};
     for (const double proximity : proximities) readings.ranges_m.push_back(rangeOfProximity(proximity, rig_.reach_m));
     host_.report(readings, telemetry_.odometry);
-    if (reads_battery_ && host_.nowS() - battery_s_ > kBetweenBatteryReadsS) {
-      battery_s_ = host_.nowS();
-      ask({'M', {0}});
-    }
   }
 
   RobotSettings settings_;
@@ -176,13 +222,14 @@ class KTeamDriver final : public Driver {
   LineScanner scanner_;
   bool is_fresh_ = true;
   bool running_ = false;
-  /// The letter of the reply that is due; zero between rounds.
-  char awaited_ = 0;
+  bool takes_moves_ = false;
+  int move_trials_ = 0;
+  Unanswered unanswered_;
   double asked_s_ = kNever;
-  double next_round_s_ = kNever;
-  bool stop_owed_ = true;
-  /// This round began with a stop.
-  bool stopping_ = false;
+  /// The letters of the requests that this round has yet to make, and when it began.
+  std::string round_;
+  double round_s_ = kNever;
+  Wheels speeds_;
   double turn_owed_rad_per_s_ = 0;
   int odd_answers_ = 0;
   std::string versions_;

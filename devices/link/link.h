@@ -16,6 +16,8 @@ class Link {
     virtual void onOpened() = 0;
     /// Any piece of a stream, or one whole WebSocket message. Empty for a mere sign of life.
     virtual void onReceived(std::string_view bytes) = 0;
+    /// The far end has got all that was sent up to this time on steadyS(). Only a WebSocket tells.
+    virtual void onAnswered(double /*sent_s*/) { onReceived({}); }
     /// May come many times, until the link is closed.
     virtual void onFailed(const std::string& cause) = 0;
   };
@@ -26,7 +28,7 @@ class Link {
     bool simulated = false;
     /// False where the same name may next belong to something else, as a pseudo-terminal's does.
     bool reopenable = true;
-    /// To write to from a signal handler; negative if raw bytes make no sense.
+    /// For another process to write to; negative if it cannot, as under TLS.
     int descriptor = -1;
   };
 
@@ -39,6 +41,8 @@ class Link {
   /// Whether all that was sent has left, so that a new command would not wait behind it.
   [[nodiscard]] virtual bool isClear() const = 0;
   [[nodiscard]] virtual Nature nature() const = 0;
+  /// What send() writes to the descriptor for these bytes.
+  [[nodiscard]] virtual std::string onTheWire(std::string_view bytes) const { return std::string(bytes); }
 };
 
 struct SerialFormat {

@@ -7,13 +7,15 @@
 #include <QWebSocket>
 
 #include "core/formats/text/qt_text.h"
+#include "devices/link/bytes.h"
+#include "devices/link/clock.h"
 #include "devices/link/link.h"
 
 namespace cairn::devices {
 namespace {
 
 constexpr quint64 kLongestMessageBytes = 64 << 20;
-constexpr std::chrono::milliseconds kBetweenHeartbeats(500);
+constexpr std::chrono::milliseconds kBetweenPings(100);
 
 QUrl urlOf(const std::string& address, const char* scheme, int usual_port) {
   QUrl url(toQt(address.find("://") == std::string::npos ? scheme + address : address));
@@ -72,7 +74,7 @@ class TcpLink final : public Link {
   std::unique_ptr<QTcpSocket> socket_;
 };
 
-/// rosbridge acknowledges nothing, so a ping follows each message: its pong shows that the message has arrived.
+/// Each ping holds the time of its sending, so that its pong shows how far the far end has read.
 class WebSocketLink final : public Link {
  public:
   explicit WebSocketLink(QUrl url) : url_(std::move(url)) {}
@@ -82,23 +84,20 @@ class WebSocketLink final : public Link {
     socket_ = std::make_unique<QWebSocket>();
     socket_->setProxy(QNetworkProxy::NoProxy);
     socket_->setMaxAllowedIncomingMessageSize(kLongestMessageBytes);
-    answered_ = true;
-    answers_pings_ = false;
-    auto* heartbeat = new QTimer(socket_.get());
-    heartbeat->callOnTimeout([this] { socket_->ping(QByteArray::number(sent_)); });
-    QObject::connect(socket_.get(), &QWebSocket::connected, [heartbeat, &listener] {
-      heartbeat->start(kBetweenHeartbeats);
+    auto* pings = new QTimer(socket_.get());
+    pings->callOnTimeout([this] { ping(); });
+    QObject::connect(socket_.get(), &QWebSocket::connected, [this, pings, &listener] {
+      if (QTcpSocket* tcp = tcpSocket()) tcp->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+      pings->start(kBetweenPings);
+      ping();
       listener.onOpened();
     });
-    QObject::connect(socket_.get(), &QWebSocket::textMessageReceived, [this, &listener](const QString& text) {
-      if (!answers_pings_) answered_ = true;
-      listener.onReceived(text.toStdString());
-    });
-    QObject::connect(socket_.get(), &QWebSocket::pong, [this, &listener](quint64, const QByteArray& payload) {
-      answers_pings_ = true;
-      answered_ = payload.toULongLong() == sent_;
-      listener.onReceived({});
-    });
+    QObject::connect(socket_.get(), &QWebSocket::textMessageReceived,
+                     [&listener](const QString& text) { listener.onReceived(text.toStdString()); });
+    QObject::connect(socket_.get(), &QWebSocket::binaryMessageReceived,
+                     [&listener](const QByteArray& bytes) { listener.onReceived(bytes.toStdString()); });
+    QObject::connect(socket_.get(), &QWebSocket::pong,
+                     [&listener](quint64, const QByteArray& payload) { listener.onAnswered(payload.toDouble()); });
     QObject::connect(socket_.get(), qOverload<QAbstractSocket::SocketError>(&QWebSocket::error),
                      [this, &listener] { listener.onFailed(failureAt(url_, socket_->errorString())); });
     QObject::connect(socket_.get(), &QWebSocket::disconnected,
@@ -113,21 +112,38 @@ class WebSocketLink final : public Link {
 
   void send(std::string_view bytes) override {
     if (!socket_ || !socket_->isValid()) return;
-    answered_ = false;
     socket_->sendTextMessage(toQt(bytes));
-    socket_->ping(QByteArray::number(++sent_));
     socket_->flush();
   }
 
-  [[nodiscard]] bool isClear() const override { return socket_ && socket_->isValid() && answered_; }
-  [[nodiscard]] Nature nature() const override { return {.network = true}; }
+  [[nodiscard]] bool isClear() const override { return socket_ && socket_->isValid() && socket_->bytesToWrite() == 0; }
+
+  [[nodiscard]] Nature nature() const override {
+    const QTcpSocket* tcp = url_.scheme() == "ws" ? tcpSocket() : nullptr;
+    return {.network = true, .descriptor = tcp != nullptr ? static_cast<int>(tcp->socketDescriptor()) : -1};
+  }
+
+  // One masked text frame of RFC 6455, of up to 65,535 bytes.
+  [[nodiscard]] std::string onTheWire(std::string_view bytes) const override {
+    constexpr std::string_view kMask = "stop";
+    const auto size = static_cast<int>(bytes.size());
+    std::string frame = byteOf(0x81) + byteOf(0x80 | std::min(size, 126));
+    if (size >= 126) frame += byteOf(size >> 8) + byteOf(size);
+    frame += kMask;
+    for (size_t at = 0; at < bytes.size(); ++at) frame += byteOf(bytes[at] ^ kMask[at % kMask.size()]);
+    return frame;
+  }
 
  private:
+  [[nodiscard]] QTcpSocket* tcpSocket() const { return socket_ ? socket_->findChild<QTcpSocket*>() : nullptr; }
+
+  void ping() {
+    socket_->ping(QByteArray::number(steadyS(), 'f', 6));
+    socket_->flush();
+  }
+
   QUrl url_;
   std::unique_ptr<QWebSocket> socket_;
-  qulonglong sent_ = 0;
-  bool answered_ = true;
-  bool answers_pings_ = false;
 };
 
 }  // namespace

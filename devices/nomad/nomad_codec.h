@@ -21,6 +21,7 @@ enum class Type {
   kSonarOrder = 15,
   kWatchdog = 18,
   kSonars = 20,
+  kReadSpeeds = 22,
   kSetAngles = 30
 };
 

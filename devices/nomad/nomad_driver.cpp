@@ -1,5 +1,6 @@
 #include "devices/nomad/nomad.h"
 
+#include "devices/link/unanswered.h"
 #include "devices/nomad/nomad_codec.h"
 
 namespace cairn::devices::nomad {
@@ -7,7 +8,8 @@ namespace {
 
 constexpr double kPollS = 0.08;
 constexpr double kReplyS = 0.3;
-constexpr double kSetUpReplyS = 1;
+// For the set-up, and over a network, which is slow more often than it loses anything.
+constexpr double kSlowReplyS = 1;
 constexpr int kWatchdogS = 1;
 // 40 ms: the time that an echo needs from the end of the reach.
 constexpr int kFiringSteps = 10;
@@ -15,6 +17,9 @@ constexpr double kRoundS = kSonarCount * kFiringSteps * 0.004;
 // What the position does when it overflows is not known, so a leap counts as no travel.
 constexpr double kLongestStepM = 3;
 constexpr size_t kScoutStateBytes = 42;
+// All that tells one reply from another: most requests draw a state, but that for the speeds a few bytes.
+constexpr int kLongReply = 0;
+constexpr int kShortReply = 1;
 
 class NomadDriver final : public Driver {
  public:
@@ -24,8 +29,8 @@ class NomadDriver final : public Driver {
     greeting_.clear();
     step_ = Step::kZeroing;
     is_fresh_ = true;
-    stop_owed_ = true;
-    forgetRequests();
+    scanner_.clear();
+    if (host_.linkNature().network) unanswered_.clear();
     ask();
   }
 
@@ -42,64 +47,58 @@ class NomadDriver final : public Driver {
 
   void tick() override {
     const double waited_s = host_.nowS() - asked_s_;
-    if (unanswered_ > 0 && waited_s > (step_ == Step::kRunning ? kReplyS : kSetUpReplyS)) {
-      // Only stops go into a link that may have stalled.
-      stop_owed_ = true;
+    if (unanswered_.empty()) {
+      if (waited_s >= kPollS) ask();
+    } else if (waited_s > (step_ == Step::kRunning && !host_.linkNature().network ? kReplyS : kSlowReplyS)) {
+      // The reply is late or lost. Only stops go into such a link, and a request whose reply shows which it was.
       host_.countBadPackets(1);
-      forgetRequests();
+      scanner_.clear();
       if (step_ != Step::kRunning) step_ = Step::kZeroing;
+      asked_s_ = host_.nowS();
+      stop();
+      if (!unanswered_.has(kShortReply)) request(frameOf(Type::kReadSpeeds), kShortReply);
     }
-    if (unanswered_ == 0 && waited_s >= kPollS) ask();
   }
 
   void stop() override {
-    stop_owed_ = true;
     request(speedsRequest({}));
     request(frameOf(Type::kStop));
-    stopping_ = true;
+    awaits_step_ = false;
   }
 
-  [[nodiscard]] bool isStopConfirmed() const override { return !stop_owed_; }
   [[nodiscard]] std::string lastWords() const override { return speedsRequest({}) + frameOf(Type::kStop); }
 
  private:
   enum class Step { kZeroing, kMask, kWatchdog, kSonars, kRunning };
 
-  void request(const std::string& frame) {
-    if (unanswered_++ == 0) asked_s_ = host_.nowS();
+  void request(const std::string& frame, int reply = kLongReply) {
+    if (unanswered_.empty()) asked_s_ = host_.nowS();
+    unanswered_.add(reply, host_.nowS());
     host_.send(frame);
   }
 
-  void forgetRequests() {
-    unanswered_ = 0;
-    scanner_.clear();
-  }
-
   void ask() {
-    stopping_ = false;
+    awaits_step_ = step_ != Step::kRunning;
     if (step_ == Step::kMask) return request(maskRequest(false));
     if (step_ == Step::kWatchdog) return request(frameOf(Type::kWatchdog, byteOf(kWatchdogS)));
     if (step_ == Step::kSonars) return request(sonarOrderRequest(kFiringSteps));
-    stopping_ = stop_owed_ || !host_.isLinkClear();
-    request(speedsRequest(stopping_ ? Velocity() : host_.allowedVelocity()));
+    request(speedsRequest(step_ == Step::kRunning && host_.isLinkClear() ? host_.allowedVelocity() : Velocity()));
   }
 
   void takeReply(const std::string& frame) {
-    if (unanswered_ == 0) return;
-    --unanswered_;
-    const bool refused = typeOf(frame) == Type::kRefusal;
-    const auto state = refused ? std::nullopt : decodeState(dataOf(frame));
-    if (step_ == Step::kRunning) {
-      if (!state) {
-        stopping_ = false;
-        return host_.countBadPackets(1);
-      }
-      if (stopping_ && unanswered_ == 0) stop_owed_ = false;
-      return take(*state);
+    const bool is_short = dataOf(frame).size() < kSonarCount && unanswered_.has(kShortReply);
+    const auto sent_s = unanswered_.answer(is_short ? kShortReply : kLongReply);
+    if (!sent_s) return;
+    host_.confirm(*sent_s);
+    if (is_short) return;
+    const auto state = typeOf(frame) == Type::kRefusal ? std::nullopt : decodeState(dataOf(frame));
+    if (step_ != Step::kRunning) {
+      if (awaits_step_ && unanswered_.empty()) passStep(frame, state.has_value());
+    } else if (state) {
+      take(*state);
+    } else {
+      host_.countBadPackets(1);
     }
-    if (unanswered_ > 0) return;
-    // A stop came between a step and its reply, or else this answers the step.
-    if (step_ == Step::kZeroing || !stopping_) passStep(frame, state.has_value());
   }
 
   void passStep(const std::string& frame, bool is_state) {
@@ -118,6 +117,7 @@ class NomadDriver final : public Driver {
                                           ? "If the link is lost, the robot's own watchdog stops it within 1 s."
                                           : "This robot refused to set its watchdog: a lost link cannot stop it.",
                       .has_watchdog = has_watchdog_,
+                      .roll_s = kWatchdogS,
                       .simulated = greeting_.ends_with(kSimulatorSign),
                       .body = settings_.traits().body,
                       .sensor_delay_s = kRoundS});
@@ -157,11 +157,10 @@ class NomadDriver final : public Driver {
   FrameScanner scanner_{probeFrame};
   std::string greeting_;
   Step step_ = Step::kZeroing;
-  int unanswered_ = 0;
+  Unanswered unanswered_;
   double asked_s_ = kNever;
-  bool stop_owed_ = true;
-  /// The last request was a stop.
-  bool stopping_ = false;
+  /// The last request was a step of the set-up.
+  bool awaits_step_ = false;
   bool has_watchdog_ = false;
   std::optional<State> last_;
   bool is_fresh_ = true;

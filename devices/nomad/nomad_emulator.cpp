@@ -20,6 +20,11 @@ class NomadEmulator final : public Emulator {
     scanner_.add(bytes);
     while (const auto frame = scanner_.next()) {
       heard_s_ = time_s_;
+      if (typeOf(*frame) == Type::kReadSpeeds) {
+        const State now = state();
+        send(client, frameOf(Type::kReadSpeeds, signedWords({now.drive_speed, now.steering_speed, now.turret_speed})));
+        continue;
+      }
       const bool obeyed = obey(typeOf(*frame), dataOf(*frame));
       send(client, obeyed ? frameOf(typeOf(*frame), encode(state(), with_extras_)) : frameOf(Type::kRefusal));
     }

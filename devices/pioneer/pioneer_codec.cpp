@@ -86,7 +86,7 @@ std::string encode(const Status& status) {
   payload += byteOf(status.front_bumpers << 1 | int{status.right_stalled});
   payload += wordOf(status.heading) + wordOf(status.flags) + byteOf(0) + byteOf(static_cast<int>(status.sonars.size()));
   for (const Status::Sonar& sonar : status.sonars) payload += byteOf(sonar.number) + wordOf(sonar.range);
-  return frameOf(payload + std::string(kPortBytes, '\0'));
+  return frameOf(payload + byteOf(status.analogue_port) + std::string(kPortBytes - 1, '\0'));
 }
 
 std::optional<Status> decodeStatus(std::string_view payload) {
@@ -106,6 +106,7 @@ std::optional<Status> decodeStatus(std::string_view payload) {
                 .flags = wordAt(payload, 16)};
   for (size_t at = kSonarsAt; at < sonars_end; at += 3)
     status.sonars.push_back({byteAt(payload, at), wordAt(payload, at + 1)});
+  if (payload.size() > sonars_end) status.analogue_port = byteAt(payload, sonars_end);
   if (payload.size() >= sonars_end + kPortBytes + 2) status.battery_dv = wordAt(payload, sonars_end + kPortBytes);
   return status;
 }

@@ -22,10 +22,15 @@ enum class Op {
   kSonar = 28,
   kStop = 29,
   kWheelSpeeds = 32,
+  kSelectPort = 35,
   kEmergencyStop = 55
 };
 
 inline constexpr double kHeadingStepRad = 2 * kPi / 4096;
+/// They count from 1.
+inline constexpr int kAnaloguePorts = 5;
+/// As delivered.
+inline constexpr double kWatchdogS = 2;
 inline constexpr int kPositionWrap = 32'768;
 
 std::string frameOf(std::string_view payload);
@@ -66,6 +71,8 @@ struct Status {
   int flags = 0;
   /// Only those that are new.
   std::vector<Sonar> sonars;
+  /// The one that was last selected.
+  int analogue_port = 0;
 };
 bool isStatus(std::string_view payload);
 std::string encode(const Status& status);

@@ -2,6 +2,7 @@
 
 #include "core/common/table.h"
 #include "core/common/text.h"
+#include "devices/link/unanswered.h"
 #include "devices/pioneer/pioneer_codec.h"
 
 namespace cairn::devices::pioneer {
@@ -21,6 +22,37 @@ std::string speedsOf(const Velocity& velocity) {
   return command(Op::kSpeed, static_cast<int>(rounded(velocity.forward_m_per_s * 1000, 3))) +
          command(Op::kTurn, static_cast<int>(std::lround(degrees(velocity.turn_rad_per_s))));
 }
+
+/// A Pioneer acknowledges nothing. But each status packet names the analogue port that was last selected, which
+/// changes nothing else. So the ports, taken in turn, number the commands.
+class PortEcho {
+ public:
+  /// The command to follow the speeds. It is repeated until its turn is over, as it may be lost.
+  std::string select(double now_s) {
+    // One port is the one that the robot still shows. The others are spread over a round trip.
+    constexpr size_t kSparePorts = kAnaloguePorts - 1;
+    if (unanswered_.size() < kSparePorts && now_s - selected_s_ >= round_trip_s_ / kSparePorts) {
+      port_ = port_ % kAnaloguePorts + 1;
+      selected_s_ = now_s;
+      unanswered_.add(port_, now_s);
+    }
+    return command(Op::kSelectPort, port_);
+  }
+
+  /// When the port was selected, the first time that it shows.
+  std::optional<double> hear(int port, double now_s) {
+    if (port_ == 0) port_ = port;
+    const auto sent_s = unanswered_.answer(port);
+    if (sent_s) round_trip_s_ = std::min(now_s - *sent_s, kAnswerS);
+    return sent_s;
+  }
+
+ private:
+  Unanswered unanswered_;
+  int port_ = 0;
+  double selected_s_ = kNever;
+  double round_trip_s_ = 0;
+};
 
 class PioneerDriver final : public Driver {
  public:
@@ -48,7 +80,7 @@ class PioneerDriver final : public Driver {
     }
     host_.countBadPackets(scanner_.takeFaults());
     // Speeds, if only zeros, also feed the watchdog. A bare pulse would keep up the last ones.
-    if (heard_status && host_.isLinkClear()) host_.send(speedsOf(host_.allowedVelocity()));
+    if (heard_status && host_.isLinkClear()) host_.send(speedsOf(host_.allowedVelocity()) + echo_.select(host_.nowS()));
   }
 
   void tick() override {
@@ -64,13 +96,7 @@ class PioneerDriver final : public Driver {
 
   void prepareToMove() override { host_.send(speedsOf({}) + command(Op::kEnable, 1)); }
 
-  void stop() override {
-    host_.send(lastWords());
-    standing_packets_ = 0;
-  }
-
-  // The first packet may have left before the stop arrived.
-  [[nodiscard]] bool isStopConfirmed() const override { return standing_packets_ >= 2; }
+  void stop() override { host_.send(lastWords()); }
 
   void leave() override {
     if (step_ >= Step::kCounting) host_.send(command(Op::kClose, 1));
@@ -112,6 +138,8 @@ class PioneerDriver final : public Driver {
       throw Error("this Pioneer's subclass, {}, is unknown, and so are its units", excerpt(greeting.subclass));
     factors_ = *factors;
     name_ = greeting.name;
+    handshake_s_ = host_.nowS() - step_since_s_;
+    echo_ = {};
     is_fresh_ = true;
     readings_ = Readings::silent(2 * kSonarsInArray);
     firings_ = 0;
@@ -122,7 +150,8 @@ class PioneerDriver final : public Driver {
   // No field says on every firmware whether there is a rear array, so the driver listens for more than a round of both.
   void countSonars() {
     const bool has_rear = std::ranges::max(std::span(readings_.times_s).subspan(kSonarsInArray)) > kNever;
-    if (firings_ <= 2 * kSonarsInArray && host_.nowS() - step_since_s_ < kCountSonarsS) return;
+    if ((firings_ <= 2 * kSonarsInArray || !echoes_) && host_.nowS() - step_since_s_ < kCountSonarsS + handshake_s_)
+      return;
     const size_t count = has_rear ? 2 * kSonarsInArray : kSonarsInArray;
     readings_.ranges_m.resize(count);
     readings_.times_s.resize(count);
@@ -133,14 +162,19 @@ class PioneerDriver final : public Driver {
         {.model = fmt::format("Pioneer {}, {} sonars", factors_.subclass, count),
          .on_lost_link = "If the link is lost, the robot's own watchdog stops it (after 2 s, as delivered).",
          .has_watchdog = true,
+         .roll_s = kWatchdogS,
          .simulated = name_ == kSimulatorName,
          .body = all_terrain ? kAllTerrainBody : settings_.traits().body,
          .sensor_delay_s = 0.1});
     host_.described(rig, true);
+    if (!echoes_) host_.notify("this Pioneer does not echo commands, so its link's lag was measured only once");
     enter(Step::kRunning);
   }
 
   void take(const Status& status) {
+    const auto sent_s = echo_.hear(status.analogue_port, host_.nowS());
+    echoes_ |= sent_s.has_value();
+    if (sent_s || !echoes_) host_.confirm(sent_s.value_or(host_.nowS() - handshake_s_));
     for (const Status::Sonar& sonar : status.sonars) {
       const auto number = static_cast<size_t>(sonar.number);
       if (number >= readings_.ranges_m.size()) continue;
@@ -151,8 +185,6 @@ class PioneerDriver final : public Driver {
       readings_.times_s[number] = host_.nowS();
       ++firings_;
     }
-    const bool standing = status.left_mm_per_s == 0 && status.right_mm_per_s == 0;
-    standing_packets_ = standing ? std::min(standing_packets_ + 1, 2) : 0;
     if (step_ == Step::kCounting) return countSonars();
 
     // The counters ran on while the link was lost, unless the robot was restarted.
@@ -188,7 +220,10 @@ class PioneerDriver final : public Driver {
   Point position_;
   Readings readings_;
   size_t firings_ = 0;
-  int standing_packets_ = 0;
+  PortEcho echo_;
+  bool echoes_ = false;
+  /// The round trip of its last step.
+  double handshake_s_ = 0;
 };
 
 }  // namespace

@@ -8,7 +8,6 @@ namespace {
 
 constexpr double kStatusPeriodS = 0.1;
 constexpr double kSonarPeriodS = 0.04;
-constexpr double kRobotWatchdogS = 2;
 constexpr int kWheelStepMmPerS = 20;
 constexpr double kSilentSonarMm = 5000;
 constexpr size_t kArraySize = 8;
@@ -46,7 +45,7 @@ class PioneerEmulator final : public Emulator {
 
  private:
   // As on the robot, the watchdog only pauses the drives: any packet starts them again.
-  void drive() { chassis_.command(enabled_ && time_s_ - heard_s_ < kRobotWatchdogS ? wanted_ : Velocity()); }
+  void drive() { chassis_.command(enabled_ && time_s_ - heard_s_ < kWatchdogS ? wanted_ : Velocity()); }
 
   void synchronise(const std::string& frame) {
     const int step = byteAt(payloadOf(frame), 0);
@@ -81,6 +80,9 @@ class PioneerEmulator final : public Emulator {
       case Op::kSonar:
         sonars_on_ = argument != 0;
         break;
+      case Op::kSelectPort:
+        analogue_port_ = argument;
+        break;
       case Op::kWheelSpeeds: {
         const int left = static_cast<int8_t>(argument >> 8) * kWheelStepMmPerS;
         const int right = static_cast<int8_t>(argument) * kWheelStepMmPerS;
@@ -111,7 +113,8 @@ class PioneerEmulator final : public Emulator {
                   .right_stalled = own.contact.stall,
                   .rear_bumpers = own.contact.rear_bumper ? 0b100 : 0,
                   .front_bumpers = own.contact.front_bumper ? 0b100 : 0,
-                  .flags = int{enabled_}};
+                  .flags = int{enabled_},
+                  .analogue_port = analogue_port_};
     if (!sonars_on_) return status;
     // Each array fires its sonars in turn, and only new readings are sent.
     const std::vector<float> ranges_m = chassis_.sense();
@@ -134,6 +137,7 @@ class PioneerEmulator final : public Emulator {
   bool open_ = false;
   bool enabled_ = false;
   bool sonars_on_ = false;
+  int analogue_port_ = kAnaloguePorts;
   Velocity wanted_;
   Pose origin_;
   double time_s_ = 0;

@@ -14,10 +14,15 @@ struct Identity {
   std::string model;
   /// What happens if the link is lost while the robot moves, in words for the user.
   std::string on_lost_link;
+  /// It stops by itself when no more commands come.
   bool has_watchdog = false;
+  /// For how long it then goes on; without a watchdog, the usual time.
+  double roll_s = 0.5;
+  /// Not empty for one that must not be armed: why, in words for the user.
+  std::string watch_only_because;
   bool simulated = false;
   Body body;
-  /// How old a range reading may be when it arrives.
+  /// How old a range reading may be when the robot sends it.
   double sensor_delay_s = 0;
 };
 
@@ -39,6 +44,9 @@ class DriverHost {
   virtual void send(std::string_view bytes) = 0;
   /// Asks the guard. The answer must be sent at once or not at all.
   virtual Velocity allowedVelocity() = 0;
+  /// The robot has shown that it got all that was sent up to `sent_s`. This is how the guard knows the age of its last
+  /// command, and of all that is reported afterwards. A driver must call it several times a second, moving or not.
+  virtual void confirm(double sent_s) = 0;
 
   /// The handshake is over, and the robot may be armed.
   virtual void identified(const Identity& identity) = 0;
@@ -48,12 +56,13 @@ class DriverHost {
   virtual void report(const Telemetry& telemetry) = 0;
   /// One record. A robot without odometry gives no pose.
   virtual void report(const Readings& readings, const std::optional<Pose>& odometry) = 0;
+  /// From more sensors than the described ones. They are not logged, and can only hold the robot back.
+  virtual void reportEchoes(const Rig& rig, const Readings& readings, const Pose& odometry) = 0;
   virtual void countBadPackets(int count) = 0;
   virtual void notify(const std::string& text) = 0;
 };
 
 /// One robot's protocol, without clock, port or thread. start(), receive() and tick() throw Error to refuse the robot.
-/// A driver sends motion only in answer to the robot, so that commands cannot pile up behind a stalled link.
 class Driver {
  public:
   virtual ~Driver() = default;
@@ -61,17 +70,17 @@ class Driver {
   /// The link has opened, perhaps not for the first time.
   virtual void start() = 0;
   virtual void receive(std::string_view bytes) = 0;
+  /// The far end of the link, which need not be the robot, has got all that was sent up to `sent_s`.
+  virtual void linkAnswered(double /*sent_s*/) {}
   /// Called about 100 times a second.
   virtual void tick() = 0;
 
   virtual void prepareToMove() {}
   /// Sends a stop now, whatever else is under way.
   virtual void stop() = 0;
-  /// Whether the robot has shown that it got the last stop.
-  [[nodiscard]] virtual bool isStopConfirmed() const = 0;
   /// The link is about to close.
   virtual void leave() {}
-  /// A stop to write to the link if the program crashes.
+  /// A stop to write to the link if the program crashes or is killed while the robot is armed.
   [[nodiscard]] virtual std::string lastWords() const { return {}; }
 
   [[nodiscard]] virtual std::vector<TopicState> topics() const { return {}; }

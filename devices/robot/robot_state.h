@@ -11,6 +11,9 @@ struct LinkHealth {
   /// Of telemetry, or of range readings where there is none.
   double rate_hz = 0;
   double heard_s = kNever;
+  /// How long ago the newest message was sent that the robot is known to have got. No reading waited longer in the
+  /// link.
+  double lag_s = 0;
   int bad_packets = 0;
 };
 
@@ -28,7 +31,7 @@ struct RobotState {
   std::string disarmed_because;
   Velocity limit;
   Verdict verdict;
-  /// Motion was sent, and the robot has not confirmed a stop since.
+  /// Motion was sent, and the robot has not shown since that it got a stop and stands.
   bool may_be_moving = false;
 
   /// Nothing from a robot without odometry.

@@ -12,7 +12,13 @@ constexpr double kGreetingS = 6;
 constexpr double kLinkSilenceS = 3;
 constexpr double kBetweenAttemptsS = 0.5;
 constexpr double kBetweenStopsS = 0.25;
-constexpr double kAwaitStopS = 2;
+constexpr double kAwaitStopS = 3;
+// A robot that has had stops for this long and still moves is driven by another program, which they would only fight.
+constexpr double kInsistS = 5;
+// Of the default limits. Odometry that comes from a filter is never quite at rest.
+constexpr double kStandingShare = 0.05;
+// Just after a start, one report may still show a robot at rest.
+constexpr int kStandingReports = 2;
 // Lets the last bytes leave a UART at 9600 baud.
 constexpr double kDrainS = 0.08;
 constexpr double kAtOriginM = 0.005;
@@ -71,7 +77,10 @@ void Session::advanceStage() {
   } else if (stage_ == Stage::kOpening && spent_s > kOpeningS) {
     lose("nothing answers at this address", true);
   } else if (stage_ == Stage::kGreeting && spent_s > kGreetingS) {
-    lose(fmt::format("no {} answers; check the power, the cable and the baud rate", settings_.traits().title), false);
+    const bool is_late = link_heard_s_ > stage_since_s_ && link_->nature().network;
+    lose(is_late ? fmt::format("the answers are too slow, or are not a {}'s", settings_.traits().title)
+                 : fmt::format("no {} answers; check the power, the cable and the baud rate", settings_.traits().title),
+         false);
   } else if (stage_ == Stage::kRunning && nowS() - link_heard_s_ > kLinkSilenceS) {
     lose("the robot has fallen silent", false);
   } else if (stage_ == Stage::kStopping && (!state_.may_be_moving || spent_s > kAwaitStopS)) {
@@ -104,30 +113,53 @@ void Session::enforce() {
   }
   // A handshake sends its own stops.
   if (moving_ || !state_.may_be_moving || !isTalking() || stage_ == Stage::kGreeting) return;
-  if (driver_->isStopConfirmed()) {
+  const double obeyed_for_s = first_stop_s_ ? guard_.confirmedS() - *first_stop_s_ : 0;
+  if (state_.telemetry ? standing_reports_ >= kStandingReports : obeyed_for_s > kBetweenStopsS) {
     state_.may_be_moving = false;
-  } else if (nowS() - stop_sent_s_ > kBetweenStopsS) {
+  } else if (nowS() - stop_sent_s_ > kBetweenStopsS && obeyed_for_s < kInsistS) {
     sendStop();
   }
 }
 
+void Session::watchStop(const Telemetry& telemetry) {
+  const Velocity& limit = settings_.traits().limit;
+  const bool stands = std::abs(telemetry.velocity.forward_m_per_s) <= kStandingShare * limit.forward_m_per_s &&
+                      std::abs(telemetry.velocity.turn_rad_per_s) <= kStandingShare * limit.turn_rad_per_s;
+  const bool is_after_stop = first_stop_s_ && std::min(guard_.confirmedS(), nowS() - telemetry.age_s) > *first_stop_s_;
+  standing_reports_ = stands && is_after_stop ? std::min(standing_reports_ + 1, kStandingReports) : 0;
+}
+
 void Session::sendStop() {
   moving_ = false;
+  if (!first_stop_s_) first_stop_s_ = nowS();
   stop_sent_s_ = nowS();
   driver_->stop();
 }
 
 Velocity Session::allowedVelocity() {
   const Velocity velocity = guard_.decide(nowS()).velocity;
-  if (!velocity.isZero()) moving_ = state_.may_be_moving = true;
+  if (!velocity.isZero()) {
+    moving_ = state_.may_be_moving = true;
+    first_stop_s_.reset();
+    standing_reports_ = 0;
+  }
   return velocity;
 }
 
+void Session::leaveLastWords() {
+  const int descriptor = link_->nature().descriptor;
+  if (!last_words_ && descriptor >= 0) last_words_.emplace(descriptor, link_->onTheWire(driver_->lastWords()));
+}
+
 Result<void> Session::arm() {
-  if (stage_ != Stage::kRunning) return tl::unexpected(Error("the robot is not connected"));
-  if (isEnding()) return tl::unexpected(Error("the robot cannot be armed while the program ends"));
-  enforce();
-  return guard_.arm(nowS()).map([&] {
+  return guarded([&] {
+    if (stage_ != Stage::kRunning) throw Error("the robot is not connected");
+    if (const std::string& cause = state_.identity.watch_only_because; !cause.empty())
+      throw Error("the robot cannot be armed: {}", cause);
+    if (isEnding()) throw Error("the robot cannot be armed while the program ends");
+    enforce();
+    leaveLastWords();
+    orThrow(guard_.arm(nowS()));
     state_.disarmed_because.clear();
     driver_->prepareToMove();
   });
@@ -209,7 +241,7 @@ void Session::onOpened() {
   enter(Stage::kGreeting);
   has_just_opened_ = true;
   guard_ = Guard(guard_.limit());
-  last_words_.emplace(link_->nature().descriptor, driver_->lastWords());
+  first_stop_s_.reset();
   callDriver([&] { driver_->start(); });
 }
 
@@ -219,6 +251,11 @@ void Session::onReceived(std::string_view bytes) {
   traffic_.add(nowS() - state_.started_s, TrafficLog::Direction::kReceived, bytes);
   callDriver([&] { driver_->receive(bytes); });
   enforce();
+}
+
+void Session::onAnswered(double sent_s) {
+  link_heard_s_ = nowS();
+  if (isTalking()) driver_->linkAnswered(sent_s);
 }
 
 void Session::onFailed(const std::string& cause) {
@@ -243,7 +280,8 @@ void Session::described(const Rig& rig, bool mounting_known) {
     if (!state_.log.empty()) refuseToGoOn("with other sensors");
     state_.log = RangeLog(labelled);
   }
-  if (mounting_known) guard_.setWatch({labelled, state_.identity.body, state_.identity.sensor_delay_s});
+  const Identity& identity = state_.identity;
+  if (mounting_known) guard_.setWatch({labelled, identity.body, identity.sensor_delay_s, identity.roll_s});
 }
 
 // What the robot drove while the link was lost counts. If it was restarted instead, the run goes on from where it was.
@@ -269,6 +307,7 @@ void Session::report(const Telemetry& telemetry) {
   placed.odometry = continued(telemetry.odometry);
   state_.telemetry = placed;
   guard_.hear(placed, nowS());
+  watchStop(placed);
   countMessage();
 }
 
@@ -294,6 +333,10 @@ void Session::report(const Readings& readings, const std::optional<Pose>& odomet
   if (!state_.telemetry) countMessage();
 }
 
+void Session::reportEchoes(const Rig& rig, const Readings& readings, const Pose& odometry) {
+  if (state_.phase == Phase::kConnected) guard_.hearEchoes(rig, readings, continued(odometry));
+}
+
 void Session::notify(const std::string& text) {
   if (notices_.size() < kMostNotices) notices_.push_back(text);
 }
@@ -301,6 +344,7 @@ void Session::notify(const std::string& text) {
 const RobotState& Session::state() {
   state_.armed = guard_.isArmed();
   state_.limit = guard_.limit();
+  state_.health.lag_s = nowS() - guard_.confirmedS();
   state_.topics = driver_->topics();
   return state_;
 }

@@ -40,15 +40,18 @@ class Session final : private DriverHost, private Link::Listener {
   [[nodiscard]] bool isLinkClear() const override { return link_->isClear(); }
   void send(std::string_view bytes) override;
   Velocity allowedVelocity() override;
+  void confirm(double sent_s) override { guard_.confirm(std::min(sent_s, nowS())); }
   void identified(const Identity& identity) override;
   void described(const Rig& rig, bool mounting_known) override;
   void report(const Telemetry& telemetry) override;
   void report(const Readings& readings, const std::optional<Pose>& odometry) override;
+  void reportEchoes(const Rig& rig, const Readings& readings, const Pose& odometry) override;
   void countBadPackets(int count) override { state_.health.bad_packets += count; }
   void notify(const std::string& text) override;
 
   void onOpened() override;
   void onReceived(std::string_view bytes) override;
+  void onAnswered(double sent_s) override;
   void onFailed(const std::string& cause) override;
 
   void enter(Stage stage);
@@ -57,6 +60,8 @@ class Session final : private DriverHost, private Link::Listener {
   void callDriver(const std::function<void()>& call);
   void enforce();
   void sendStop();
+  void watchStop(const Telemetry& telemetry);
+  void leaveLastWords();
   void lose(const std::string& cause, bool link_failed);
   void closeLink();
   void finish();
@@ -81,7 +86,11 @@ class Session final : private DriverHost, private Link::Listener {
   std::optional<std::string> link_failure_;
   /// The last speeds sent were not zero.
   bool moving_ = false;
+  /// The first and the latest stop since then, on this link.
+  std::optional<double> first_stop_s_;
   double stop_sent_s_ = kNever;
+  /// In a row, and sent after the robot got that first stop.
+  int standing_reports_ = 0;
   double rate_since_s_ = 0;
   int messages_ = 0;
   /// Where the driver's odometry lies in the run's. Nothing until the first pose after connecting.

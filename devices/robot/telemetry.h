@@ -27,6 +27,8 @@ struct Telemetry {
   std::optional<double> battery_v;
   /// Against the direction of travel.
   std::optional<double> turret_rad;
+  /// How old it was when it came, where its stamp tells.
+  double age_s = 0;
 };
 
 /// The sensor answered, and nothing is within its reach. A log keeps this as none, like kNoReading. The guard tells
@@ -40,6 +42,8 @@ struct Readings {
 
   std::vector<float> ranges_m;
   std::vector<double> times_s;
+  /// How old the new ones were when they came, where their stamps tell.
+  double age_s = 0;
 
   static Readings silent(size_t sensors) { return {std::vector(sensors, kNoReading), std::vector(sensors, kNever)}; }
 

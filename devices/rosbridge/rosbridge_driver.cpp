@@ -69,7 +69,8 @@ class RosbridgeDriver final : public Driver {
     publish({});
   }
 
-  [[nodiscard]] bool isStopConfirmed() const override { return !stop_owed_; }
+  void linkAnswered(double sent_s) override { host_.confirm(sent_s); }
+  [[nodiscard]] std::string lastWords() const override { return driveMessage(drive_topic_, {}); }
   [[nodiscard]] std::vector<TopicState> topics() const override { return topics_; }
 
   // Under ROS 2, a subscription that is older than its publisher can stay silent.

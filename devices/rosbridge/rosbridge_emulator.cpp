@@ -16,6 +16,8 @@ constexpr Pose kLaserMount{{-0.04, 0}, kPi / 2};
 constexpr int kLaserBeams = 360;
 constexpr float kLaserReachM = 12;
 constexpr double kOdometryPeriodS = 0.05;
+// That of the usual base drivers.
+constexpr double kCommandTimeoutS = 0.5;
 constexpr double kEpochS = 1.7e9;
 
 QJsonObject placeOf(const Pose& pose) { return {{"x", pose.position.x_m}, {"y", pose.position.y_m}, {"z", 0}}; }
@@ -56,14 +58,16 @@ class RosbridgeEmulator final : public Emulator {
     if (op == "advertise" && topic == "/cmd_vel") state.drives = fits;
     if (op == "publish" && topic == "/cmd_vel" && state.drives) {
       const QJsonValue twist = options_.twist_stamped ? request["msg"]["twist"] : request["msg"];
-      if (twist["linear"].isObject())
-        chassis_.command({twist["linear"]["x"].toDouble(), twist["angular"]["z"].toDouble()});
+      if (!twist["linear"].isObject()) return;
+      chassis_.command({twist["linear"]["x"].toDouble(), twist["angular"]["z"].toDouble()});
+      commanded_s_ = time_s_;
     }
   }
 
   void advanceTo(double time_s) override {
     time_s_ = time_s;
     chassis_.advanceTo(time_s);
+    if (time_s - commanded_s_ > kCommandTimeoutS) chassis_.command({});
     if (time_s < next_s_ || clients_.empty()) return;
     next_s_ = std::max(next_s_, time_s - kOdometryPeriodS / 2) + kOdometryPeriodS;
     publishOdometry();
@@ -163,6 +167,7 @@ class RosbridgeEmulator final : public Emulator {
   std::map<QString, QString> types_;
   std::map<Client, ClientState> clients_;
   double time_s_ = 0;
+  double commanded_s_ = kNever;
   double next_s_ = kNever;
   uint64_t rounds_ = 0;
 };

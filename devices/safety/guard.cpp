@@ -9,6 +9,17 @@ namespace {
 constexpr Velocity kSurelyMoving{0.02, 0.35};
 constexpr double kProgressM = 0.003;
 constexpr double kProgressRad = radians(1);
+// Of the limit, just before a growing lag disarms the robot.
+constexpr double kSlowestShare = 0.25;
+
+Velocity shareOf(const Velocity& velocity, double share) {
+  return {share * velocity.forward_m_per_s, share * velocity.turn_rad_per_s, share * velocity.turret_rad_per_s};
+}
+
+double shareAtLag(double lag_s) {
+  const double excess = (lag_s - Guard::kUsualLagS) / (Guard::kLongestLagS - Guard::kUsualLagS);
+  return std::lerp(1.0, kSlowestShare, std::clamp(excess, 0.0, 1.0));
+}
 
 // Speed and turn shrink together, so that the robot keeps to the same arc.
 Velocity within(const Velocity& wanted, const Velocity& limit) {
@@ -31,6 +42,9 @@ std::string_view describe(Hold hold) {
       return "no fresh sensor of known mounting looks that way, or there is no odometry";
     case Hold::kContact:
       return "a bumper is pressed or a wheel is stalled";
+    case Hold::kUnchecked:
+      return "the order of its sensors has not been checked; use Check sensors in its panel, or cairn-cli "
+             "check-sensors";
     case Hold::kNone:
       break;
   }
@@ -39,6 +53,8 @@ std::string_view describe(Hold hold) {
 
 Result<void> Guard::arm(double now_s) {
   if (now_s - heard_s_ > kSilenceS) return tl::unexpected(Error("the robot cannot be armed while it sends no data"));
+  if (now_s - confirmed_s_ > kLongestLagS)
+    return tl::unexpected(Error("the robot cannot be armed while its link lags by more than {} s", kLongestLagS));
   if (!armed_) armed_s_ = progress_s_ = now_s;
   armed_ = true;
   return {};
@@ -66,12 +82,19 @@ void Guard::hear(const Telemetry& telemetry, double now_s) {
   if (begins(&Contact::stall)) trip("a wheel has stalled");
   telemetry_ = telemetry;
   heard_s_ = odometry_s_ = now_s;
+  odometry_age_s_ = std::max(telemetry.age_s, now_s - confirmed_s_);
 }
 
 void Guard::hear(const Readings& readings, const Pose& odometry, double now_s) {
   checkVigil(now_s);
-  watch_.observe(readings, odometry);
-  heard_s_ = now_s;
+  readings_age_s_ = std::max(readings.age_s, now_s - confirmed_s_);
+  watch_.observe(readings, odometry, readings_age_s_);
+  heard_s_ = readings_s_ = now_s;
+}
+
+void Guard::hearEchoes(const Rig& rig, const Readings& readings, const Pose& odometry) {
+  if (second_watch_.rig() != rig) second_watch_ = watch_.with(rig);
+  second_watch_.observe(readings, odometry, 0);
 }
 
 void Guard::submit(const Command& command, double now_s) {
@@ -84,6 +107,12 @@ void Guard::checkVigil(double now_s) {
   if (!armed_) return;
   if (now_s - heard_s_ > kSilenceS) {
     trip(fmt::format("the robot sent no data for {} s", kSilenceS));
+  } else if (now_s - confirmed_s_ > kLongestLagS) {
+    trip(fmt::format("the link lags by more than {} s", kLongestLagS));
+  } else if (!command_.velocity.isZero() && command_.source == Source::kAutomatic &&
+             std::max(odometry_age_s_, readings_age_s_) > kLongestLagS) {
+    trip(fmt::format("its readings are {:.1f} s old when they arrive: its computer is too busy, or its clocks differ",
+                     std::max(odometry_age_s_, readings_age_s_)));
   } else if (!command_.velocity.isZero() && now_s - command_.issued_s > kAbandonedS) {
     trip("the program that was steering stopped responding");
   }
@@ -102,30 +131,34 @@ void Guard::checkProgress(const Velocity& velocity, double now_s) {
   }
 }
 
-Hold Guard::holdFor(const Velocity& velocity, double now_s) const {
+Verdict Guard::judgeByHand(const Velocity& velocity) const {
   const Contact& contact = telemetry_.contact;
-  if (command_.source == Source::kHand) {
-    const bool pushes = velocity.forward_m_per_s > 0 ? contact.front_bumper : contact.rear_bumper;
-    return pushes && velocity.forward_m_per_s != 0 ? Hold::kContact : Hold::kNone;
-  }
-  if (contact.any()) return Hold::kContact;
-  if (now_s - odometry_s_ > kSilenceS) return Hold::kUnseen;
-  const ObstacleWatch::Way way = watch_.judge(velocity, telemetry_.odometry, now_s);
-  if (way == ObstacleWatch::Way::kClear) return Hold::kNone;
-  return way == ObstacleWatch::Way::kBlocked ? Hold::kObstacle : Hold::kUnseen;
+  const bool pushes = velocity.forward_m_per_s > 0 ? contact.front_bumper : contact.rear_bumper;
+  return pushes && velocity.forward_m_per_s != 0 ? Verdict{.hold = Hold::kContact} : Verdict{velocity};
+}
+
+Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) const {
+  if (telemetry_.contact.any()) return {.hold = Hold::kContact};
+  if (!sensors_checked_) return {.hold = Hold::kUnchecked};
+  if (now_s - odometry_s_ > kSilenceS || !watch_.sees(velocity, now_s)) return {.hold = Hold::kUnseen};
+  const double age_s = std::max({now_s - confirmed_s_, now_s - odometry_s_ + odometry_age_s_,
+                                 std::min(now_s - readings_s_, ObstacleWatch::kFreshS) + readings_age_s_});
+  velocity = within(velocity, {watch_.safeSpeedMPerS(age_s), limit_.turn_rad_per_s, limit_.turret_rad_per_s});
+  const double share = std::min(watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s),
+                                second_watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s));
+  if (share == 0) return {.hold = Hold::kObstacle};
+  return {.velocity = shareOf(velocity, share), .slowing = share < 1 ? Slowing::kObstacle : Slowing::kNone};
 }
 
 Verdict Guard::decide(double now_s) {
   checkVigil(now_s);
   Verdict verdict;
   if (armed_ && now_s - command_.issued_s <= kCommandLifeS && !command_.velocity.isZero()) {
-    Velocity limit = limit_;
-    if (command_.source == Source::kAutomatic) {
-      limit.forward_m_per_s = std::min(limit.forward_m_per_s, watch_.safeSpeedMPerS());
-    }
-    const Velocity velocity = within(command_.velocity, limit);
-    verdict.hold = holdFor(velocity, now_s);
-    if (verdict.hold == Hold::kNone) verdict.velocity = velocity;
+    const bool by_hand = command_.source == Source::kHand;
+    const double share = shareAtLag(std::max(now_s - confirmed_s_, by_hand ? 0 : readings_age_s_));
+    const Velocity velocity = within(command_.velocity, shareOf(limit_, share));
+    verdict = by_hand ? judgeByHand(velocity) : judgeAutomatic(velocity, now_s);
+    if (share < 1) verdict.slowing = Slowing::kSlowLink;
   }
   checkProgress(verdict.velocity, now_s);
   return armed_ ? verdict : Verdict();

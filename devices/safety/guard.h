@@ -15,12 +15,16 @@ struct Command {
 };
 
 /// Why a command that is in force is not obeyed.
-enum class Hold { kNone, kObstacle, kUnseen, kContact };
+enum class Hold { kNone, kObstacle, kUnseen, kContact, kUnchecked };
 std::string_view describe(Hold hold);
+
+/// Why it is obeyed more slowly than the limit allows.
+enum class Slowing { kNone, kObstacle, kSlowLink };
 
 struct Verdict {
   Velocity velocity;
   Hold hold = Hold::kNone;
+  Slowing slowing = Slowing::kNone;
 };
 
 /// Stands between every source of motion and the driver. It has no clock and does no input or output.
@@ -32,6 +36,9 @@ class Guard {
   /// After its source has hung for this long, people no longer expect the robot to move on.
   static constexpr double kAbandonedS = 2;
   static constexpr double kStuckS = 2;
+  /// Beyond the first lag all motion slows, and beyond the second the robot is disarmed.
+  static constexpr double kUsualLagS = 0.6;
+  static constexpr double kLongestLagS = 1;
 
   explicit Guard(const Velocity& limit) : limit_(limit) {}
 
@@ -48,8 +55,16 @@ class Guard {
 
   /// Until it has a watch, the guard refuses automatic motion.
   void setWatch(ObstacleWatch watch) { watch_ = std::move(watch); }
+  /// While it is not known which reading is which sensor's, the guard refuses automatic motion.
+  void setSensorsChecked(bool checked) { sensors_checked_ = checked; }
+
+  /// The robot has got all that was sent up to `sent_s`, so whatever is heard from now on left it later.
+  void confirm(double sent_s) { confirmed_s_ = std::max(confirmed_s_, sent_s); }
+  [[nodiscard]] double confirmedS() const { return confirmed_s_; }
   void hear(const Telemetry& telemetry, double now_s);
   void hear(const Readings& readings, const Pose& odometry, double now_s);
+  /// From sensors besides those of the watch. They can block a way, but never show that it is clear.
+  void hearEchoes(const Rig& rig, const Readings& readings, const Pose& odometry);
 
   /// Replaces the command before it. Ignored while disarmed.
   void submit(const Command& command, double now_s);
@@ -59,17 +74,26 @@ class Guard {
  private:
   void checkVigil(double now_s);
   void checkProgress(const Velocity& velocity, double now_s);
-  [[nodiscard]] Hold holdFor(const Velocity& velocity, double now_s) const;
+  [[nodiscard]] Verdict judgeByHand(const Velocity& velocity) const;
+  [[nodiscard]] Verdict judgeAutomatic(Velocity velocity, double now_s) const;
 
   Velocity limit_;
   ObstacleWatch watch_;
+  ObstacleWatch second_watch_;
+  bool sensors_checked_ = true;
   bool armed_ = false;
   double armed_s_ = kNever;
   std::optional<std::string> trip_;
   Command command_;
   Telemetry telemetry_;
-  double odometry_s_ = kNever;
   double heard_s_ = kNever;
+  double confirmed_s_ = kNever;
+  /// When the latest odometry and readings came.
+  double odometry_s_ = kNever;
+  double readings_s_ = kNever;
+  /// How old they then were, at most.
+  double odometry_age_s_ = 0;
+  double readings_age_s_ = 0;
   /// Where and when the robot last moved, or had no reason to.
   Pose progress_pose_;
   double progress_s_ = kNever;

@@ -1,15 +1,21 @@
 #include "devices/safety/last_stop.h"
 
+#include <fcntl.h>
 #include <semaphore.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <thread>
+
+#include "core/common/result.h"
 
 namespace cairn::devices {
 namespace {
@@ -17,17 +23,14 @@ namespace {
 constexpr std::array kEndingSignals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
 constexpr std::array kCrashSignals = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL};
 
-struct Words {
-  std::atomic<bool> taken = false;
-  std::atomic<int> descriptor = -1;
-  std::array<char, 64> bytes{};
-  size_t size = 0;
-};
+// A robot may miss one stop. The last wait lets the bytes leave before the link closes.
+constexpr const char* kLastWordsScript = R"(read -r line; for each in 1 2 3; do printf "$0"; /bin/sleep 0.1; done)";
 
 struct Vigil {
   std::mutex mutex;
   std::map<const LastAction*, std::pair<LastAction::Step, std::function<void()>>> actions;
-  std::array<Words, 64> words;
+  /// Zero where free.
+  std::array<std::atomic<int>, 256> lifelines{};
   std::array<struct sigaction, NSIG> earlier{};
   std::array<std::atomic<bool>, NSIG> pending{};
   std::atomic<bool> ending = false;
@@ -67,11 +70,10 @@ void onEnding(int number) {
   sem_post(&vigil().wake);
 }
 
+// A core dump would keep the pipes open for as long as it takes.
 void onCrash(int number) {
-  for (const Words& words : vigil().words) {
-    if (const int descriptor = words.descriptor; descriptor >= 0) {
-      [[maybe_unused]] const auto written = write(descriptor, words.bytes.data(), words.size);
-    }
+  for (const int lifeline : vigil().lifelines) {
+    if (lifeline > 0) close(lifeline);
   }
   passOn(number);
 }
@@ -103,6 +105,12 @@ void beginVigil() {
   });
 }
 
+void replaceLifeline(int from, int to) {
+  for (std::atomic<int>& slot : vigil().lifelines) {
+    if (int expected = from; slot.compare_exchange_strong(expected, to)) return;
+  }
+}
+
 }  // namespace
 
 LastAction::LastAction(Step step, std::function<void()> action) {
@@ -120,17 +128,39 @@ bool isEnding() { return vigil().ending; }
 
 LastWords::LastWords(int descriptor, std::string_view bytes) {
   beginVigil();
-  auto& slots = vigil().words;
-  while (slot_ < slots.size() && slots[slot_].taken.exchange(true)) ++slot_;
-  if (slot_ == slots.size()) return;
-  slots[slot_].size = bytes.copy(slots[slot_].bytes.data(), slots[slot_].bytes.size());
-  slots[slot_].descriptor = descriptor;
+  std::string octal;
+  for (const char byte : bytes) octal += fmt::format("\\{:03o}", static_cast<uint8_t>(byte));
+  const std::array<const char*, 5> arguments = {"sh", "-c", kLastWordsScript, octal.c_str(), nullptr};
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("no pipe can be made: {}", std::strerror(errno));
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, descriptor, STDOUT_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO);
+  // In a session of its own, it outlives whatever is sent to this process's whole group.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  const int failure =
+      posix_spawn(&child_, "/bin/sh", &files, &attributes, const_cast<char**>(arguments.data()), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  close(ends[0]);
+  if (failure != 0) {
+    close(ends[1]);
+    throw Error("the process that stops the robot after a crash cannot start: {}", std::strerror(failure));
+  }
+  lifeline_ = ends[1];
+  replaceLifeline(0, lifeline_);
 }
 
 LastWords::~LastWords() {
-  if (slot_ == vigil().words.size()) return;
-  vigil().words[slot_].descriptor = -1;
-  vigil().words[slot_].taken = false;
+  replaceLifeline(lifeline_, 0);
+  kill(child_, SIGKILL);
+  waitpid(child_, nullptr, 0);
+  close(lifeline_);
 }
 
 }  // namespace cairn::devices

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 #include <string_view>
 
@@ -22,16 +24,20 @@ class LastAction {
 /// Whether the last actions have begun. Nothing may start to move then, as nothing would stop it again.
 bool isEnding();
 
-/// While it exists, a crash writes these bytes to this descriptor. It is all that can stop a robot without a watchdog.
+/// If the process dies while this exists, even by SIGKILL, these bytes are written to this descriptor. A child process
+/// waits for that, as no code of a killed process can run.
 class LastWords {
  public:
+  /// Throws Error.
   LastWords(int descriptor, std::string_view bytes);
   LastWords(const LastWords&) = delete;
   LastWords& operator=(const LastWords&) = delete;
   ~LastWords();
 
  private:
-  size_t slot_ = 0;
+  pid_t child_ = -1;
+  /// The end of a pipe whose closing wakes the child.
+  int lifeline_ = -1;
 };
 
 }  // namespace cairn::devices

@@ -3,9 +3,11 @@
 namespace cairn::devices {
 namespace {
 
-// From a reading's arrival to the brakes' biting, and how hard even a weak robot brakes.
-constexpr double kReactionS = 0.4;
+// From a command's arrival to the brakes' biting, and how hard even a weak robot brakes.
+constexpr double kReactionS = 0.1;
 constexpr double kBrakingMPerS2 = 0.3;
+// A way that allows less than this is blocked.
+constexpr double kCreepMPerS = 0.03;
 // The gaps to keep ahead and at the sides, in half widths of the robot.
 constexpr double kClearanceShare = 0.6;
 constexpr double kSideShare = 0.15;
@@ -17,41 +19,48 @@ constexpr double kNearM = 0.6;
 
 }  // namespace
 
-ObstacleWatch::ObstacleWatch(Rig rig, const Body& body, double delay_s)
+ObstacleWatch::ObstacleWatch(Rig rig, const Body& body, double delay_s, double roll_s)
     : rig_(std::move(rig)),
       body_(body),
-      reaction_s_(kReactionS + delay_s),
+      reaction_s_(kReactionS + delay_s + roll_s),
       readings_(Readings::silent(rig_.sensors.size())),
+      taken_s_(readings_.times_s),
       echoes_(rig_.sensors.size()) {}
 
-void ObstacleWatch::observe(const Readings& readings, const Pose& odometry) {
+ObstacleWatch ObstacleWatch::with(Rig rig) const { return {std::move(rig), body_, 0, reaction_s_ - kReactionS}; }
+
+void ObstacleWatch::observe(const Readings& readings, const Pose& odometry, double age_s) {
   if (readings.ranges_m.size() != echoes_.size()) return;
   for (size_t i = 0; i < echoes_.size(); ++i) {
-    if (readings.times_s[i] > readings_.times_s[i] && std::isfinite(readings.ranges_m[i])) {
+    if (readings.times_s[i] <= readings_.times_s[i]) continue;
+    taken_s_[i] = readings.times_s[i] - age_s;
+    if (std::isfinite(readings.ranges_m[i]))
       echoes_[i] = {odometry.toOuter(rig_.sensors[i].mount), readings.ranges_m[i], readings.times_s[i]};
-    }
   }
   readings_ = readings;
 }
 
 double ObstacleWatch::clearanceM() const { return kClearanceShare * body_.half_width_m; }
 
-double ObstacleWatch::safeSpeedMPerS() const {
-  const double room_m = std::max(0.0, rig_.reach_m - clearanceM());
-  return kBrakingMPerS2 * (std::sqrt(reaction_s_ * reaction_s_ + 2 * room_m / kBrakingMPerS2) - reaction_s_);
+double ObstacleWatch::speedWithin(double free_m, double age_s) const {
+  const double room_m = std::max(0.0, free_m - clearanceM());
+  const double blind_s = reaction_s_ + age_s;
+  return kBrakingMPerS2 * (std::sqrt(blind_s * blind_s + 2 * room_m / kBrakingMPerS2) - blind_s);
 }
 
-bool ObstacleWatch::sees(double direction_rad, double now_s) const {
+double ObstacleWatch::safeSpeedMPerS(double age_s) const { return speedWithin(rig_.reach_m, age_s); }
+
+bool ObstacleWatch::seesToward(double direction_rad, double now_s) const {
   const auto looks = [&](double bearing_rad, bool needs_answer) {
     for (size_t i = 0; i < echoes_.size(); ++i) {
       if (std::abs(wrapped(rig_.sensors[i].mount.heading_rad - bearing_rad)) <= rig_.beam_rad / 2 + kSlackRad &&
-          now_s - readings_.times_s[i] <= kFreshS && !(needs_answer && std::isnan(readings_.ranges_m[i]))) {
+          now_s - taken_s_[i] <= kFreshS && !(needs_answer && std::isnan(readings_.ranges_m[i]))) {
         return true;
       }
     }
     return false;
   };
-  // Down a long corridor, a laser's middle beams rightly meet nothing.
+  // Down a long corridor a laser's middle beams meet nothing, which some lasers report as no reading.
   return looks(direction_rad - kFlankRad, true) && looks(direction_rad + kFlankRad, true) &&
          looks(direction_rad, rig_.beam_rad > 0);
 }
@@ -77,31 +86,47 @@ std::vector<Point> ObstacleWatch::obstacles(const Pose& odometry, double now_s) 
   return points;
 }
 
-ObstacleWatch::Way ObstacleWatch::judge(const Velocity& velocity, const Pose& odometry, double now_s) const {
-  const double speed = std::abs(velocity.forward_m_per_s);
+bool ObstacleWatch::sees(const Velocity& velocity, double now_s) const {
   const double swing_m_per_s = std::abs(velocity.turn_rad_per_s) * body_.half_width_m;
-  if (!sees(velocity.forward_m_per_s < 0 ? kPi : 0, now_s)) return Way::kUnseen;
-  const bool swings_tail = swing_m_per_s > speed && !body_.isRound();
-  if (swings_tail && !(sees(0, now_s) && sees(kPi, now_s))) return Way::kUnseen;
-  const double pace_m_per_s = std::max(speed, swing_m_per_s);
-  if (pace_m_per_s == 0) return Way::kClear;
+  const bool swings_tail = swing_m_per_s > std::abs(velocity.forward_m_per_s) && !body_.isRound();
+  if (swings_tail) return seesToward(0, now_s) && seesToward(kPi, now_s);
+  return seesToward(velocity.forward_m_per_s < 0 ? kPi : 0, now_s);
+}
 
-  // Follow the commanded arc for as far as it takes to stop with room to spare.
+// How long the robot can follow the commanded arc before it comes too near to one of the points.
+double ObstacleWatch::freeTimeS(const Velocity& velocity, const std::vector<Point>& points, double most_s) const {
   const double side_m = kSideShare * body_.half_width_m;
-  const double ahead_m = clearanceM() + pace_m_per_s * (reaction_s_ + pace_m_per_s / (2 * kBrakingMPerS2));
-  std::vector<Point> points = obstacles(odometry, now_s);
-  std::erase_if(points, [&](Point point) { return body_.gapM(point) > 3 * ahead_m; });
-  const auto steps = static_cast<int>(std::ceil(ahead_m / side_m));
-  Pose pose;
-  for (int step = 0; step < steps; ++step) {
-    pose = movedOn(pose, velocity, ahead_m / pace_m_per_s / steps);
-    for (const Point point : points) {
-      const double gap_m = body_.gapM(pose.toInner(point));
-      // Driving away from something near, or along it, is allowed.
-      if (gap_m < side_m && gap_m < body_.gapM(point) - 1e-4) return Way::kBlocked;
+  const double arm_m = std::hypot(std::max(body_.front_m, body_.back_m), body_.half_width_m);
+  const double fastest_m_per_s = std::abs(velocity.forward_m_per_s) + std::abs(velocity.turn_rad_per_s) * arm_m;
+  const double step_s = side_m / fastest_m_per_s;
+  std::vector<Pose> path(static_cast<size_t>(most_s / step_s) + 2);
+  for (size_t step = 1; step < path.size(); ++step) path[step] = movedOn(path[step - 1], velocity, step_s);
+
+  size_t blocked = path.size();
+  for (const Point point : points) {
+    // Driving away from something near, or along it, is allowed.
+    const double first_gap_m = body_.gapM(point);
+    const double least_m = std::min(side_m, first_gap_m - 1e-4);
+    // No part of the robot moves by more than side_m in a step, so a wide gap needs no look for a while.
+    const auto steps_within = [&](double gap_m) { return static_cast<size_t>(std::max(1.0, gap_m / side_m - 1)); };
+    for (size_t step = steps_within(first_gap_m); step < blocked;) {
+      const double gap_m = body_.gapM(path[step].toInner(point));
+      if (gap_m < least_m) blocked = step;
+      step += steps_within(gap_m);
     }
   }
-  return Way::kClear;
+  return blocked == path.size() ? std::numeric_limits<double>::infinity() : static_cast<double>(blocked) * step_s;
+}
+
+double ObstacleWatch::safeShare(const Velocity& velocity, const Pose& odometry, double age_s, double now_s) const {
+  const double pace_m_per_s =
+      std::max(std::abs(velocity.forward_m_per_s), std::abs(velocity.turn_rad_per_s) * body_.half_width_m);
+  if (pace_m_per_s == 0 || echoes_.empty()) return 1;
+  const double stopping_s = reaction_s_ + age_s + pace_m_per_s / (2 * kBrakingMPerS2) + clearanceM() / pace_m_per_s;
+  const double free_m = pace_m_per_s * freeTimeS(velocity, obstacles(odometry, now_s), stopping_s);
+  const double safe_m_per_s = speedWithin(free_m, age_s);
+  if (safe_m_per_s >= pace_m_per_s) return 1;
+  return safe_m_per_s < kCreepMPerS ? 0 : safe_m_per_s / pace_m_per_s;
 }
 
 }  // namespace cairn::devices

@@ -4,23 +4,30 @@
 
 namespace cairn::devices {
 
-/// Judges from the range sensors whether automatic motion may go on.
+/// Judges from the range sensors how fast automatic motion may go on.
 class ObstacleWatch {
  public:
-  enum class Way { kClear, kBlocked, kUnseen };
-
   /// Older readings prove nothing.
   static constexpr double kFreshS = 1.0;
 
   /// Sees nothing, in any direction.
   ObstacleWatch() = default;
-  /// A reading may be `delay_s` old when it arrives.
-  ObstacleWatch(Rig rig, const Body& body, double delay_s);
+  /// A reading may be `delay_s` old when the robot sends it. The robot goes on for `roll_s` after its last command.
+  ObstacleWatch(Rig rig, const Body& body, double delay_s, double roll_s);
 
-  void observe(const Readings& readings, const Pose& odometry);
-  [[nodiscard]] Way judge(const Velocity& velocity, const Pose& odometry, double now_s) const;
+  /// For more sensors on the same robot.
+  [[nodiscard]] ObstacleWatch with(Rig rig) const;
+  [[nodiscard]] const Rig& rig() const { return rig_; }
+
+  /// The new ones among the readings were `age_s` old when they came.
+  void observe(const Readings& readings, const Pose& odometry, double age_s);
+  /// Whether fresh sensors look where this motion leads.
+  [[nodiscard]] bool sees(const Velocity& velocity, double now_s) const;
+  /// The share of `velocity` from which the robot stops in time even if no later command reaches it, given that what
+  /// is known of it is `age_s` old. Zero if the way is blocked.
+  [[nodiscard]] double safeShare(const Velocity& velocity, const Pose& odometry, double age_s, double now_s) const;
   /// The speed from which the robot can still stop within the reach of its sensors.
-  [[nodiscard]] double safeSpeedMPerS() const;
+  [[nodiscard]] double safeSpeedMPerS(double age_s) const;
 
  private:
   /// The last thing that a sensor saw, and where the sensor then was by odometry.
@@ -30,15 +37,19 @@ class ObstacleWatch {
     double time_s = kNever;
   };
 
-  [[nodiscard]] bool sees(double direction_rad, double now_s) const;
+  [[nodiscard]] bool seesToward(double direction_rad, double now_s) const;
   [[nodiscard]] bool stillCounts(size_t sensor, double now_s) const;
   [[nodiscard]] std::vector<Point> obstacles(const Pose& odometry, double now_s) const;
+  [[nodiscard]] double freeTimeS(const Velocity& velocity, const std::vector<Point>& points, double most_s) const;
+  [[nodiscard]] double speedWithin(double free_m, double age_s) const;
   [[nodiscard]] double clearanceM() const;
 
   Rig rig_;
   Body body_;
+  /// From a reading to the brakes' biting, if the link is prompt and then fails.
   double reaction_s_ = 0;
   Readings readings_;
+  std::vector<double> taken_s_;
   std::vector<Echo> echoes_;
 };
 

@@ -12,13 +12,15 @@ class GuardTest : public QObject {
   struct Guarded {
     explicit Guarded(const Rig& sensors, float range_m = 3)
         : rig(sensors), readings{std::vector(rig.sensors.size(), range_m), std::vector(rig.sensors.size(), 0.0)} {
-      guard.setWatch({rig, {0.21, 0.3, 0.21, 0.15}, 0});
+      guard.setWatch({rig, {0.21, 0.3, 0.21, 0.15}, 0, 0.3});
+      guard.confirm(0);
       guard.hear(telemetry, 0);
       orThrow(guard.arm(0));
     }
     Verdict ask(const Velocity& velocity, Source source = Source::kAutomatic) {
       now_s += 0.1;
       if (sensors_alive) std::ranges::fill(readings.times_s, now_s);
+      guard.confirm(now_s - lag_s);
       guard.hear(telemetry, now_s);
       guard.hear(readings, telemetry.odometry, now_s);
       guard.submit({velocity, source, now_s}, now_s);
@@ -30,6 +32,7 @@ class GuardTest : public QObject {
     Telemetry telemetry;
     Guard guard{{0.3, 0.8}};
     double now_s = 0;
+    double lag_s = 0;
     bool sensors_alive = true;
   };
 
@@ -45,6 +48,8 @@ class GuardTest : public QObject {
     Guard guard({0.3, 0.8});
     QVERIFY(!guard.arm(0));
     guard.hear(Telemetry(), 0);
+    QVERIFY(!guard.arm(0));
+    guard.confirm(0);
     guard.submit({{0.1, 0}, Source::kHand, 0}, 0);
     QVERIFY(guard.decide(0).velocity.isZero());
     QVERIFY(guard.arm(0.1));
@@ -79,15 +84,55 @@ class GuardTest : public QObject {
 
   void anObstacleBlocksOnlyTheWayToIt() {
     Guarded robot(pioneer());
-    robot.readings.ranges_m[3] = 0.3F;
+    robot.readings.ranges_m[3] = 0.2F;
     QCOMPARE(robot.ask({0.3, 0}).hold, Hold::kObstacle);
     QCOMPARE(robot.ask({-0.3, 0}).hold, Hold::kNone);
     QCOMPARE(robot.ask({0.3, 0}, Source::kHand).hold, Hold::kNone);
   }
 
+  void theLagAddsToTheStoppingDistance() {
+    Guarded robot(halfLaser(0));
+    const double free_m = 0.3;
+    robot.readings.ranges_m[90] = static_cast<float>(0.21 + 0.75 * 0.21 + free_m);
+    for (const double lag_s : {0.0, 0.1, 0.2, 0.3, 0.4, 0.5}) {
+      robot.lag_s = lag_s;
+      const double speed = robot.ask({0.3, 0}).velocity.forward_m_per_s;
+      // By hand: 0.4 s to react, and brakes of 0.3 m/s2.
+      const double best =
+          std::min(0.3, -0.3 * (0.4 + lag_s) + std::sqrt(0.09 * std::pow(0.4 + lag_s, 2) + 0.6 * free_m));
+      CAIRN_NEAR(speed, best, 0.02);
+    }
+  }
+
+  void aGrowingLagSlowsAndThenDisarms() {
+    Guarded robot(pioneer());
+    double speed = 0.3;
+    for (int step = 1; step < 10; ++step) {
+      robot.lag_s = 0.1 * step;
+      const Verdict verdict = robot.ask({0.3, 0}, Source::kHand);
+      QVERIFY(step <= 6 ? verdict.velocity.forward_m_per_s > 0.299 : verdict.velocity.forward_m_per_s < speed - 0.05);
+      speed = verdict.velocity.forward_m_per_s;
+    }
+    robot.lag_s = 1.1;
+    robot.ask({0.3, 0}, Source::kHand);
+    QVERIFY(robot.ask({0.3, 0}, Source::kHand).velocity.isZero());
+    CAIRN_CONTAINS(robot.guard.takeTrip().value().c_str(), "lags");
+  }
+
+  void moreSensorsCanOnlyHoldTheRobotBack() {
+    const auto hold = [](float laser_m, float sonar_m) {
+      Guarded robot(halfLaser(0), laser_m);
+      robot.guard.hearEchoes(pioneer(), {std::vector(16, sonar_m), std::vector(16, 0.0)}, {});
+      return robot.ask({0.3, 0}).hold;
+    };
+    QCOMPARE(hold(3, 0.2F), Hold::kObstacle);
+    QCOMPARE(hold(3, kNoReading), Hold::kNone);
+    QCOMPARE(hold(kNoReading, 3), Hold::kUnseen);
+  }
+
   void anEchoThatTurnsToNullIsStillThere() {
     Guarded robot(halfLaser(0));
-    robot.readings.ranges_m[90] = 0.4F;
+    robot.readings.ranges_m[90] = 0.35F;
     robot.ask({});
     robot.readings.ranges_m[90] = kNoReading;
     for (int i = 0; i < 50; ++i) QCOMPARE(robot.ask({0.3, 0}).hold, Hold::kObstacle);
@@ -122,16 +167,19 @@ class GuardTest : public QObject {
     int moves = 0;
     for (int event = 0; event < 50'000; ++event) {
       now_s += random.chance(0.02) ? random.uniform(0, 1) : random.uniform(0, 0.05);
+      if (random.chance(0.4)) guard.confirm(now_s - random.uniform(0, 0.6));
       if (random.chance(0.4))
         guard.hear({.odometry = {{now_s, 0}, 0}, .contact = {.stall = random.chance(0.02)}}, heard_s = now_s);
       if (random.chance(0.2))
         guard.submit({{random.normal(2), random.normal(2)}, Source::kHand, issued_s = now_s}, now_s);
-      if (random.chance(0.1)) QCOMPARE(guard.arm(now_s).has_value(), now_s - heard_s <= 0.5);
+      if (random.chance(0.1))
+        QCOMPARE(guard.arm(now_s).has_value(), now_s - heard_s <= 0.5 && now_s - guard.confirmedS() <= 1);
       if (random.chance(0.02)) guard.disarm();
       const Velocity velocity = guard.decide(now_s).velocity;
       if (velocity.isZero()) continue;
       ++moves;
       QVERIFY(guard.isArmed() && now_s - heard_s <= 0.5 && now_s - issued_s <= 0.3);
+      QVERIFY(now_s - guard.confirmedS() <= 1);
       QVERIFY(std::abs(velocity.forward_m_per_s) < 0.3 + 1e-12 && std::abs(velocity.turn_rad_per_s) < 0.8 + 1e-12);
     }
     QVERIFY(moves > 5000);

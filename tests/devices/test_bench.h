@@ -20,14 +20,15 @@ class TestBench {
   void tick() {
     now_s += kTickS;
     twin.advanceTo(now_s);
-    if (!stalled) {
-      for (const std::string& bytes : std::exchange(in_flight, {})) twin.receive(0, bytes);
-    }
+    if (listener_ != nullptr && twin.transport() == Transport::kWebSocket && ++ticks_ % 10 == 0) ping();
+    if (!faults.stalled_to_robot) to_robot.deliverUntil(now_s);
     for (const Emulator::Output& output : twin.takeOutput()) {
-      if (listener_ == nullptr || stalled) continue;
-      answered_ = true;
-      for (const std::string& piece : spoil(output.bytes)) listener_->onReceived(piece);
+      answer([this, bytes = output.bytes] {
+        for (const std::string& piece : spoil(bytes)) listener_->onReceived(piece);
+      });
     }
+    if (!faults.stalled_from_robot) from_robot.deliverUntil(now_s);
+    has_touched |= twin.chassis().state().telemetry.contact.any();
     session->tick();
   }
 
@@ -55,7 +56,8 @@ class TestBench {
   bool connectAndArm() { return connect() && session->arm().has_value(); }
   void unplug() {
     plugged = false;
-    in_flight.clear();
+    to_robot.clear();
+    from_robot.clear();
     listener_->onFailed("unplugged");
   }
   const RobotState& state() { return session->state(); }
@@ -65,11 +67,14 @@ class TestBench {
   TrafficLog traffic;
   std::unique_ptr<Session> session;
   bool plugged = true;
+  /// Whether the link says that it leads to an emulator.
+  bool is_labelled = true;
   /// The link says that it is backed up, though data still comes.
   bool choked = false;
-  /// Nothing arrives at either end, and what the driver sends waits in `in_flight`.
-  bool stalled = false;
-  std::vector<std::string> in_flight;
+  LinkFaults faults;
+  DelayLine to_robot;
+  DelayLine from_robot;
+  bool has_touched = false;
   /// What reaches the driver, for what the twin sent.
   std::function<std::vector<std::string>(const std::string&)> spoil = [](const std::string& bytes) {
     return std::vector{bytes};
@@ -83,25 +88,38 @@ class TestBench {
     void open(Listener& listener) override {
       if (!bench_.plugged) return listener.onFailed("not found");
       bench_.listener_ = &listener;
+      if (nature().network) bench_.twin.welcome(0);
       listener.onOpened();
     }
     void close() override { bench_.listener_ = nullptr; }
     void send(std::string_view bytes) override {
-      if (bench_.plugged && bench_.listener_ != nullptr) bench_.in_flight.emplace_back(bytes);
-      bench_.answered_ = false;
+      if (!bench_.plugged || bench_.listener_ == nullptr) return;
+      bench_.to_robot.add(bench_.now_s, bench_.faults,
+                          [&twin = bench_.twin, copy = std::string(bytes)] { twin.receive(0, copy); });
     }
-    // A serial line cannot tell that the other end has stalled. A WebSocket can.
-    [[nodiscard]] bool isClear() const override {
-      return !bench_.choked && (bench_.answered_ || bench_.twin.transport() != Transport::kWebSocket);
+    [[nodiscard]] bool isClear() const override { return !bench_.choked; }
+    [[nodiscard]] Nature nature() const override {
+      return {.network = bench_.twin.transport() != Transport::kPseudoTerminal, .simulated = bench_.is_labelled};
     }
-    [[nodiscard]] Nature nature() const override { return {.simulated = true}; }
 
    private:
     TestBench& bench_;
   };
 
+  void answer(const std::function<void()>& delivery) {
+    if (listener_ == nullptr) return;
+    from_robot.add(now_s, faults, [this, delivery] {
+      if (listener_ != nullptr) delivery();
+    });
+  }
+  void ping() {
+    if (plugged)
+      to_robot.add(now_s, faults,
+                   [this, sent_s = now_s] { answer([this, sent_s] { listener_->onAnswered(sent_s); }); });
+  }
+
   Link::Listener* listener_ = nullptr;
-  bool answered_ = true;
+  int ticks_ = 0;
 };
 
 }  // namespace cairn::devices
