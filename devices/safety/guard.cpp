@@ -9,6 +9,9 @@ namespace {
 constexpr Velocity kSurelyMoving{0.02, 0.35};
 constexpr double kProgressM = 0.003;
 constexpr double kProgressRad = radians(1);
+// A way that allows less than the first speed is blocked, and stays so until it allows the second.
+constexpr double kCreepMPerS = 0.03;
+constexpr double kResumeMPerS = 0.06;
 // Of the limit, just before a growing lag disarms the robot.
 constexpr double kSlowestShare = 0.25;
 
@@ -137,7 +140,7 @@ Verdict Guard::judgeByHand(const Velocity& velocity) const {
   return pushes && velocity.forward_m_per_s != 0 ? Verdict{.hold = Hold::kContact} : Verdict{velocity};
 }
 
-Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) const {
+Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) {
   if (telemetry_.contact.any()) return {.hold = Hold::kContact};
   if (!sensors_checked_) return {.hold = Hold::kUnchecked};
   if (now_s - odometry_s_ > kSilenceS || !watch_.sees(velocity, now_s)) return {.hold = Hold::kUnseen};
@@ -146,7 +149,8 @@ Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) const {
   velocity = within(velocity, {watch_.safeSpeedMPerS(age_s), limit_.turn_rad_per_s, limit_.turret_rad_per_s});
   const double share = std::min(watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s),
                                 second_watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s));
-  if (share == 0) return {.hold = Hold::kObstacle};
+  is_blocked_ = share < 1 && share * watch_.paceMPerS(velocity) < (is_blocked_ ? kResumeMPerS : kCreepMPerS);
+  if (is_blocked_) return {.hold = Hold::kObstacle};
   return {.velocity = shareOf(velocity, share), .slowing = share < 1 ? Slowing::kObstacle : Slowing::kNone};
 }
 

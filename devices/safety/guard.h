@@ -75,12 +75,13 @@ class Guard {
   void checkVigil(double now_s);
   void checkProgress(const Velocity& velocity, double now_s);
   [[nodiscard]] Verdict judgeByHand(const Velocity& velocity) const;
-  [[nodiscard]] Verdict judgeAutomatic(Velocity velocity, double now_s) const;
+  [[nodiscard]] Verdict judgeAutomatic(Velocity velocity, double now_s);
 
   Velocity limit_;
   ObstacleWatch watch_;
   ObstacleWatch second_watch_;
   bool sensors_checked_ = true;
+  bool is_blocked_ = false;
   bool armed_ = false;
   double armed_s_ = kNever;
   std::optional<std::string> trip_;

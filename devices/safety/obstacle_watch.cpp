@@ -6,8 +6,6 @@ namespace {
 // From a command's arrival to the brakes' biting, and how hard even a weak robot brakes.
 constexpr double kReactionS = 0.1;
 constexpr double kBrakingMPerS2 = 0.3;
-// A way that allows less than this is blocked.
-constexpr double kCreepMPerS = 0.03;
 // The gaps to keep ahead and at the sides, in half widths of the robot.
 constexpr double kClearanceShare = 0.6;
 constexpr double kSideShare = 0.15;
@@ -54,7 +52,7 @@ bool ObstacleWatch::seesToward(double direction_rad, double now_s) const {
   const auto looks = [&](double bearing_rad, bool needs_answer) {
     for (size_t i = 0; i < echoes_.size(); ++i) {
       if (std::abs(wrapped(rig_.sensors[i].mount.heading_rad - bearing_rad)) <= rig_.beam_rad / 2 + kSlackRad &&
-          now_s - taken_s_[i] <= kFreshS && !(needs_answer && std::isnan(readings_.ranges_m[i]))) {
+          now_s - taken_s_[i] <= kFreshS && !(needs_answer && isUnknown(readings_.ranges_m[i]))) {
         return true;
       }
     }
@@ -69,7 +67,7 @@ bool ObstacleWatch::stillCounts(size_t sensor, double now_s) const {
   const Echo& echo = echoes_[sensor];
   // Sonars miss an echo now and then.
   if (now_s - echo.time_s <= kFreshS) return true;
-  return echo.time_s > kNever && echo.range_m < kNearM && readings_.ranges_m[sensor] != kNothingInReach;
+  return echo.time_s > kNever && echo.range_m < kNearM && !isNoEcho(readings_.ranges_m[sensor]);
 }
 
 std::vector<Point> ObstacleWatch::obstacles(const Pose& odometry, double now_s) const {
@@ -118,15 +116,16 @@ double ObstacleWatch::freeTimeS(const Velocity& velocity, const std::vector<Poin
   return blocked == path.size() ? std::numeric_limits<double>::infinity() : static_cast<double>(blocked) * step_s;
 }
 
+double ObstacleWatch::paceMPerS(const Velocity& velocity) const {
+  return std::max(std::abs(velocity.forward_m_per_s), std::abs(velocity.turn_rad_per_s) * body_.half_width_m);
+}
+
 double ObstacleWatch::safeShare(const Velocity& velocity, const Pose& odometry, double age_s, double now_s) const {
-  const double pace_m_per_s =
-      std::max(std::abs(velocity.forward_m_per_s), std::abs(velocity.turn_rad_per_s) * body_.half_width_m);
+  const double pace_m_per_s = paceMPerS(velocity);
   if (pace_m_per_s == 0 || echoes_.empty()) return 1;
   const double stopping_s = reaction_s_ + age_s + pace_m_per_s / (2 * kBrakingMPerS2) + clearanceM() / pace_m_per_s;
   const double free_m = pace_m_per_s * freeTimeS(velocity, obstacles(odometry, now_s), stopping_s);
-  const double safe_m_per_s = speedWithin(free_m, age_s);
-  if (safe_m_per_s >= pace_m_per_s) return 1;
-  return safe_m_per_s < kCreepMPerS ? 0 : safe_m_per_s / pace_m_per_s;
+  return std::min(1.0, speedWithin(free_m, age_s) / pace_m_per_s);
 }
 
 }  // namespace cairn::devices

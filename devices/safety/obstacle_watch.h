@@ -24,8 +24,10 @@ class ObstacleWatch {
   /// Whether fresh sensors look where this motion leads.
   [[nodiscard]] bool sees(const Velocity& velocity, double now_s) const;
   /// The share of `velocity` from which the robot stops in time even if no later command reaches it, given that what
-  /// is known of it is `age_s` old. Zero if the way is blocked.
+  /// is known of it is `age_s` old.
   [[nodiscard]] double safeShare(const Velocity& velocity, const Pose& odometry, double age_s, double now_s) const;
+  /// The speed of the robot, or of its sides if it turns faster than it drives.
+  [[nodiscard]] double paceMPerS(const Velocity& velocity) const;
   /// The speed from which the robot can still stop within the reach of its sensors.
   [[nodiscard]] double safeSpeedMPerS(double age_s) const;
 

@@ -147,7 +147,7 @@ Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& setti
   };
   Repeater pilot(atlas, settings, mark, eyes, [&](const Fix& fix) { repeat.fixes.push_back(fix); });
   devices::Guard guard(kTrialLimit);
-  guard.setWatch({drive.log.rig(), Rover::kBody, 0});
+  guard.setWatch({drive.log.rig(), Rover::kBody, 0, 0.3});
   double free_s = drive.log.timesS().back();
   for (bool is_first = true; repeat.ending.empty(); is_first = false) {
     const double now_s = drive.log.timesS().back();
@@ -157,6 +157,7 @@ Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& setti
       readings.ranges_m.push_back(std::isnan(range_m) ? devices::kNothingInReach : range_m);
       readings.times_s.push_back(now_s);
     }
+    guard.confirm(now_s);
     guard.hear(devices::Telemetry{odometry}, now_s);
     guard.hear(readings, odometry, now_s);
     if (is_first) orThrow(guard.arm(now_s));
