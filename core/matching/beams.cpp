@@ -5,13 +5,11 @@
 namespace cairn::matching {
 namespace {
 
-// Just short of the 5 m that many sonars report in place of no echo.
-constexpr double kSonarHorizonM = 4.9;
 constexpr double kUsualSonarBeamRad = radians(24);
 
 }  // namespace
 
-Beams::Beams(const Rig& rig) {
+Beams::Beams(const Rig& rig, double laser_horizon_m) : horizon_m_(laser_horizon_m) {
   for (size_t i = 0; i < rig.sensors.size(); ++i) {
     sensors_.push_back({i, rig.sensors[i].mount.position, unitVector(rig.sensors[i].mount.heading_rad)});
   }

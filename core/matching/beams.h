@@ -28,10 +28,9 @@ class Transform {
   [[nodiscard]] Point turn(Point inner) const {
     return {ahead_.x_m * inner.x_m - ahead_.y_m * inner.y_m, ahead_.y_m * inner.x_m + ahead_.x_m * inner.y_m};
   }
+  [[nodiscard]] Point turnBack(Point outer) const { return {dot(ahead_, outer), cross(ahead_, outer)}; }
   [[nodiscard]] Point toOuter(Point inner) const { return origin_ + turn(inner); }
-  [[nodiscard]] Point toInner(Point outer) const {
-    return {dot(ahead_, outer - origin_), cross(ahead_, outer - origin_)};
-  }
+  [[nodiscard]] Point toInner(Point outer) const { return turnBack(outer - origin_); }
   [[nodiscard]] Ray toOuter(Ray ray) const {
     ray.origin = toOuter(ray.origin);
     ray.direction = turn(ray.direction);
@@ -47,8 +46,10 @@ class Transform {
 class Beams {
  public:
   static constexpr double kLaserHorizonM = 8;
+  /// Just short of the 5 m that many sonars report in place of no echo.
+  static constexpr double kSonarHorizonM = 4.9;
 
-  explicit Beams(const Rig& rig);
+  explicit Beams(const Rig& rig, double laser_horizon_m = kLaserHorizonM);
 
   [[nodiscard]] bool isLaser() const { return half_width_rad_ == 0; }
   [[nodiscard]] double halfWidthRad() const { return half_width_rad_; }
@@ -59,7 +60,7 @@ class Beams {
  private:
   std::vector<Ray> sensors_;
   double half_width_rad_ = 0;
-  double horizon_m_ = kLaserHorizonM;
+  double horizon_m_;
 };
 
 /// Leaves out rays that end within `spacing_m` of the one before, so that a near wall does not outvote a far one.

@@ -1,53 +1,11 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <vector>
-
-#include "core/common/geometry.h"
+#include "core/locate/views.h"
 
 namespace cairn::route {
 
-/// The band about the horizon, reduced to its local contrast. Column by column, counter-clockwise from straight ahead.
-struct Skyline {
-  static constexpr size_t kColumns = 240;
-  static constexpr size_t kRows = 16;
-  static constexpr size_t kSectors = 24;
-  static constexpr double kUsualContrast = 36;
-
-  /// Empty if there is no picture.
-  std::vector<int8_t> contrast;
-  /// One over the distance to what each sector shows. Only a taught skyline has it.
-  std::array<float, kSectors> nearness_per_m{};
-
-  [[nodiscard]] bool empty() const { return contrast.empty(); }
-  bool operator==(const Skyline&) const = default;
-};
-
-/// A stereo landmark in the robot's frame, and what it looks like.
-struct Beacon {
-  static constexpr size_t kLookSize = 48;
-  static constexpr double kLookNorm = 250;
-
-  Point place;
-  /// Above the camera.
-  double height_m = 0;
-  /// The expected error of its distance.
-  double sigma_m = 0;
-  std::array<int8_t, kLookSize> look{};
-
-  bool operator==(const Beacon&) const = default;
-};
-
-/// What the cameras showed at one record.
-struct Views {
-  Skyline skyline;
-  std::vector<Beacon> beacons;
-  /// Where the robot was when the pictures were taken, in its frame at the record.
-  Pose offset;
-
-  [[nodiscard]] bool empty() const { return skyline.empty() && beacons.empty(); }
-  bool operator==(const Views&) const = default;
-};
+using locate::Beacon;
+using locate::Skyline;
+using locate::Views;
 
 }  // namespace cairn::route

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/locate/estimate.h"
+#include "core/locate/hypothesis.h"
+#include "core/locate/settings.h"
+
+namespace cairn::locate {
+
+/// A hypothesis, and the logarithm of its weight in the belief.
+struct Mode {
+  Hypothesis hypothesis;
+  double log_weight = 0;
+  /// Of the last observation.
+  double log_ratio = 0;
+};
+
+/// Where the robot may be: a mixture of Gaussians, and a weight for its being at none of them. A hidden Markov model
+/// lets the robot be carried off, or come onto the map, at any step.
+class Belief {
+ public:
+  /// The log odds of a fix never grow past this, since the robot may have been carried off in the last metre.
+  static constexpr double kMostLogOdds = 14;
+
+  Belief(const Map& map, const Settings& settings) : map_(&map), settings_(settings) {}
+
+  /// `candidates` are where the robot is said to be at this observation, each with the logarithm of its share as merit.
+  void advance(const ObservationPointer& observation, std::span<const Candidate> hinted = {},
+               const Spread& spread = {});
+  /// Looks again without having moved, which is no new evidence for a place but can be against it.
+  /// Returns whether the robot seems to have been carried off, and the belief has started afresh.
+  bool recheck(const Observation& look);
+  /// Forgets all but the calibration.
+  void restart();
+
+  [[nodiscard]] Status status() const { return status_; }
+  /// Likeliest first.
+  [[nodiscard]] const std::vector<Mode>& modes() const { return modes_; }
+  [[nodiscard]] double probabilityOf(const Mode& mode) const { return std::exp(mode.log_weight - logTotal()); }
+  /// For the likeliest place, against all others and against none. There must be a mode.
+  [[nodiscard]] double logOdds() const;
+  /// The spread of the modes that share the likeliest one's place, about it.
+  [[nodiscard]] cv::Matx33d scatter() const;
+  /// The best that is known.
+  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
+
+ private:
+  struct Memory {
+    ObservationPointer observation;
+    /// The logarithm of the weight with which a hypothesis may begin here.
+    double log_entry = 0;
+  };
+  /// A candidate followed back to the observation at which it is best taken to have begun.
+  struct Origin {
+    Mode mode;
+    size_t memory = 0;
+  };
+
+  [[nodiscard]] double logTotal() const;
+  [[nodiscard]] bool isSearchDue() const;
+  [[nodiscard]] bool deservesFix() const;
+  void search();
+  [[nodiscard]] std::optional<Origin> traceBack(const Candidate& candidate, std::vector<Hypothesis>& tried) const;
+  [[nodiscard]] Mode traceForward(Origin origin) const;
+  void carry(Mode& mode, const Observation& from, const Memory& to) const;
+  void prune();
+
+  const Map* map_;
+  Settings settings_;
+  Status status_ = Status::kSearching;
+  std::deque<Memory> memories_;
+  std::vector<Mode> modes_;
+  double log_elsewhere_ = 0;
+  Calibration calibration_;
+  std::optional<double> searched_at_m_;
+  int failed_rechecks_ = 0;
+};
+
+/// Whether two hypotheses are one answer. Two passes of a route over the same ground are, as far as drift lets that be
+/// seen.
+bool isSamePlace(const Map& map, const Hypothesis& a, const Hypothesis& b);
+
+}  // namespace cairn::locate

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/locate/gaussian.h"
+#include "core/locate/views.h"
+
+// What every sensor gives the localiser. Poses are in the map's frame. That of a route drifts, so each pose comes with
+// the node of the route that it is near; on a plan the node is always 0.
+namespace cairn::locate {
+
+enum Channel : uint8_t { kRanges, kPanorama, kStereo, kAhead };
+inline constexpr size_t kChannelCount = 4;
+
+/// Measures of how a reading agrees with the map, which fitted weights turn into a likelihood ratio.
+using Features = std::array<float, 16>;
+
+struct Likelihood {
+  /// The logarithm of how much likelier the reading is here than somewhere else that looks like this, for each metre
+  /// over which the sensor goes on agreeing so well. A sum of about +12 locates a robot, and one of -10 loses it.
+  double log_ratio_per_m = 0;
+  /// The share of the reading that agrees with the map.
+  double agreement = 1;
+  /// Only of sensors whose weights are fitted.
+  Features features{};
+};
+
+/// Something that is there now and is not on the map, or the reverse.
+struct Difference {
+  enum class Kind : uint8_t { kAppeared, kVanished, kLooksDifferent };
+
+  Point place;
+  Kind kind = Kind::kAppeared;
+};
+
+/// A pose that is worth trying. It should be within about 20 cm and 5 degrees of the place that it means.
+struct Candidate {
+  size_t node = 0;
+  Pose pose;
+  /// Only to rank the candidates of one sensor.
+  double merit = 0;
+};
+
+/// One reading of one sensor, ready to be held against the map.
+class Evidence {
+ public:
+  virtual ~Evidence() = default;
+
+  /// Narrows the pose by the reading, and says how well the reading fits there.
+  virtual Likelihood absorb(size_t node, PoseGaussian& pose) const = 0;
+  /// Where on the whole map the robot might be, in any order.
+  [[nodiscard]] virtual std::vector<Candidate> propose() const = 0;
+  [[nodiscard]] virtual std::vector<Difference> differences(size_t /*node*/, const Pose& /*pose*/) const { return {}; }
+};
+
+/// Evidence that can only score poses. It narrows a Gaussian by weighing a fixed set of its samples.
+class SampledEvidence : public Evidence {
+ public:
+  Likelihood absorb(size_t node, PoseGaussian& pose) const final;
+
+  /// Adds to each of `scores` the log-likelihood of its pose, up to a constant. The poses lie close together.
+  virtual void weigh(size_t node, std::span<const Pose> poses, std::span<double> scores) const = 0;
+  [[nodiscard]] virtual Likelihood judge(size_t node, const Pose& pose) const = 0;
+};
+
+/// What the sensors gave at one record.
+struct Readings {
+  /// Free of jumps, and mended by what has been learned of its errors.
+  Pose odometry;
+  std::span<const float> ranges_m;
+  const Views* views = nullptr;
+};
+
+/// Turns the readings of one sensor on one drive into evidence. It may remember the last few, and must outlive them.
+class SensorModel {
+ public:
+  virtual ~SensorModel() = default;
+
+  /// Null if the readings hold nothing for this sensor.
+  virtual std::unique_ptr<Evidence> see(const Readings& readings) = 0;
+  /// The travel that the very first reading is worth, none of it having been seen before.
+  [[nodiscard]] virtual double firstWorthM() const { return 0.8; }
+  /// The most travel that a later reading stands for, however far the robot has come since the one before.
+  [[nodiscard]] virtual double mostWorthM() const { return 0.5; }
+  /// The readings so far were taken somewhere else.
+  virtual void forget() {}
+};
+
+/// Null for a sensor that the robot or the map lacks.
+using SensorModels = std::array<std::unique_ptr<SensorModel>, kChannelCount>;
+
+/// 1 for a perfect fit and 0.5 at `tolerance`. It levels off, so that an outlier costs only so much.
+inline double closeness(double error, double tolerance) {
+  return tolerance * tolerance / (tolerance * tolerance + error * error);
+}
+
+}  // namespace cairn::locate

@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/locate/weights.h"
+
+namespace cairn::locate {
+namespace {
+
+constexpr double kFarthestScanM = 15;
+constexpr double kEchoSpacingM = 0.12;
+constexpr size_t kBeamsToJudge = 80;
+constexpr size_t kFewestEchoes = 5;
+// A scan that shows less than this is worth so much less.
+constexpr double kBeamsOfFullView = 30;
+// The echoes of one scan err together, and place the robot as well as this many independent ones.
+constexpr double kIndependentEchoes = 14;
+constexpr double kOutOfLineM = 0.035;
+constexpr int kMostAlignmentRounds = 5;
+
+struct Beam {
+  matching::Ray ray;
+  Point end;
+  /// Of the wall that the beam and its neighbours end on; zero if they are not in line.
+  Point normal;
+
+  [[nodiscard]] bool isPlain() const { return normal != Point(); }
+};
+
+std::vector<Beam> beamsOf(const std::vector<matching::Ray>& rays) {
+  std::vector<Beam> beams;
+  for (size_t i = 0; i < rays.size(); ++i) {
+    Beam& beam = beams.emplace_back(Beam{rays[i], rays[i].end()});
+    const size_t middle = std::clamp<size_t>(i, 1, rays.size() - 2);
+    const Point before = rays[middle - 1].end();
+    const Point chord = rays[middle + 1].end() - before;
+    const Point normal = (1 / length(chord)) * Point{-chord.y_m, chord.x_m};
+    if (std::abs(dot(normal, rays[middle].end() - before)) < kOutOfLineM) beam.normal = normal;
+  }
+  return matching::evenlyChosen(beams, kBeamsToJudge);
+}
+
+/// How one beam meets the map.
+struct BeamFit {
+  /// In tolerances.
+  double gap = 0;
+  WallGrid::Cell cell = WallGrid::kUnseen;
+  /// Where it goes through a wall, well short of its own end.
+  std::optional<double> pierces_at_m;
+};
+
+class LaserEvidence final : public Evidence {
+ public:
+  LaserEvidence(const RangeMap& map, std::vector<Beam> beams) : map_(&map), beams_(std::move(beams)) {}
+
+  Likelihood absorb(size_t node, PoseGaussian& pose) const override {
+    const WallGrid& grid = map_->gridAt(node);
+    PoseSolver solver(pose);
+    double slack = 2;
+    for (int round = 0; round < kMostAlignmentRounds; ++round, slack /= 4) {
+      align(grid, solver, slack);
+      if (solver.step() && round > 0) break;
+    }
+    pose = solver.posterior();
+    Likelihood likelihood = judge(grid, pose.mean);
+    likelihood.features[kLaserPull] = static_cast<float>(std::log1p(solver.surprise()));
+    likelihood.log_ratio_per_m = laserWeights(map_->source()).logRatioPerM(likelihood.features);
+    return likelihood;
+  }
+
+  [[nodiscard]] std::vector<Candidate> propose() const override {
+    std::vector<matching::Ray> rays;
+    rays.reserve(beams_.size());
+    for (const Beam& beam : beams_) rays.push_back(beam.ray);
+    return map_->propose(Outline(rays));
+  }
+
+  [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
+    const WallGrid& grid = map_->gridAt(node);
+    const matching::Transform robot(grid.frame.toInner(pose));
+    std::vector<Difference> found;
+    std::optional<Point> last_wall;
+    for (const Beam& beam : beams_) {
+      const BeamFit fit = fitOf(grid, robot, beam);
+      if (fit.pierces_at_m && fit.gap > 1.5) {
+        // One beam alone may have grazed a corner.
+        const Point wall = pose.toOuter(beam.ray.at(*fit.pierces_at_m));
+        const auto before = std::exchange(last_wall, wall);
+        if (before && length(*before - wall) < 0.4) found.push_back({wall, Difference::Kind::kVanished});
+      } else if (beam.ray.echoes && fit.cell == WallGrid::kFloor && fit.gap > 4) {
+        found.push_back({pose.toOuter(beam.end), Difference::Kind::kAppeared});
+      }
+    }
+    return found;
+  }
+
+ private:
+  static double toleranceOf(const WallGrid& grid, const Beam& beam) {
+    return 0.02 + grid.error_m + 0.005 * beam.ray.range_m;
+  }
+
+  /// One round of iteratively reweighted least squares. With `slack`, echoes may be as far off as the prior allows.
+  void align(const WallGrid& grid, PoseSolver& solver, double slack) const {
+    const matching::Transform robot(grid.frame.toInner(solver.pose()));
+    const double share = std::min(1.0, kIndependentEchoes / static_cast<double>(beams_.size()));
+    for (const Beam& beam : beams_) {
+      if (!beam.ray.echoes) continue;
+      const auto [gap_m, gradient] = grid.faces.sample(robot.toOuter(beam.end));
+      if (gap_m > 0.8) continue;
+      const Point away = robot.turnBack(gradient);
+      const Point normal = beam.isPlain() ? beam.normal : away;
+      const double residual_m = beam.isPlain() ? gap_m * dot(away, normal) : gap_m;
+      const double variance = std::pow(toleranceOf(grid, beam), 2);
+      const double width = 3 * variance + slack * solver.priorVariance(beam.end, normal);
+      const double inlier = width / (width + gap_m * gap_m);
+      solver.add(beam.end, normal, residual_m, share * inlier * inlier / variance);
+    }
+  }
+
+  static BeamFit fitOf(const WallGrid& grid, const matching::Transform& robot, const Beam& beam) {
+    const matching::Ray ray = robot.toOuter(beam.ray);
+    BeamFit fit{grid.faces.sample(ray.end()).distance_m / toleranceOf(grid, beam), grid.cellAt(ray.end()),
+                grid.cast(ray.origin, ray.direction, 0.2, 0.93 * ray.range_m - 0.35)};
+    // A map draws its walls too thick rather than too thin.
+    if (fit.cell == WallGrid::kSolid) fit.gap /= 3;
+    return fit;
+  }
+
+  [[nodiscard]] Likelihood judge(const WallGrid& grid, const Pose& pose) const {
+    const matching::Transform robot(grid.frame.toInner(pose));
+    std::array<double, Features().size()> sums{};
+    bool last_pierced = false;
+    for (const Beam& beam : beams_) {
+      const BeamFit fit = fitOf(grid, robot, beam);
+      if (std::exchange(last_pierced, fit.pierces_at_m.has_value()) && last_pierced) {
+        ++sums[kThroughTogether];
+      } else if (last_pierced) {
+        ++sums[kThroughAlone];
+      } else if (!beam.ray.echoes) {
+        ++sums[kClearWay];
+      } else {
+        const double hit = std::clamp(2 - fit.gap, 0.0, 1.0);
+        const double near = std::clamp((5 - fit.gap) / 2, 0.0, 1.0);
+        const LaserFeature on_floor = beam.isPlain() ? kPlainOnFloor : kDetailOnFloor;
+        sums[beam.isPlain() ? kPlainHit : kDetailHit] += hit;
+        sums[kFarHit] += hit * std::min(beam.ray.range_m / 8, 1.0);
+        sums[kTightHit] += std::max(1 - fit.gap, 0.0);
+        sums[kNearMiss] += near - hit;
+        sums[fit.cell == WallGrid::kFloor ? on_floor : kOnUnseen] += 1 - near;
+      }
+    }
+    const auto count = static_cast<double>(beams_.size());
+    const double view = std::min(count / kBeamsOfFullView, 1.0);
+    for (double& sum : sums) sum /= count;
+    sums[kRootOfConflict] = std::sqrt(sums[kNearMiss] + sums[kPlainOnFloor] + sums[kThroughTogether]);
+    sums[kRootOfDetail] = std::sqrt(sums[kDetailHit]);
+    sums[kLaserConstant] = 1;
+    Likelihood likelihood{.agreement = sums[kPlainHit] + sums[kDetailHit] + sums[kClearWay]};
+    std::ranges::transform(sums, likelihood.features.begin(),
+                           [&](double sum) { return static_cast<float>(view * sum); });
+    return likelihood;
+  }
+
+  const RangeMap* map_;
+  std::vector<Beam> beams_;
+};
+
+class LaserModel final : public SensorModel {
+ public:
+  LaserModel(const RangeMap& map, const Rig& rig) : map_(&map), beams_(rig, kFarthestScanM) {}
+
+  std::unique_ptr<Evidence> see(const Readings& readings) override {
+    const std::vector<matching::Ray> rays = thinned(beams_.rays(readings.ranges_m), kEchoSpacingM);
+    if (std::cmp_less(std::ranges::count(rays, true, &matching::Ray::echoes), kFewestEchoes)) return nullptr;
+    return std::make_unique<LaserEvidence>(*map_, beamsOf(rays));
+  }
+
+  [[nodiscard]] double firstWorthM() const override { return 1.5; }
+
+ private:
+  const RangeMap* map_;
+  matching::Beams beams_;
+};
+
+}  // namespace
+
+std::unique_ptr<SensorModel> laserModel(const RangeMap& map, const Rig& rig) {
+  return std::make_unique<LaserModel>(map, rig);
+}
+
+}  // namespace cairn::locate

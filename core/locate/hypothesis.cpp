@@ -1,0 +1,103 @@
+#include "core/locate/hypothesis.h"
+
+#include <algorithm>
+
+namespace cairn::locate {
+namespace {
+
+/// Standard deviations of wheel odometry: about the worst of the Intel, Freiburg 079, ACES and Wean Hall logs against
+/// their reference poses. They grow with the root of the travel and of the turn, so the size of a step does not matter.
+struct OdometryNoise {
+  Spread per_root_m{0.07, 0.035, 0.05};
+  Spread per_root_rad{0.06, 0.06, 0.08};
+  /// Without headings, a robot that weaves covers the route more slowly than its wheels tell.
+  double weaving_per_root_m = 0.25;
+  Calibration at_first{0.03, 0.035};
+  Calibration drift_per_root_m{0.002, 0.003};
+  /// No wheels are worse than this. It keeps a wrong hypothesis from bending the way to suit itself.
+  Calibration most{0.15, 0.15};
+};
+constexpr OdometryNoise kOdometryNoise;
+
+// However badly a reading fits, a crowd may be standing round the robot.
+constexpr double kLeastLogRatioPerM = -12;
+
+}  // namespace
+
+Hypothesis::Hypothesis(const Map& map, size_t node, const Pose& pose, const Spread& spread,
+                       const Calibration& calibration, double slip)
+    : map_(&map), slip_(slip), node_(node), pose_(pose), calibration_(calibration) {
+  widen(spread);
+  covariance_(3, 3) = std::pow(slip * kOdometryNoise.at_first.stretch, 2);
+  if (!map.isStraight()) covariance_(4, 4) = std::pow(slip * kOdometryNoise.at_first.veer_rad_per_m, 2);
+}
+
+void Hypothesis::widen(const Spread& spread) {
+  covariance_(0, 0) += spread.along_m * spread.along_m;
+  if (map_->isStraight()) return;
+  covariance_(1, 1) += spread.side_m * spread.side_m;
+  covariance_(2, 2) += spread.turn_rad * spread.turn_rad;
+}
+
+void Hypothesis::move(const Pose& step) {
+  const Pose mended = calibration_.mended(step);
+  const Point turn = unitVector(mended.heading_rad);
+  const Point shift = rotated(mended.position, -mended.heading_rad);
+  const double ahead_m = step.position.x_m;
+  Covariance slope = Covariance::eye();
+  slope(0, 0) = slope(1, 1) = turn.x_m;
+  slope(0, 1) = turn.y_m;
+  slope(1, 0) = -turn.y_m;
+  slope(0, 2) = -shift.y_m;
+  slope(1, 2) = shift.x_m;
+  slope(0, 3) = shift.x_m;
+  slope(1, 3) = shift.y_m;
+  slope(1, 4) = shift.x_m * ahead_m / 2;
+  slope(2, 4) = ahead_m;
+  covariance_ = slope * covariance_ * slope.t();
+  pose_ = pose_.toOuter(mended);
+
+  const OdometryNoise& noise = kOdometryNoise;
+  const double root_m = slip_ * std::sqrt(length(step.position));
+  const double root_rad = slip_ * std::sqrt(std::abs(step.heading_rad));
+  const auto times = [](double factor, const Spread& spread) {
+    return Spread{factor * spread.along_m, factor * spread.side_m, factor * spread.turn_rad};
+  };
+  widen(map_->isStraight() ? Spread{root_m * noise.weaving_per_root_m} : times(root_m, noise.per_root_m));
+  widen(times(root_rad, noise.per_root_rad));
+  covariance_(3, 3) += std::pow(root_m * noise.drift_per_root_m.stretch, 2);
+  if (!map_->isStraight()) covariance_(4, 4) += std::pow(root_m * noise.drift_per_root_m.veer_rad_per_m, 2);
+  node_ = map_->nodeNear(pose_, node_);
+}
+
+void Hypothesis::move(const Observation& from, const Observation& to) {
+  move(from.odometry.toInner(to.odometry));
+  if ((from.record < to.record ? to : from).follows_jump) widen(kCandidateSpread);
+}
+
+// Evidence speaks of the pose alone. The calibration follows by its regression on the pose.
+void Hypothesis::adopt(const PoseGaussian& posterior) {
+  const PoseGaussian prior = gaussian();
+  const cv::Matx<double, 5, 3> gain = covariance_.get_minor<5, 3>(0, 0) * informationOf(prior.covariance);
+  const cv::Vec<double, 5> change = gain * prior.offsetOf(posterior.mean);
+  covariance_ += gain * (posterior.covariance - prior.covariance) * gain.t();
+  covariance_ = 0.5 * (covariance_ + covariance_.t());
+  pose_ = posterior.mean;
+  const Calibration& most = kOdometryNoise.most;
+  calibration_ = {std::clamp(calibration_.stretch + change[3], -most.stretch, most.stretch),
+                  std::clamp(calibration_.veer_rad_per_m + change[4], -most.veer_rad_per_m, most.veer_rad_per_m)};
+}
+
+double Hypothesis::absorb(const Observation& observation) {
+  PoseGaussian posterior = gaussian();
+  double log_ratio = 0;
+  for (size_t channel = 0; channel < kChannelCount; ++channel) {
+    if (!observation.evidence[channel]) continue;
+    likelihoods_[channel] = observation.evidence[channel]->absorb(node_, posterior);
+    log_ratio += std::max(likelihoods_[channel].log_ratio_per_m, kLeastLogRatioPerM) * observation.worth_m[channel];
+  }
+  adopt(posterior);
+  return log_ratio - map_->priorOf(node_, pose_).per_m * std::ranges::max(observation.worth_m);
+}
+
+}  // namespace cairn::locate

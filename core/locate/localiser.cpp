@@ -1,0 +1,107 @@
+#include "core/locate/localiser.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/locate/plan_map.h"
+#include "core/locate/steps.h"
+
+namespace cairn::locate {
+namespace {
+
+constexpr size_t kRecordsBetweenRechecks = 5;
+constexpr double kLongestBlindM = 2;
+
+/// One axis of a Gaussian, as narrower ones that a reading can pull into place.
+struct Split {
+  /// Each with the logarithm of its share.
+  std::vector<std::pair<double, double>> offsets;
+  double sigma = 0;
+};
+
+Split splitOf(double sigma, double widest_sigma, double farthest, int most_each_side) {
+  if (sigma <= widest_sigma) return {{{0, 0}}, sigma};
+  const double reach = std::min(2 * sigma, farthest);
+  const int each_side = std::min(static_cast<int>(std::ceil(reach / (2 * widest_sigma))), most_each_side);
+  Split split{{}, widest_sigma};
+  for (int i = -each_side; i <= each_side; ++i) {
+    const double offset = reach * i / each_side;
+    split.offsets.emplace_back(offset, -0.5 * std::pow(offset / sigma, 2));
+  }
+  return split;
+}
+
+}  // namespace
+
+Localiser::Localiser(std::shared_ptr<const Map> map, SensorModels sensors, const Rig& rig, const Settings& settings)
+    : map_(std::move(map)), observer_(std::move(sensors), rig, map_->isStraight()), belief_(*map_, settings) {}
+
+Localiser::Localiser(const std::shared_ptr<const PlanMap>& plan, const Rig& rig, const Settings& settings)
+    : Localiser(plan, {rangeModel(*plan, rig)}, rig, settings) {}
+
+void Localiser::hint(const Pose& pose, double sigma_m, double sigma_rad, size_t node) {
+  belief_.restart();
+  observer_.forget();
+  hint_ = {node, pose, sigma_m, sigma_rad};
+}
+
+const Estimate& Localiser::takeNext(const RangeLog& log, const Views* views) {
+  observation_ = observer_.observe(log, records_++, views, belief_.calibration());
+  if (hint_ && !hint_->odometry) hint_->odometry = observer_.odometry();
+  if (observation_) {
+    advance();
+  } else if (blindM() > kLongestBlindM) {
+    belief_.restart();
+  } else if (records_ >= looked_at_record_ + kRecordsBetweenRechecks) {
+    recheck(log, views);
+  }
+  updateEstimate();
+  return estimate_;
+}
+
+void Localiser::advance() {
+  looked_at_record_ = records_;
+  looked_at_odometry_ = observer_.odometry();
+  if (!hint_) return belief_.advance(observation_);
+  const Hint hint = *std::exchange(hint_, std::nullopt);
+  const Pose pose = hint.pose.toOuter(hint.odometry.value().toInner(observer_.odometry()));
+  const bool is_straight = map_->isStraight();
+  const Split along = splitOf(hint.sigma_m, 0.2, 3, 6);
+  const Split side = splitOf(is_straight ? 0 : hint.sigma_m, 0.2, 3, 6);
+  const Split turn = splitOf(is_straight ? 0 : hint.sigma_rad, radians(8), kPi, 12);
+  std::vector<Candidate> candidates;
+  for (const auto& [along_m, along_share] : along.offsets) {
+    for (const auto& [side_m, side_share] : side.offsets) {
+      for (const auto& [turn_rad, turn_share] : turn.offsets) {
+        const Pose part = pose.toOuter(Pose{{along_m, side_m}, turn_rad});
+        candidates.push_back({map_->nodeNear(part, hint.node), part, along_share + side_share + turn_share});
+      }
+    }
+  }
+  belief_.advance(observation_, candidates, {along.sigma, side.sigma, turn.sigma});
+}
+
+void Localiser::recheck(const RangeLog& log, const Views* views) {
+  const Pose motion = std::exchange(looked_at_odometry_, observer_.odometry()).toInner(observer_.odometry());
+  if (progressOf(motion) <= Odometer::kJitterM / 4) {
+    const ObservationPointer look = observer_.lookAgain(log, records_ - 1, views);
+    if (!look) return;
+    if (belief_.recheck(*look)) observer_.forget();
+  }
+  looked_at_record_ = records_;
+}
+
+void Localiser::updateEstimate() {
+  estimate_ = {.status = belief_.status(), .has_guess = !belief_.modes().empty()};
+  if (!estimate_.has_guess) return;
+  Hypothesis leader = belief_.modes().front().hypothesis;
+  if (!observation_) leader.move(observer_.motion());
+  gaussian_ = leader.gaussian();
+  const double error_m = map_->errorM();
+  gaussian_.covariance += belief_.scatter() + Spread{error_m, error_m, error_m / 5}.covariance();
+  estimate_.pose = gaussian_.mean;
+  estimate_.covariance = gaussian_.outerCovariance();
+  estimate_.probability = 1 / (1 + std::exp(-belief_.logOdds()));
+}
+
+}  // namespace cairn::locate

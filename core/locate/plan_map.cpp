@@ -1,0 +1,112 @@
+#include "core/locate/plan_map.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+namespace cairn::locate {
+namespace {
+
+constexpr double kFinestPlanCellM = 0.04;
+constexpr double kMostPlanCellsAlong = 5000;
+constexpr double kThinnestWallM = 0.07;
+constexpr double kLargestLetterM = 0.7;
+constexpr double kErrorOfDrawingM = 0.07;
+constexpr double kFarthestStandFromWallM = 8;
+
+/// A robot's map leaves what it never saw unknown, as behind walls; on a drawing only the edges of strokes are grey.
+bool isDrawing(const plan::Grid& grid) {
+  cv::Mat unknown;
+  cv::erode(grid.cells == plan::kUnknown, unknown, cv::Mat::ones(5, 5, CV_8U));
+  return 100.0 * cv::countNonZero(unknown) < static_cast<double>(grid.cells.total());
+}
+
+/// Without the marks that stand alone and are no larger than a letter.
+cv::Mat1b withoutLetters(const cv::Mat1b& ink, double m_per_px) {
+  cv::Mat1i labels;
+  cv::Mat1i boxes;
+  cv::Mat centres;
+  cv::connectedComponentsWithStats(ink, labels, boxes, centres);
+  cv::Mat1b kept(ink.size());
+  std::transform(labels.begin(), labels.end(), kept.begin(), [&](int label) -> uint8_t {
+    const int side_px = std::max(boxes(label, cv::CC_STAT_WIDTH), boxes(label, cv::CC_STAT_HEIGHT));
+    return label > 0 && side_px * m_per_px > kLargestLetterM ? 255 : 0;
+  });
+  return kept;
+}
+
+/// The share of each cell that `mask` covers, bottom row first.
+cv::Mat inCells(const cv::Mat& mask, double cells_per_px) {
+  cv::Mat cells;
+  cv::flip(mask, cells, 0);
+  if (cells_per_px < 1) {
+    const int pad = cvCeil(1 / cells_per_px);
+    cv::copyMakeBorder(cells, cells, 0, pad, 0, pad, cv::BORDER_CONSTANT);
+  }
+  cv::resize(cells, cells, {}, cells_per_px, cells_per_px, cv::INTER_AREA);
+  return cells;
+}
+
+WallGrid wallGridOf(const plan::Grid& plan, MapSource source) {
+  const double m_per_px = plan.frame.m_per_px;
+  const double cell_m = std::max(
+      {m_per_px, kFinestPlanCellM, std::max(plan.cells.cols, plan.cells.rows) * m_per_px / kMostPlanCellsAlong});
+  const cv::Mat walls_px = wallsOf(plan);
+  const cv::Mat floor_px = source == MapSource::kDrawing ? cv::Mat(~walls_px) : cv::Mat(plan.cells == plan::kFree);
+  const cv::Mat walls = inCells(walls_px, m_per_px / cell_m) > std::min(100.0, 128 * m_per_px / cell_m);
+  cv::Mat1b cells(walls.size(), WallGrid::kUnseen);
+  cells.setTo(WallGrid::kFloor, inCells(floor_px, m_per_px / cell_m) > 127);
+  cells.setTo(WallGrid::kSolid, walls);
+  if (cv::countNonZero(walls) == 0 || cv::countNonZero(cells == WallGrid::kFloor) == 0)
+    throw Error("the plan shows no dark walls on a light floor");
+  // Only the faces count, or any reading would fit inside a solid block.
+  cv::Mat cores;
+  cv::erode(walls, cores, {});
+  return {plan.frame.origin,
+          {cv::Mat(walls & ~cores), {}, cell_m, WallGrid::kReachM},
+          cells,
+          std::max(0.6 * cell_m, source == MapSource::kDrawing ? kErrorOfDrawingM : 0)};
+}
+
+/// Where a robot has room, and can see a wall.
+PlaceSearch searchOf(const WallGrid& grid) {
+  const matching::DistanceField far(grid.cells == WallGrid::kSolid, {}, grid.faces.lattice().cell_m,
+                                    kFarthestStandFromWallM);
+  return {grid, [&](Point place) { return grid.faces.at(place) > 0.1 && far.at(place) < far.reachM(); }};
+}
+
+}  // namespace
+
+cv::Mat1b wallsOf(const plan::Grid& grid) {
+  cv::Mat1b ink = grid.cells == plan::kOccupied;
+  if (!isDrawing(grid)) return ink;
+  const int stroke_px = std::max(cvCeil(kThinnestWallM / grid.frame.m_per_px), 2);
+  // Opened from opposite corners, since a square of even side has no middle.
+  const cv::Mat square = cv::Mat::ones(stroke_px, stroke_px, CV_8U);
+  cv::Mat1b bold;
+  cv::erode(ink, bold, square, {0, 0});
+  cv::dilate(bold, bold, square, {stroke_px - 1, stroke_px - 1});
+  // Where walls are drawn as thin as the rest, only its size tells a letter from a wall.
+  cv::Mat1b long_bold = withoutLetters(bold, grid.frame.m_per_px);
+  cv::Mat1b long_ink = withoutLetters(ink, grid.frame.m_per_px);
+  if (3 * cv::countNonZero(long_bold) >= 2 * cv::countNonZero(long_ink)) return long_bold | (bold & long_ink);
+  return long_ink | bold;
+}
+
+PlanMap::PlanMap(const plan::Grid& grid)
+    : frame_(grid.frame),
+      source_(isDrawing(grid) ? MapSource::kDrawing : MapSource::kSurvey),
+      grid_(wallGridOf(grid, source_)),
+      search_(searchOf(grid_)) {}
+
+Map::Prior PlanMap::priorOf(size_t /*node*/, const Pose& pose) const {
+  return grid_.cellAt(grid_.frame.toInner(pose.position)) == WallGrid::kFloor ? Prior() : Prior{2, 2};
+}
+
+std::vector<Candidate> PlanMap::propose(const Outline& outline) const {
+  std::vector<Candidate> candidates;
+  search_.propose(outline, 0, 0.55, candidates);
+  keepBest(candidates, kCandidates);
+  return candidates;
+}
+
+}  // namespace cairn::locate

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/locate/range_map.h"
+#include "core/plan/occupancy.h"
+
+namespace cairn::locate {
+
+/// 255 where a plan shows a wall, and 0 elsewhere. On a drawing, words, door arcs, dimension lines and hatching are not
+/// walls.
+cv::Mat1b wallsOf(const plan::Grid& grid);
+
+/// A floor plan made ready to locate on. That takes a moment, so localisers share one, from any threads.
+class PlanMap final : public Map, public RangeMap {
+ public:
+  /// Throws Error if the plan shows no walls and floor.
+  static std::shared_ptr<const PlanMap> of(const plan::Grid& grid) { return std::make_shared<const PlanMap>(grid); }
+  explicit PlanMap(const plan::Grid& grid);
+
+  [[nodiscard]] const plan::Frame& frame() const { return frame_; }
+
+  [[nodiscard]] Prior priorOf(size_t node, const Pose& pose) const override;
+  [[nodiscard]] double errorM() const override { return grid_.error_m; }
+  [[nodiscard]] double searchCost() const override { return search_.cost(); }
+
+  [[nodiscard]] MapSource source() const override { return source_; }
+  [[nodiscard]] const WallGrid& gridAt(size_t /*node*/) const override { return grid_; }
+  [[nodiscard]] std::vector<Candidate> propose(const Outline& outline) const override;
+
+ private:
+  plan::Frame frame_;
+  MapSource source_;
+  WallGrid grid_;
+  PlaceSearch search_;
+};
+
+using PlanMapPointer = std::shared_ptr<const PlanMap>;
+
+}  // namespace cairn::locate

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/locate/map.h"
+#include "core/locate/place_search.h"
+
+namespace cairn::locate {
+
+/// What made a map, and so how closely readings should agree with it.
+enum class MapSource : uint8_t {
+  /// A laser that has seen the whole floor, furniture and all.
+  kSurvey,
+  /// An architect, who leaves out the furniture.
+  kDrawing,
+  kLaserRoute,
+  kSonarRoute
+};
+
+/// What range sensors are held against.
+class RangeMap {
+ public:
+  /// As many candidates as a search gives.
+  static constexpr size_t kCandidates = 48;
+
+  virtual ~RangeMap() = default;
+
+  [[nodiscard]] virtual MapSource source() const = 0;
+  [[nodiscard]] virtual const WallGrid& gridAt(size_t node) const = 0;
+  /// The likeliest poses on the whole map.
+  [[nodiscard]] virtual std::vector<Candidate> propose(const Outline& outline) const = 0;
+  /// The sonar readings that were taught about a pose, in the robot's frame there. Unlike a map of walls, they know
+  /// which slanting walls answer and which do not.
+  [[nodiscard]] virtual std::vector<matching::Ray> pulsesAbout(size_t /*node*/, const Pose& /*pose*/) const {
+    return {};
+  }
+};
+
+/// The model that suits a rig on a map, which must outlive it. Null if the rig has no sensors.
+std::unique_ptr<SensorModel> rangeModel(const RangeMap& map, const Rig& rig);
+std::unique_ptr<SensorModel> laserModel(const RangeMap& map, const Rig& rig);
+/// It also takes a laser, which it reads as a ring of sonars.
+std::unique_ptr<SensorModel> sonarModel(const RangeMap& map, const Rig& rig);
+
+}  // namespace cairn::locate
