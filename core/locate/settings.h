@@ -1,13 +1,15 @@
 #pragma once
 
+#include "core/common/schema.h"
+
 namespace cairn::locate {
 
+/// settings.cpp explains each member and gives its range.
 struct Settings {
-  /// Scales the log odds that a fix needs.
   double caution = 1;
-  /// Scales the expected error of odometry.
   double slip = 1;
 
+  static const Schema<Settings>& schema();
   bool operator==(const Settings&) const = default;
 };
 

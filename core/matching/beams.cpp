@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/common/reading.h"
+
 namespace cairn::matching {
 namespace {
 
@@ -25,8 +27,9 @@ std::vector<Ray> Beams::rays(std::span<const float> ranges_m) const {
   std::vector<Ray> rays;
   rays.reserve(sensors_.size());
   for (Ray ray : sensors_) {
-    const double range_m = ranges_m[ray.sensor];
-    if (std::isnan(range_m)) continue;
+    const double range_m = spelledOut(ranges_m[ray.sensor]);
+    // A laser also hears nothing from black or shiny things, so its silence does not show a clear way.
+    if (std::isnan(range_m) || (std::isinf(range_m) && isLaser())) continue;
     ray.range_m = std::min(range_m, horizon_m_);
     ray.echoes = range_m < horizon_m_;
     rays.push_back(ray);

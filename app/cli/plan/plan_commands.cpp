@@ -8,7 +8,6 @@
 #include "core/formats/plan/plan_file.h"
 #include "core/plan/clusters.h"
 #include "core/plan/score.h"
-#include "core/plan/wall_fit.h"
 #include "core/range/tuning.h"
 
 namespace cairn::cli {
@@ -53,19 +52,6 @@ void drawPlan(const Call& call) {
   orThrow(plan::saveRosMap(grid, call.text("out")));
 }
 
-void fitLog(const Call& call) {
-  const std::string& file = call.arguments()[0];
-  const plan::PlanPicture picture = orThrow(plan::loadPlan(call.arguments()[1]));
-  if (!picture.has_scale && !call.has("scale")) throw Error("{}: it has no scale; give --scale", call.arguments()[1]);
-  plan::Frame frame = picture.frame;
-  frame.m_per_px = call.number("scale", 1e-6, 1000).value_or(frame.m_per_px);
-  const RangeLog log = loadMovingLog(call, file);
-  const auto fit = orThrow(plan::fitToWalls(log, wallsOf(picture.image, frame), {}, terminalProgress()), file);
-  if (fit.lost_at)
-    note(fmt::format("the readings cease to fit the walls at record {}, so the table ends there", *fit.lost_at));
-  call.deliver(poseTable(plan::PlacedPath::of(log, fit.anchors, frame), fit.lost_at.value_or(log.size())));
-}
-
 std::optional<Table> inspectPlan(const Call& /*call*/, const Path& path) {
   if (plan::isRosMap(path) || plan::isDrawingName(path) || isPictureName(path))
     return describe(orThrow(plan::loadPlan(path)));
@@ -97,14 +83,6 @@ std::vector<Command> planCommands() {
       on_project("plan cluster", "List the places where several passes picked a landmark.", &plan::tuning(),
                  listClusters),
       score,
-      {.name = "plan fit",
-       .arguments = "LOG PLAN",
-       .fewest_arguments = 2,
-       .most_arguments = 2,
-       .summary = "Find a log on a plan by its readings, and list each record's pose there.",
-       .options = {{"scale", "M_PER_PX", "The size of the plan's pixels; by default a ROS map's own."}},
-       .parameters = {&LogOptions::schema()},
-       .run = fitLog},
       {.name = "plan draw",
        .arguments = "LOG",
        .fewest_arguments = 1,
