@@ -66,8 +66,8 @@ Result<void> Robot::arm() {
   return armed;
 }
 
-void Robot::drive(const Velocity& velocity, Source source) {
-  post([command = Command{velocity, source, steadyS()}](Session& session) { session.submit(command); });
+void Robot::drive(const Velocity& velocity, Source source, double issued_s) {
+  post([command = Command{velocity, source, issued_s}](Session& session) { session.submit(command); });
 }
 
 void Robot::stop(const std::string& cause) {

@@ -19,7 +19,7 @@ class Robot {
 
   [[nodiscard]] Result<void> arm();
   /// Must be called again within Guard::kCommandLifeS for the robot to keep moving.
-  void drive(const Velocity& velocity, Source source);
+  void drive(const Velocity& velocity, Source source, double issued_s = steadyS());
   /// Stops and disarms.
   void stop(const std::string& cause = {});
   void setSpeedLimit(double speed_m_per_s);

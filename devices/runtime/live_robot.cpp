@@ -38,6 +38,7 @@ LiveRobot::~LiveRobot() {
 }
 
 void LiveRobot::update() {
+  autopilot_.beat();
   const RobotState before = std::exchange(state_, robot_.state());
   if (head_) head_->supervise();
   if (head_ && !state_.armed) head_->permit(false);
@@ -45,16 +46,17 @@ void LiveRobot::update() {
   const bool tripped = before.armed && !state_.armed && !state_.disarmed_because.empty();
   if (tripped || (before.phase == Phase::kConnected && state_.phase != Phase::kConnected)) {
     if (head_) head_->halt();
-    if (procedure_ && !procedure_->drives())
+    if (!activity().drives)
       finishProcedure({Ending::Kind::kInterrupted, tripped ? state_.disarmed_because : "the link was lost"});
   }
   if (!state_.armed) hand_ = {};
   if (!hand_.isZero()) renewHand();
-  if (procedure_) stepProcedure();
+  takeEvents();
+  for (const std::string& failure : autopilot_.takeFailures()) Q_EMIT noticed(toQt(failure));
   for (const std::string& notice : robot_.takeNotices()) Q_EMIT noticed(toQt(notice));
   if (const auto recording = recorder(); recording && !recording->failure().empty()) {
     [[maybe_unused]] const auto stopped = stopRecording();
-    if (procedure_) finishProcedure({Ending::Kind::kInterrupted, "the recording has stopped"});
+    finishProcedure({Ending::Kind::kInterrupted, "the recording has stopped"});
     Q_EMIT recordingFailed(toQt("the recording has stopped: " + recording->failure()));
   }
   Q_EMIT updated();
@@ -75,7 +77,7 @@ void LiveRobot::stop() {
     head_->halt();
   }
   hand_ = {};
-  if (procedure_) finishProcedure({Ending::Kind::kInterrupted, "the robot was stopped"});
+  finishProcedure({Ending::Kind::kInterrupted, "the robot was stopped"});
 }
 
 void LiveRobot::leave() {
@@ -85,7 +87,7 @@ void LiveRobot::leave() {
 
 void LiveRobot::steerByHand(const Velocity& shares) {
   if (shares.isZero() && hand_.isZero()) return;
-  if (procedure_ && procedure_->drives()) finishProcedure({Ending::Kind::kInterrupted, "it is now steered by hand"});
+  if (activity().drives) finishProcedure({Ending::Kind::kInterrupted, "it is now steered by hand"});
   hand_ = shares;
   renewHand();
 }
@@ -101,32 +103,29 @@ Result<void> LiveRobot::run(Procedure procedure) {
   if (!state_.armed) return tl::unexpected(Error("arm the robot first"));
   endProcedure();
   steerByHand({});
-  procedure_ = std::move(procedure);
+  autopilot_.run(std::move(procedure));
   return {};
 }
 
 void LiveRobot::endProcedure() {
-  if (!procedure_) return;
-  if (!procedure_->drives() && head_) head_->halt();
+  const std::optional<Autopilot::Activity> ended = autopilot_.activity();
   finishProcedure({Ending::Kind::kInterrupted, "it was ended by hand"});
+  if (ended && !ended->drives && head_) head_->halt();
 }
 
-void LiveRobot::stepProcedure() {
-  const Procedure::Step step = procedure_->step(state_, head_ ? head_->state() : HeadState(), *frames_, steadyS());
-  if (procedure_->drives()) robot_.drive(step.velocity, Source::kAutomatic);
-  if (step.aim && head_) head_->aim(*step.aim);
-  if (step.sample) samples_.push_back(state_.log.size() - 1);
-  if (const auto recording = recorder()) {
-    if (step.sample) recording->addSample(samples_.back());
-    if (step.picture) recording->addFrame(Recorder::Album::kImages, *step.picture);
+void LiveRobot::takeEvents() {
+  for (const Autopilot::Event& event : autopilot_.takeEvents()) {
+    const auto recording = recorder();
+    if (event.sampled_record) samples_.push_back(*event.sampled_record);
+    if (event.sampled_record && recording) recording->addSample(*event.sampled_record);
+    if (event.picture && recording) recording->addFrame(Recorder::Album::kImages, *event.picture);
+    if (event.ending) Q_EMIT procedureEnded(*event.ending);
   }
-  if (step.ending) finishProcedure(*step.ending);
 }
 
 void LiveRobot::finishProcedure(const Ending& ending) {
-  if (procedure_->drives()) robot_.drive({}, Source::kAutomatic);
-  procedure_.reset();
-  Q_EMIT procedureEnded(ending);
+  autopilot_.end(ending);
+  takeEvents();
 }
 
 std::vector<std::unique_ptr<Eye>> LiveRobot::openEyes(const CameraSettings& settings) {

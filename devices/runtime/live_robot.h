@@ -3,8 +3,7 @@
 #include <QTimer>
 
 #include "devices/camera/camera.h"
-#include "devices/robot/robot.h"
-#include "devices/runtime/procedure.h"
+#include "devices/runtime/autopilot.h"
 #include "devices/runtime/recorder.h"
 #include "devices/runtime/simulated_robot.h"
 
@@ -14,7 +13,7 @@ namespace cairn::devices {
 std::string markName(size_t index);
 
 /// A connected robot with its cameras, heads, procedure and recording, for the window and the command line alike.
-/// Commands are renewed from this object's event loop, so that the robot stops if that loop hangs.
+/// This object's event loop gives the heartbeat that keeps commands alive, so the robot stops if that loop hangs.
 class LiveRobot : public QObject {
   Q_OBJECT
 
@@ -46,7 +45,14 @@ class LiveRobot : public QObject {
   [[nodiscard]] Result<void> run(Procedure procedure);
   void endProcedure();
   /// Empty if none runs.
-  [[nodiscard]] std::string procedureName() const { return procedure_ ? procedure_->name() : ""; }
+  [[nodiscard]] std::string procedureName() const { return activity().name; }
+  /// What its pilot is doing and why; may be empty.
+  [[nodiscard]] std::string procedureStatus() const { return activity().status; }
+  [[nodiscard]] bool isSteeredByHand() const { return !hand_.isZero(); }
+  /// Keeps the tracking fed with this robot's runs, in place of the last one of that role, such as "plan".
+  void track(const std::string& role, std::shared_ptr<navigate::Tracking> tracking) {
+    autopilot_.track(role, std::move(tracking));
+  }
 
   /// An empty camera name disconnects.
   void connectCamera(const CameraSettings& settings);
@@ -84,7 +90,8 @@ class LiveRobot : public QObject {
   LiveRobot(const RobotSettings& settings, std::unique_ptr<SimulatedRobot> twin, std::string port);
 
   void update();
-  void stepProcedure();
+  [[nodiscard]] Autopilot::Activity activity() const { return autopilot_.activity().value_or(Autopilot::Activity()); }
+  void takeEvents();
   void finishProcedure(const Ending& ending);
   void renewHand();
   std::vector<std::unique_ptr<Eye>> openEyes(const CameraSettings& settings);
@@ -99,7 +106,6 @@ class LiveRobot : public QObject {
   RobotState state_;
   QTimer ticks_;
   Velocity hand_;
-  std::optional<Procedure> procedure_;
   std::vector<size_t> marks_;
   std::vector<size_t> samples_;
 
@@ -112,6 +118,7 @@ class LiveRobot : public QObject {
   std::shared_ptr<Recorder> recorder_;
   std::atomic<bool> every_frame_ = false;
   std::unique_ptr<Camera> camera_;
+  Autopilot autopilot_{robot_, [this] { return head(); }, *frames_};
 };
 
 }  // namespace cairn::devices

@@ -35,14 +35,22 @@ Procedure::Step Procedure::step(const RobotState& robot, const HeadState& head, 
 Procedure::Step Procedure::pilotStep(const RobotState& robot, double now_s) {
   if (!robot.telemetry || !robot.log.hasPoses()) return endedBy(Hold::kUnseen);
   const Hold hold = robot.verdict.hold;
-  held_since_s_ = hold == Hold::kNone ? std::nullopt : std::optional(held_since_s_.value_or(now_s));
-  const Steering steering =
-      pilot_->steer({robot.log, robot.telemetry->odometry, now_s - robot.started_s, robot.identity.body, robot.limit});
+  const bool is_pilots_to_solve = hold == Hold::kObstacle && pilot_->avoidsObstacles();
+  const bool is_held = hold != Hold::kNone && !is_pilots_to_solve;
+  held_since_s_ = is_held ? std::optional(held_since_s_.value_or(now_s)) : std::nullopt;
+  const Result<Steering> steered = guarded([&] {
+    return pilot_->steer({robot.log, robot.telemetry->odometry, now_s - robot.started_s, robot.identity.body,
+                          robot.limit, hold != Hold::kNone});
+  });
+  const Steering steering = steered ? *steered : Steering{.ending = steered.error().what(), .gave_up = true};
   if (held_since_s_ && (now_s - *held_since_s_ > kLongestHoldS || !steering.ending.empty())) return endedBy(hold);
-  if (!steering.ending.empty())
-    return endedBy(steering.gave_up ? Ending::Kind::kInterrupted : Ending::Kind::kFinished, steering.ending);
+  if (steering.gave_up)
+    return endedBy(has_driven_ ? Ending::Kind::kInterrupted : Ending::Kind::kRefused, steering.ending);
+  if (!steering.ending.empty()) return endedBy(Ending::Kind::kFinished, steering.ending);
+  has_driven_ |= !steering.velocity.isZero();
   if (steering.action == Steering::Action::kPicture) picture_wanted_s_ = now_s;
-  return {.velocity = steering.velocity, .sample = steering.action == Steering::Action::kSample};
+  return {
+      .velocity = steering.velocity, .sample = steering.action == Steering::Action::kSample, .status = steering.status};
 }
 
 Procedure::Step Procedure::scanStep(const HeadState& head, double now_s) {

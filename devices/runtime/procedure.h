@@ -25,6 +25,8 @@ class Procedure {
     bool sample = false;
     std::optional<LiveFrame> picture;
     std::optional<Ending> ending;
+    /// What the pilot is doing; may be empty.
+    std::string status;
   };
 
   Procedure(std::string name, std::unique_ptr<Pilot> pilot) : name_(std::move(name)), pilot_(std::move(pilot)) {}
@@ -44,6 +46,7 @@ class Procedure {
   std::unique_ptr<Pilot> pilot_;
   std::deque<Gaze> gazes_;
   bool turning_ = false;
+  bool has_driven_ = false;
   std::optional<double> picture_wanted_s_;
   std::optional<double> held_since_s_;
 };
