@@ -24,7 +24,7 @@ class CorridorTest : public QObject {
   }
 
   void theDriverFollowsEachCorridorWhileItsOdometryDrifts() {
-    QCOMPARE(builtInWorlds().size(), 7U);
+    QCOMPARE(builtInWorlds().size(), 8U);
     for (const std::string& name : builtInWorlds()) {
       const World world = orThrow(loadWorld(name));
       CorridorDrive drive(world, orThrow(loadLayout("nomad200")), {.seed = 3});

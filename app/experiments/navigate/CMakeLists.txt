@@ -1,0 +1,3 @@
+cairn_library(cairn_navigate_experiments .)
+cairn_optimise_lightly(cairn_navigate_experiments)
+target_link_libraries(cairn_navigate_experiments PUBLIC cairn_runtime)
