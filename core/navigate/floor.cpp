@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/locate/plan_map.h"
+
 namespace cairn::navigate {
 namespace {
 
@@ -21,6 +23,7 @@ constexpr double kLatticeStep = 0.42;
 /// Rows run up the plan, and a ring of unknown cells closes it.
 cv::Mat1b cellsOf(const plan::Grid& grid, const std::vector<Zone>& zones) {
   cv::Mat1b cells = grid.cells.clone();
+  cells.setTo(plan::kFree, (cells == plan::kOccupied) & ~locate::wallsOf(grid));
   cv::Mat1i labels;
   cv::Mat1i stats;
   cv::Mat middles;

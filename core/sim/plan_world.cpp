@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/locate/plan_map.h"
+#include "core/plan/simulated_plan.h"
+
 namespace cairn::sim {
 namespace {
 
@@ -46,7 +49,7 @@ Point roomiestPlace(const plan::Grid& grid) {
 World worldOf(const plan::Grid& grid, std::string title) {
   World world{.title = std::move(title), .start = {roomiestPlace(grid), grid.frame.origin.heading_rad}};
   std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(grid.cells == plan::kOccupied, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
+  cv::findContours(locate::wallsOf(grid), outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
   for (const std::vector<cv::Point>& outline : outlines) {
     std::vector<cv::Point> cells;
     cv::approxPolyDP(outline, cells, kStraighteningPx, true);
@@ -63,6 +66,23 @@ World worldOf(const plan::Grid& grid, std::string title) {
     }
   }
   return world;
+}
+
+plan::Grid planOf(const World& world) {
+  plan::Grid grid = plan::gridOf(world);
+  const plan::Pixel start = grid.frame.toPixel(world.start.position);
+  const cv::Point cell(cvFloor(start.x), cvFloor(start.y));
+  if (!cv::Rect({}, grid.cells.size()).contains(cell)) return grid;
+  grid.cells.setTo(plan::kUnknown, grid.cells == plan::kFree);
+  cv::floodFill(grid.cells, cell, plan::kFree);
+  return grid;
+}
+
+std::vector<plan::Mark> marksOf(const World& world, const plan::Frame& frame) {
+  std::vector<plan::Mark> marks;
+  for (const NamedPlace& place : world.places)
+    plan::addMark(marks, {.at = frame.toPixel(place.position), .name = place.name});
+  return marks;
 }
 
 }  // namespace cairn::sim

@@ -72,6 +72,10 @@ double World::clearanceM(Point place) const {
 
 std::vector<std::string> builtInWorlds() { return resourceNames(kWorldFolder); }
 
+bool isWorld(const std::string& name_or_path) {
+  return !resourceText(kWorldFolder, lowered(name_or_path)).empty() || formatNameOf(name_or_path) == kWorldFormat.name;
+}
+
 Result<World> loadWorld(const std::string& name_or_path) {
   return guarded([&] {
     if (const auto text = resourceText(kWorldFolder, lowered(name_or_path)); !text.empty()) {

@@ -46,6 +46,9 @@ struct World {
 
 std::vector<std::string> builtInWorlds();
 
+/// Whether it names a built-in world or a world file, and not a plan, say.
+bool isWorld(const std::string& name_or_path);
+
 /// A built-in world by its name, or a world file.
 [[nodiscard]] Result<World> loadWorld(const std::string& name_or_path);
 

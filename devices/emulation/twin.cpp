@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "core/common/json.h"
 #include "core/common/text.h"
 #include "core/common/written_pose.h"
 #include "core/formats/plan/plan_file.h"
@@ -31,7 +30,7 @@ sim::World builtInWorldFor(const TwinOptions& options, const Rig& rig) {
 sim::World worldFor(const TwinOptions& options, const Rig& rig) {
   if (options.made_world) return *options.made_world;
   if (std::ranges::count(sim::builtInWorlds(), lowered(options.world)) > 0) return builtInWorldFor(options, rig);
-  if (!isPresent(options.world) || !formatNameOf(options.world).empty()) return orThrow(sim::loadWorld(options.world));
+  if (!isPresent(options.world) || sim::isWorld(options.world)) return orThrow(sim::loadWorld(options.world));
   const plan::PlanPicture picture = orThrow(plan::loadPlan(options.world));
   if (!picture.has_scale) throw Error("{}: the plan has no scale; give it as a ROS map", options.world);
   return orThrow(guarded([&] { return sim::worldOf(plan::gridOf(picture.image, picture.frame)); }), options.world);

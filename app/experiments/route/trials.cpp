@@ -5,13 +5,13 @@
 #include "core/common/text.h"
 #include "core/route/follow.h"
 #include "core/route/teach.h"
-#include "devices/safety/guard.h"
+#include "devices/runtime/dry_run.h"
 
 namespace cairn::route {
 namespace {
 
 constexpr Velocity kTrialLimit{0.4, 0.8};
-constexpr double kLongestHeldS = 1.5;
+constexpr double kTrialRollS = 0.3;
 constexpr double kCarriedAfterM = 5;
 constexpr double kSoughtForM = 8;
 
@@ -145,35 +145,17 @@ Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& setti
     const auto views = drive.views.find(drive.log.size() - 1);
     return views == drive.views.end() ? std::nullopt : std::optional(views->second);
   };
-  Repeater pilot(atlas, settings, mark, eyes, [&](const Fix& fix) { repeat.fixes.push_back(fix); });
-  devices::Guard guard(kTrialLimit);
-  guard.setWatch({drive.log.rig(), Rover::kBody, 0, 0.3});
-  double free_s = drive.log.timesS().back();
-  for (bool is_first = true; repeat.ending.empty(); is_first = false) {
-    const double now_s = drive.log.timesS().back();
-    const Pose odometry = drive.log.pose(drive.log.size() - 1);
-    devices::Readings readings;
-    for (const float range_m : drive.log.rangesM(drive.log.size() - 1)) {
-      readings.ranges_m.push_back(std::isnan(range_m) ? devices::kNothingInReach : range_m);
-      readings.times_s.push_back(now_s);
-    }
-    guard.confirm(now_s);
-    guard.hear(devices::Telemetry{odometry}, now_s);
-    guard.hear(readings, odometry, now_s);
-    if (is_first) orThrow(guard.arm(now_s));
-
-    const Steering steering = pilot.steer({drive.log, odometry, now_s, Rover::kBody, guard.limit()});
-    guard.submit({steering.velocity, devices::Source::kAutomatic, now_s}, now_s);
-    const devices::Verdict verdict = guard.decide(now_s);
-    if (verdict.hold == devices::Hold::kNone) free_s = now_s;
-    repeat.ending =
-        now_s - free_s > kLongestHeldS ? describe(verdict.hold) : guard.takeTrip().value_or(steering.ending);
-    rover.step(verdict.velocity);
+  auto pilot =
+      std::make_unique<Repeater>(atlas, settings, mark, eyes, [&](const Fix& fix) { repeat.fixes.push_back(fix); });
+  devices::DryRun loop(std::move(pilot), nullptr, kTrialLimit, kTrialRollS);
+  while (!loop.ending()) {
+    rover.step(loop.step(drive.log, rover.vehicle()));
     progress.report(repeat.fixes.empty() ? 0 : repeat.fixes.back().place.route_m / atlas->route().lengthM());
   }
   // It rolls on while it brakes.
   for (int step = 0; step < 5; ++step) rover.step({});
-  repeat.arrived = pilot.outcome() == Repeater::Outcome::kArrived;
+  repeat.ending = loop.ending()->text;
+  repeat.arrived = loop.ending()->kind == devices::Ending::Kind::kFinished;
   return repeat;
 }
 

@@ -6,7 +6,6 @@
 #include "core/common/text.h"
 
 namespace cairn::plan {
-namespace {
 
 Item planNamed(const Project& project, const std::string& name) {
   const std::vector<Item> plans = project.itemsOf(kPlanKind);
@@ -18,8 +17,6 @@ Item planNamed(const Project& project, const std::string& name) {
   if (plans.empty()) throw Error("the project has no plan");
   throw Error("name one of the project's plans: {}", joined(names));
 }
-
-}  // namespace
 
 PlacedPath placeRun(const RangeLog& log, const std::vector<MapPose>& map_poses, const Anchors& anchors,
                     const Frame& frame) {

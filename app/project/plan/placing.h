@@ -16,6 +16,9 @@ Outing outingOf(std::string name, PlacedPath path, const range::Analysis& analys
 /// Each run's landmarks, in the plan's metres.
 Table placedLandmarkTable(const std::vector<Outing>& runs);
 
+/// `name` may be empty if there is only one. Throws Error.
+Item planNamed(const Project& project, const std::string& name);
+
 /// One of a project's plans with its ticked runs on it, for scripts.
 struct Survey {
   Frame frame;

@@ -1,0 +1,1 @@
+cairn_commands(cairn_navigate_commands cairn_navigate_experiments cairn_plan_project)
