@@ -17,7 +17,7 @@ constexpr double kMostNodes = 30e6;
 constexpr double kLaserSideGap = 0.3;
 constexpr double kSonarSideGap = 0.55;
 constexpr double kFrontGap = 0.6;
-constexpr double kComfortGap = 1.2;
+constexpr double kComfortGap = 1.8;
 constexpr double kLatticeStep = 0.42;
 
 /// Rows run up the plan, and a ring of unknown cells closes it.

@@ -10,7 +10,7 @@ namespace cairn::navigate {
 namespace {
 
 // A metre at the least clearance costs this much more than one in the open.
-constexpr double kNarrowPenalty = 2;
+constexpr double kNarrowPenalty = 3;
 
 // Costs are whole numbers, so that the queue can be a ring of buckets.
 constexpr int kOpenWeight = 16;
