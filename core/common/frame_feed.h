@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -9,6 +10,8 @@
 #include "core/common/gaze.h"
 
 namespace cairn {
+
+struct Cameras;
 
 /// One moment of a live camera, or of a pair. The pixels are shared, so nobody may change them.
 struct LiveFrame {
@@ -24,6 +27,8 @@ struct LiveFrame {
   bool simulated = false;
   /// Counts from 1; set by the feed.
   uint64_t number = 0;
+  /// What is known of the camera that took it. May be null.
+  std::shared_ptr<const Cameras> cameras;
 };
 
 /// Holds only the newest frame of a camera, so that slow vision skips frames instead of falling behind.

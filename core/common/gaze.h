@@ -30,6 +30,8 @@ struct GazeLimits {
             std::clamp(gaze.right_pan_rad, min_pan_rad, max_pan_rad),
             std::clamp(gaze.tilt_rad, min_tilt_rad, max_tilt_rad)};
   }
+
+  bool operator==(const GazeLimits&) const = default;
 };
 
 /// Two pan-tilt cameras with their tilt coupled, real or simulated. Used from one worker thread at a time.

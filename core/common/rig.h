@@ -44,7 +44,7 @@ std::string nameForBearing(double bearing_rad);
 std::vector<std::string> builtInLayouts();
 bool isBuiltInLayout(const std::string& name);
 
-/// A built-in layout by its name, or a layout file.
+/// The range sensors of a built-in layout, by its name, or of a layout file. sensor_suite.h reads the whole file.
 [[nodiscard]] Result<Rig> loadLayout(const std::string& name_or_path);
 [[nodiscard]] Result<void> saveLayout(const Rig& rig, const Path& path);
 

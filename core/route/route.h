@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/common/range_log.h"
+#include "core/common/sensor_suite.h"
 #include "core/common/table.h"
 #include "core/route/views.h"
 
@@ -14,6 +15,8 @@ inline constexpr double kLongestRouteM = 10'000;
 struct Drive {
   RangeLog log;
   std::map<size_t, Views> views;
+  /// Those that the views came from.
+  Cameras cameras;
 };
 
 struct Node {
@@ -50,7 +53,10 @@ struct Route {
   std::vector<RangeLandmark> landmarks;
   /// In the order of travel.
   std::vector<Mark> marks;
+  /// Those that it was taught with.
+  Cameras cameras;
 
+  [[nodiscard]] SensorSuite sensors() const { return {rig, cameras}; }
   [[nodiscard]] double lengthM() const { return nodes.back().route_m; }
   [[nodiscard]] size_t scanCount() const;
   [[nodiscard]] size_t skylineCount() const;

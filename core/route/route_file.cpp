@@ -145,6 +145,7 @@ std::string encode(const Route& route) {
   head.set("beam_deg", degrees(route.rig.beam_rad));
   head.set("sensors", static_cast<int>(route.rig.sensors.size())).set("nodes", static_cast<int>(route.nodes.size()));
   head.set("crc32", checksumOf(body.bytes()));
+  writeCameras(route.cameras, head);
   head.setEach("marks", route.marks,
                [](const Mark& mark) { return JsonWriter().set("name", mark.name).set("route_m", mark.route_m); });
   head.setEach("landmarks", route.landmarks, [](const RangeLandmark& landmark) {
@@ -165,6 +166,7 @@ Result<Route> decode(std::string_view content, const std::string& origin) {
                         .beam_rad = radians(head["beam_deg"].number(0, 180)),
                         .simulated = head["simulated"].flag()},
                 .has_headings = head["headings"].flag()};
+    route.cameras = readCameras(head);
     if (const auto reach = head.find("reach_m")) route.rig.reach_m = reach->number(0.001);
     route.rig.sensors.resize(static_cast<size_t>(head["sensors"].integer(0, kMostSensors)));
     for (Sensor& sensor : route.rig.sensors) {

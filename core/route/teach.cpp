@@ -129,6 +129,7 @@ Result<Route> teach(const Drive& drive, const Settings& settings, const std::vec
     }
     Route route{
         .rig = log.rig(), .has_headings = log.hasPoses(), .nodes = layNodes(drive, settings, progress.step(0, 3))};
+    route.cameras = drive.cameras;
     route.rig.sensors = keptBeams<Sensor>(log.rig().sensors);
     if (!route.rig.sensors.empty()) {
       if (route.has_headings && route.rig.isLaser()) alignScans(route, progress.step(1, 3));

@@ -51,6 +51,21 @@ const Schema<CameraSettings>& CameraSettings::schema() {
                     .min = 5,
                     .max = 150,
                     .help = "Across the picture. It turns a click into an angle for the heads."});
+    schema.declare(&S::view,
+                   {.name = "view",
+                    .label = "View",
+                    .choices = {"auto", "ahead", "panorama"},
+                    .help = "Ahead is an ordinary camera that looks forward; panorama gives unwrapped pictures. "
+                            "Auto goes by the layout, the mirror file or the route."});
+    schema.declare(&S::mirror,
+                   {.name = "mirror",
+                    .label = "Mirror file",
+                    .help = "Describes the camera's mirror. A route needs none: it keeps the one that it was "
+                            "taught with."});
+    schema.declare(&S::calibration,
+                   {.name = "calibration",
+                    .label = "Stereo calibration",
+                    .help = "A calibration file of the pair. A route keeps the one that it was taught with."});
     return schema;
   }();
   return kSchema;

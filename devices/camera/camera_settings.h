@@ -5,6 +5,8 @@
 namespace cairn::devices {
 
 struct CameraSettings {
+  enum class View { kAuto, kAhead, kPanorama };
+
   static constexpr std::string_view kSimulator = "simulator";
   static constexpr std::string_view kRosPrefix = "ros:";
 
@@ -17,6 +19,9 @@ struct CameraSettings {
   bool mjpg = false;
   double exposure_ms = 0;
   double field_of_view_deg = 60;
+  View view = View::kAuto;
+  std::string mirror;
+  std::string calibration;
 
   static const Schema<CameraSettings>& schema();
 };

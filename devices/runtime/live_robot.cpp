@@ -2,6 +2,7 @@
 
 #include "core/common/table.h"
 #include "core/formats/text/qt_text.h"
+#include "devices/runtime/stated_cameras.h"
 
 namespace cairn::devices {
 namespace {
@@ -158,15 +159,21 @@ void LiveRobot::connectCamera(const CameraSettings& settings) {
   camera_settings_ = settings;
   if (!settings.camera.empty()) {
     const bool simulated = settings.camera == CameraSettings::kSimulator;
-    camera_ = std::make_unique<Camera>([this, settings] { return openEyes(settings); }, settings.side_by_side,
-                                       [this, simulated](LiveFrame frame) { takeFrame(std::move(frame), simulated); });
+    const Result<Cameras> stated = statedCameras(settings, settings_.layout);
+    camera_ = std::make_unique<Camera>(
+        [this, settings, stated] {
+          orThrow(stated);
+          return openEyes(settings);
+        },
+        settings.side_by_side,
+        [this, simulated, stated](LiveFrame frame) { takeFrame(std::move(frame), simulated, *stated); });
   }
   describeRecording();
   Q_EMIT devicesChanged();
 }
 
 // On the camera's thread.
-void LiveRobot::takeFrame(LiveFrame frame, bool simulated) {
+void LiveRobot::takeFrame(LiveFrame frame, bool simulated, Cameras cameras) {
   const RobotState robot = robot_.state();
   // A robot whose link was lost on the way rolls on, to nobody knows where.
   const bool is_adrift = robot.may_be_moving && frame.time_s - robot.health.heard_s > Guard::kSilenceS;
@@ -177,10 +184,19 @@ void LiveRobot::takeFrame(LiveFrame frame, bool simulated) {
   }
   frame.time_s = rounded(frame.time_s - robot.started_s, 6);
   frame.simulated = simulated;
-  if (const auto heads = head(); heads && heads->state().connected) frame.gaze = heads->state().gaze;
+  if (const auto heads = head(); heads && heads->state().connected) {
+    frame.gaze = heads->state().gaze;
+    cameras.heads = heads->limits();
+  }
+  frame.cameras = std::make_shared<const Cameras>(std::move(cameras));
   if (const auto recording = recorder(); recording && every_frame_)
     recording->addFrame(Recorder::Album::kFrames, frame);
   frames_->publish(std::move(frame));
+}
+
+SensorSuite LiveRobot::sensors() const {
+  const auto frame = camera_ ? frames_->newest() : std::nullopt;
+  return {state_.log.rig(), frame ? frame->cameras->sizedFor(frame->picture.size()) : Cameras()};
 }
 
 std::optional<CameraState> LiveRobot::cameraState() const {
@@ -244,8 +260,7 @@ void LiveRobot::describeRecording() {
   if (!recording) return;
   JsonWriter json(Recorder::kFormat);
   json.set("model", state_.identity.model).set("simulated", state_.identity.simulated);
-  json.set("robot", JsonWriter(RobotSettings::schema().valuesOf(settings_)))
-      .set("sensors", std::string("ranges.rig.json"));
+  json.set("robot", JsonWriter(RobotSettings::schema().valuesOf(settings_)));
   if (camera_) json.set("cameras", JsonWriter(CameraSettings::schema().valuesOf(camera_settings_)));
   if (head_settings_) json.set("heads", JsonWriter(HeadSettings::schema().valuesOf(*head_settings_)));
   recording->describe(json);

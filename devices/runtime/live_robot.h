@@ -27,6 +27,8 @@ class LiveRobot : public QObject {
   [[nodiscard]] const RobotSettings& settings() const { return settings_; }
   /// As of the last updated().
   [[nodiscard]] const RobotState& state() const { return state_; }
+  /// As far as they are known: the ranges once they come, and the cameras and heads from the first frame on.
+  [[nodiscard]] SensorSuite sensors() const;
   [[nodiscard]] const TrafficLog& traffic() const { return robot_.traffic(); }
   /// Null for a real robot.
   [[nodiscard]] SimulatedRobot* twin() { return twin_.get(); }
@@ -95,7 +97,7 @@ class LiveRobot : public QObject {
   void finishProcedure(const Ending& ending);
   void renewHand();
   std::vector<std::unique_ptr<Eye>> openEyes(const CameraSettings& settings);
-  void takeFrame(LiveFrame frame, bool simulated);
+  void takeFrame(LiveFrame frame, bool simulated, Cameras cameras);
   [[nodiscard]] std::shared_ptr<Recorder> recorder() const;
   void describeRecording();
 

@@ -112,6 +112,7 @@ void Recorder::addFrame(Album album, LiveFrame frame) {
   if (finishing_) return;
   waiting_bytes_ += bytesOf(frame);
   ++frames_added_;
+  if (frame.cameras) notes_.cameras = frame.cameras->sizedFor(frame.picture.size()).completedBy(notes_.cameras);
   waiting_.emplace_back(album, std::move(frame));
   wake_.notify_all();
   if (waiting_bytes_ < kMostWaitingBytes) return;
@@ -154,14 +155,16 @@ void Recorder::writeRanges(const RangeLog& log, const Notes& notes) {
   if (notes.description) orThrow(notes.description->save(folder_ / "recording.json"));
   if (!written_.empty() && !log.isSameRun(written_))
     throw Error("the robot's sensors have changed, which begins a new run");
+  const Cameras cameras = written_cameras_.completedBy(notes.cameras);
+  if (cameras != written_cameras_) writeSensors(cameras);
   if (log.empty()) return;
   const Table table = toTable(log);
-  if (written_.empty()) {
-    orThrow(saveLog(log, folder_ / "ranges.csv"));
+  if (const size_t written = std::exchange(written_, log).size(); written > 0) {
+    ranges_.append(table, written);
   } else {
-    ranges_.append(table, written_.size());
+    orThrow(saveLog(log, folder_ / "ranges.csv"));
+    if (!cameras.empty()) writeSensors(cameras);
   }
-  written_ = log;
 
   std::vector<Table::Row> marks;
   for (const auto& [record, name] : notes.marks) {
@@ -178,6 +181,14 @@ void Recorder::writeRanges(const RangeLog& log, const Notes& notes) {
     orThrow(writeFile(folder_ / "samples.rig.json", orThrow(readFile(folder_ / "ranges.rig.json", kMostWaitingBytes))));
   }
   samples_.append(Table::of(table.columns, samples));
+}
+
+void Recorder::writeSensors(const Cameras& cameras) {
+  const Path file = sensorsFileIn(folder_, !written_.empty());
+  orThrow(saveSensors({written_.empty() ? Rig() : orThrow(loadLayout(file.string())), cameras}, file));
+  written_cameras_ = cameras;
+  std::error_code ignored;
+  if (!written_.empty()) std::filesystem::remove(sensorsFileIn(folder_, false), ignored);
 }
 
 void Recorder::keepPictures() {

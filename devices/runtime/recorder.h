@@ -6,6 +6,7 @@
 #include "core/common/frame_feed.h"
 #include "core/common/json.h"
 #include "core/common/range_log.h"
+#include "core/common/sensor_suite.h"
 #include "devices/runtime/growing_table.h"
 #include "devices/safety/last_stop.h"
 
@@ -45,12 +46,14 @@ class Recorder {
     std::optional<JsonWriter> description;
     std::vector<std::pair<size_t, std::string>> marks;
     std::vector<size_t> samples;
+    Cameras cameras;
   };
 
   void fail(const std::string& cause);
   void keepRanges();
   void flushRanges();
   void writeRanges(const RangeLog& log, const Notes& notes);
+  void writeSensors(const Cameras& cameras);
   void keepPictures();
   void awaitPictures();
   void writePictures(const std::deque<std::pair<Album, LiveFrame>>& frames, bool pack);
@@ -70,6 +73,7 @@ class Recorder {
 
   std::mutex ranges_mutex_;
   RangeLog written_;
+  Cameras written_cameras_;
   GrowingTable ranges_;
   GrowingTable marks_;
   GrowingTable samples_;

@@ -19,10 +19,11 @@ std::optional<stereo::Rig> rigOf(const Call& call) {
   return orThrow(stereo::loadCalibration(call.text("calibration")));
 }
 
-LoadedDrive driveOf(const Call& call, const std::string& log) {
+LoadedDrive driveOf(const Call& call, const std::string& log, const Cameras& taught = {}) {
   DriveFiles files{.log = log, .options = cli::logOptionsOf(call), .gives_panoramas = call.has("panoramas")};
   for (const std::string& table : call.texts("pictures")) files.pictures.emplace_back(table);
   files.rig = rigOf(call);
+  files.taught = taught;
   LoadedDrive loaded = orThrow(loadDrive(files, cli::terminalProgress()));
   for (const std::string& text : loaded.notes) cli::note(fmt::format("{}: {}", log, text));
   return loaded;
@@ -55,7 +56,8 @@ void followRoute(const Call& call) {
   const auto settings = call.settings<Settings>(tuning());
   const auto route = std::make_shared<const Route>(orThrow(loadRoute(call.arguments()[0])));
   const std::string& log = call.arguments()[1];
-  const Journey journey = orThrow(follow(route, driveOf(call, log).drive, settings, cli::terminalProgress()), log);
+  const Journey journey =
+      orThrow(follow(route, driveOf(call, log, route->cameras).drive, settings, cli::terminalProgress()), log);
   if (call.has("changes")) return call.deliver(changeTable(journey.changes));
   call.deliver(call.has("belief") ? beliefTable(journey) : fixTable(journey));
 }
@@ -74,8 +76,9 @@ void repeatRoute(const Call& call) {
   };
   const devices::Ending ending = devices::driveAndRecord(call, [&](devices::LiveRobot& robot) {
     robot.connectCamera(cameras);
-    const auto eyes =
-        cameras.camera.empty() ? Repeater::Eyes() : std::make_shared<LiveViews>(robot.frames(), rig)->eyes();
+    const auto views = std::make_shared<LiveViews>(robot.frames(), Cameras{.stereo = rig});
+    views->expect(route->cameras);
+    const auto eyes = cameras.camera.empty() ? Repeater::Eyes() : views->eyes();
     return devices::Procedure("the repeat", std::make_unique<Repeater>(atlas, settings, mark, eyes, announce));
   });
   if (ending.kind != devices::Ending::Kind::kFinished) throw Error("the robot did not arrive: {}", ending.text);
@@ -125,8 +128,7 @@ std::vector<cli::Command> routeCommands() {
        .fewest_arguments = 1,
        .most_arguments = 1,
        .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
-       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark, or to start, instead of the end."},
-                                         {"calibration", "FILE", "Of the stereo cameras."}}),
+       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark, or to start, instead of the end."}}),
        .tuning = &tuning(),
        .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},
        .run = repeatRoute},

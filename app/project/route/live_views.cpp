@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/formats/omni/teaching.h"
-#include "core/omni/camera/mirror_finder.h"
 #include "core/route/steps.h"
 
 namespace cairn::route {
@@ -18,23 +16,27 @@ constexpr double kStalestViewM = 0.5;
 
 }  // namespace
 
-LiveViews::LiveViews(std::shared_ptr<FrameFeed> feed, std::optional<stereo::Rig> rig)
-    : feed_(std::move(feed)), rig_(std::move(rig)), thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+LiveViews::LiveViews(std::shared_ptr<FrameFeed> feed, Cameras stated)
+    : feed_(std::move(feed)),
+      stated_(std::move(stated)),
+      thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+
+void LiveViews::expect(const Cameras& taught) {
+  const std::scoped_lock lock(mutex_);
+  taught_ = taught;
+}
 
 Views LiveViews::viewsOf(const LiveFrame& frame) {
   if (frame.gaze && !facesAhead(*frame.gaze)) throw Error("the cameras do not face straight ahead");
-  if (!frame.right.empty()) {
-    if (!rig_) throw Error("stereo pairs need the cameras' calibration");
-    if (!beacons_) beacons_.emplace(*rig_);
-    return {.beacons = beacons_->beaconsOf({frame.picture, frame.right}).value_or(std::vector<Beacon>())};
-  }
-  if (!skylines_) {
-    omni::Camera camera{frame.picture.size()};
-    if (camera.image_size.aspectRatio() < omni::kPanoramaAspect)
-      camera.mirror = orThrow(omni::findMirror({&frame.picture, 1}));
-    skylines_.emplace(camera);
-  }
-  return {orThrow(skylines_->skylineOf(frame.picture))};
+  std::unique_lock lock(mutex_);
+  const Cameras known = stated_.completedBy(frame.cameras ? *frame.cameras : Cameras()).completedBy(taught_);
+  lock.unlock();
+  if (std::exchange(maker_knows_, known) != known || !maker_) maker_.emplace(known);
+  const Result<Views> views = maker_->viewsOf(frame.picture, frame.right);
+  lock.lock();
+  used_ = maker_->used();
+  // A pair may fail its checks, as before a blank wall.
+  return !frame.right.empty() && used_.stereo ? views.value_or(Views()) : orThrow(views);
 }
 
 void LiveViews::watch(const std::stop_token& stop) {
@@ -63,6 +65,7 @@ void LiveViews::watch(const std::stop_token& stop) {
 size_t LiveViews::addTo(Drive& drive, size_t first, size_t first_record) const {
   const RangeLog& log = drive.log;
   const std::scoped_lock lock(mutex_);
+  drive.cameras = used_;
   if (first_record >= log.size() || log.timesS().empty()) return first;
   for (; first < glimpses_.size() && glimpses_[first].time_s <= log.timesS().back(); ++first) {
     const size_t record = std::max(nearestIndex(log.timesS(), glimpses_[first].time_s), first_record);

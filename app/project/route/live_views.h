@@ -4,7 +4,7 @@
 
 #include "core/common/frame_feed.h"
 #include "core/navigate/repeat/repeater.h"
-#include "core/route/sight.h"
+#include "core/route/view_maker.h"
 
 namespace cairn::route {
 
@@ -12,7 +12,10 @@ namespace cairn::route {
 class LiveViews : public std::enable_shared_from_this<LiveViews> {
  public:
   /// Pairs need a rig. A single camera must give panoramas, or look into a mirror.
-  LiveViews(std::shared_ptr<FrameFeed> feed, std::optional<stereo::Rig> rig);
+  LiveViews(std::shared_ptr<FrameFeed> feed, Cameras stated);
+
+  /// From now on, sees through the cameras that a route was taught with, as far as none were stated.
+  void expect(const Cameras& taught);
 
   /// Gives the drive the views from number `first` on, each at the record of its time but none before
   /// `first_record`. Returns the number to go on from.
@@ -34,11 +37,14 @@ class LiveViews : public std::enable_shared_from_this<LiveViews> {
   [[nodiscard]] Views viewsOf(const LiveFrame& frame);
 
   std::shared_ptr<FrameFeed> feed_;
-  std::optional<stereo::Rig> rig_;
-  std::optional<SkylineMaker> skylines_;
-  std::optional<BeaconFinder> beacons_;
+  const Cameras stated_;
+  /// Belongs to the thread.
+  std::optional<ViewMaker> maker_;
+  Cameras maker_knows_;
 
   mutable std::mutex mutex_;
+  Cameras taught_;
+  Cameras used_;
   /// One for each place; a standing robot only renews the newest.
   std::vector<Glimpse> glimpses_;
   std::optional<Glimpse> newest_;

@@ -6,9 +6,6 @@
 // From files to a model. Everything here throws Error.
 namespace cairn::omni {
 
-/// No camera's frame is this wide, and no panorama of a mirror is narrower.
-inline constexpr double kPanoramaAspect = 2.5;
-
 /// What the user says about the camera.
 struct CameraHint {
   bool gives_panoramas = false;

@@ -3,8 +3,9 @@
 #include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
 #include "core/formats/text/table_reader.h"
-#include "core/route/sight.h"
+#include "core/omni/camera/adaptation.h"
 #include "core/route/steps.h"
+#include "core/route/view_maker.h"
 
 namespace cairn::route {
 namespace {
@@ -95,47 +96,65 @@ Views& viewsAt(Drive& drive, const Shot& shot) {
   return views;
 }
 
-void addPanoramas(Drive& drive, const std::vector<Shot>& shots, omni::CameraHint hint, const Progress& progress) {
+/// What the user says comes before what is known.
+omni::Camera cameraFor(std::span<const omni::ImageFile> files, const omni::CameraHint& hint,
+                       const std::optional<omni::Camera>& known) {
+  if (!known || hint != omni::CameraHint()) return omni::cameraOf(files, hint);
+  const cv::Mat first = orThrow(loadPicture(files.front().path));
+  return orThrow(omni::adaptedTo(*known, {&first, 1}), files.front().name());
+}
+
+void addPanoramas(Drive& drive, const std::vector<Shot>& shots, const omni::CameraHint& hint, const Cameras& known,
+                  const Progress& progress) {
   std::vector<omni::ImageFile> files;
   files.reserve(shots.size());
   for (const Shot& shot : shots) files.push_back({shot.file});
-  const SkylineMaker maker(omni::cameraOf(files, hint));
+  const omni::Camera camera = cameraFor(files, hint, known.omni);
+  const SkylineMaker maker(camera);
   std::vector<Result<Skyline>> skylines(files.size());
   omni::readImages(files, progress, [&](size_t i, const Result<cv::Mat>& image) {
-    skylines[i] = guarded([&] { return orThrow(maker.skylineOf(orThrow(image)), files[i].name()); });
+    skylines[i] = guarded([&] {
+      const cv::Mat picture = orThrow(image);
+      if (picture.size() == camera.image_size) return orThrow(maker.skylineOf(picture), files[i].name());
+      return orThrow(ViewMaker({.omni = camera}).viewsOf(picture), files[i].name()).skyline;
+    });
   });
   for (const Result<Skyline>& skyline : skylines) orThrow(skyline);
   for (size_t i = 0; i < shots.size(); ++i) viewsAt(drive, shots[i]).skyline = *skylines[i];
+  drive.cameras.omni = camera;
 }
 
 void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& rig, const Progress& progress) {
-  BeaconFinder finder(rig);
+  rig.checkUnit();
+  ViewMaker maker({.stereo = rig});
   // A single pair may fail its checks, as before a blank wall.
   std::optional<Error> failure;
   bool found = false;
   for (size_t i = 0; i < shots.size(); ++i) {
-    const auto beacons =
-        finder.beaconsOf({orThrow(loadPicture(shots[i].file)), orThrow(loadPicture(shots[i].right_file))});
-    if (beacons) viewsAt(drive, shots[i]).beacons = *beacons;
-    if (!beacons) failure = Error("{}: {}", shots[i].file.string(), beacons.error().what());
-    found = found || beacons.has_value();
+    const auto views = maker.viewsOf(orThrow(loadPicture(shots[i].file)), orThrow(loadPicture(shots[i].right_file)));
+    if (views) viewsAt(drive, shots[i]).beacons = views->beacons;
+    if (!views) failure = Error("{}: {}", shots[i].file.string(), views.error().what());
+    found = found || views.has_value();
     progress.report(static_cast<double>(i) / static_cast<double>(shots.size()));
   }
   if (!found && failure) throw Error(*failure);
+  drive.cameras.stereo = rig;
 }
 
 void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const DriveFiles& files,
                  const Progress& progress) {
   if (!drive.log.hasPoses()) throw Error("{}: pictures can only be used with a log that has headings", table.string());
   shots = orThrow(guarded([&] { return placedIn(drive.log, shots); }), table.string());
+  Cameras known = orThrow(camerasOfRecording(table.parent_path())).completedBy(files.taught);
   if (shots.front().right_file.empty()) {
     omni::CameraHint hint = omni::CameraHint::besides(table);
     hint.gives_panoramas = files.gives_panoramas;
-    return addPanoramas(drive, shots, hint, progress);
+    return addPanoramas(drive, shots, hint, known, progress);
   }
   const Path beside = table.parent_path() / "calibration.json";
-  if (!files.rig && !isPresent(beside)) throw Error("{}: stereo pairs need the cameras' calibration", table.string());
-  addPairs(drive, shots, files.rig ? *files.rig : orThrow(stereo::loadRig(beside)), progress);
+  if (files.rig || isPresent(beside)) known.stereo = files.rig ? *files.rig : orThrow(stereo::loadRig(beside));
+  if (!known.stereo) throw Error("{}: stereo pairs need the cameras' calibration", table.string());
+  addPairs(drive, shots, *known.stereo, progress);
 }
 
 LoadedDrive driveOfPictures(const DriveFiles& files, const Progress& progress) {

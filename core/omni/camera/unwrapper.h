@@ -10,14 +10,6 @@ namespace cairn::omni {
 /// `column` may be fractional; the middle of the first is 0.
 constexpr double bearingOfColumn(double column, int width) { return kPi - 2 * kPi * (column + 0.5) / width; }
 
-struct Camera {
-  cv::Size image_size;
-  /// None if its images are panoramas already.
-  std::optional<Mirror> mirror;
-
-  bool operator==(const Camera&) const = default;
-};
-
 /// The elevations of a panorama's upper and lower edges.
 struct Band {
   double top_rad = 0;

@@ -7,6 +7,8 @@
 #include <new>
 #include <vector>
 
+#include "core/common/spot.h"
+
 namespace cairn::stereo {
 
 /// The most floats that one vector instruction handles here. Rows are padded to a multiple of it.
@@ -81,14 +83,6 @@ class Grid {
 };
 
 using Plane = Grid<float>;
-
-/// A place in a picture or a map. The centre of the top left pixel or cell is (0, 0).
-struct Spot {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const Spot&) const = default;
-};
 
 inline double distance(Spot a, Spot b) { return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)); }
 

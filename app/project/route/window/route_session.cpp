@@ -89,8 +89,8 @@ void RouteSession::updateSource() {
   DriveFiles files;
   if (rig != nullptr && *rig) files.rig = **rig;
   if (const Item* file = workspace_.project().find(run->id)) files.log = file->file();
-  source_ =
-      std::make_shared<DriveSource>(files, run->frames ? std::make_shared<LiveViews>(run->frames, files.rig) : nullptr);
+  source_ = std::make_shared<DriveSource>(
+      files, run->frames ? std::make_shared<LiveViews>(run->frames, Cameras{.stereo = files.rig}) : nullptr);
 }
 
 void RouteSession::update() {
@@ -103,6 +103,7 @@ void RouteSession::update() {
     lane_.cancel();
     if (basis.atlas != basis_.atlas || basis.source != basis_.source) journey_.reset();
     basis_ = basis;
+    if (basis.atlas && source_ && source_->live()) source_->live()->expect(basis.atlas->route().cameras);
     following_ = std::make_shared<Following>();
     failure_.clear();
     notes_.clear();

@@ -33,7 +33,7 @@ struct FilmedRover {
   [[nodiscard]] Pose odometry() const { return log().pose(log().size() - 1); }
 
   std::shared_ptr<FrameFeed> feed = std::make_shared<FrameFeed>();
-  std::shared_ptr<LiveViews> views = std::make_shared<LiveViews>(feed, Rover::stereoRig());
+  std::shared_ptr<LiveViews> views = std::make_shared<LiveViews>(feed, Cameras{.stereo = Rover::stereoRig()});
   Repeater::Eyes watcher = views->eyes();
   std::optional<LiveFrame> taken;
   Rover rover;

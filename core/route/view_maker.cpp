@@ -1,0 +1,41 @@
+#include "core/route/view_maker.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/omni/camera/adaptation.h"
+
+namespace cairn::route {
+
+Result<Views> ViewMaker::viewsOf(const cv::Mat& picture, const cv::Mat& right) {
+  return guarded([&] {
+    return right.empty() ? Views{skylineOf(picture)} : Views{.beacons = beaconsOf({picture, right})};
+  });
+}
+
+Skyline ViewMaker::skylineOf(const cv::Mat& picture) {
+  if (!used_.omni || used_.omni->image_size != picture.size()) {
+    omni::Camera unknown;
+    if (picture.size().aspectRatio() < omni::kPanoramaAspect) unknown.mirror.emplace();
+    const omni::Camera camera = orThrow(omni::adaptedTo(known_.omni.value_or(unknown), {&picture, 1}));
+    skylines_.emplace(camera);
+    used_.omni = camera;
+    if (!known_.omni || known_.omni->image_size.empty()) known_.omni = camera;
+  }
+  return orThrow(skylines_.value().skylineOf(picture));
+}
+
+std::vector<Beacon> ViewMaker::beaconsOf(stereo::PicturePair pictures) {
+  if (!known_.stereo) throw Error("stereo pairs need the cameras' calibration");
+  const stereo::Rig& rig = *known_.stereo;
+  if (!beacons_) beacons_.emplace(rig);
+  used_.stereo = rig;
+  const cv::Size size = pictures.left.size();
+  const cv::Size calibrated = rig.raw ? rig.raw->size : rig.size;
+  if (size != rig.size && size != calibrated && !calibrated.empty() && omni::haveSameShape(size, calibrated)) {
+    const int filter = size.width > calibrated.width ? cv::INTER_AREA : cv::INTER_CUBIC;
+    for (cv::Mat* eye : {&pictures.left, &pictures.right}) cv::resize(cv::Mat(*eye), *eye, calibrated, 0, 0, filter);
+  }
+  return orThrow(beacons_->beaconsOf(pictures));
+}
+
+}  // namespace cairn::route
