@@ -1,5 +1,6 @@
 #include "core/common/log_survey.h"
 
+#include "core/common/heading_check.h"
 #include "core/common/text.h"
 
 namespace cairn {
@@ -71,7 +72,12 @@ LogSurvey survey(const RangeLog& log) {
   for (size_t i = 1; i < log.size(); ++i) {
     if (log.motions()[i] == Motion::kReversing) found.reversing_m += log.travelM()[i] - log.travelM()[i - 1];
   }
-  if (2 * found.reversing_m > log.lengthM()) {
+  if (const HeadingVerdict headings = checkHeadings(log); headings.clockwise_from_rad) {
+    found.suspicions.emplace_back("the heading turns against the travel: it runs clockwise");
+  } else if (headings.unrelated) {
+    found.suspicions.emplace_back(
+        "the heading does not follow the travel. Unless the robot can drive sideways, is its unit right?");
+  } else if (2 * found.reversing_m > log.lengthM()) {
     found.suspicions.emplace_back("the robot mostly reverses, where no landmarks are picked; is the heading right?");
   }
   if (const auto moves = checkMoves(log); !moves) found.suspicions.emplace_back(moves.error().what());

@@ -6,12 +6,13 @@
 #include "core/formats/bag/decoding.h"
 #include "core/formats/ros/camera_topics.h"
 #include "core/formats/ros/images.h"
-#include "core/formats/ros/whereabouts.h"
+#include "core/formats/ros/clock_watch.h"
 
 namespace cairn::bag {
 
 struct Shot {
   double time_s = 0;
+  double odometry_time_s = 0;
   Place place;
   /// Both by the latest messages when the picture arrived.
   std::optional<Pose> pose;
@@ -22,6 +23,8 @@ struct Eye {
   ros::CameraTopics topics;
   BagImages::Camera camera;
   std::vector<Shot> shots;
+  /// Pictures take their time to be packed and sent.
+  ros::ClockWatch clock{1.5};
 };
 
 }  // namespace cairn::bag
@@ -62,9 +65,9 @@ void takeForEye(bag::Eye& eye, const bag::Entry& entry, const ros::Whereabouts& 
   const bag::Channel& channel = *entry.channel;
   if (channel.topic == eye.topics.pictures) {
     if (eye.shots.size() == kMostBagPictures) throw Error("more than the limit of {} pictures", kMostBagPictures);
-    const double stamp_s = bag::decodeHeader(channel.encoding, entry.bytes).stamp_s;
-    eye.shots.push_back(
-        {stamp_s > 0 ? stamp_s : entry.arrival_s, entry.place, whereabouts.latestPose(), whereabouts.odometryOnMap()});
+    const auto timing = ros::Timing::of(bag::decodeHeader(channel.encoding, entry.bytes), entry.arrival_s);
+    eye.shots.push_back({timing.stamp_s, eye.clock.onOdometryClock(timing, whereabouts), entry.place,
+                         whereabouts.latestPose(), whereabouts.odometryOnMap()});
   } else if (channel.topic == eye.topics.info && !eye.camera.info) {
     const ros::CameraInfo info = bag::decodeCameraInfo(channel.encoding, entry.bytes);
     if (info.k[0] > 0) eye.camera.info = info;
@@ -78,19 +81,23 @@ struct BagImages::Contents {
 
   void gather(Eyes count, const std::vector<std::string>& named, const Progress& progress) {
     const std::vector<ros::Topic> offered = bag.topics();
-    const ros::RunTopics motion = orThrow(ros::chooseMotionTopics(offered, named));
+    const auto cameras = orThrow(ros::chooseCameras(offered, named, static_cast<size_t>(count)));
+    std::vector<std::string> anchored = named;
+    anchored.insert(anchored.begin(), cameras.front().pictures.name);
+    ros::RunTopics motion = orThrow(ros::chooseMotionTopics(offered, anchored));
+    motion.spare_poses = ros::chooseSparePoses(offered, motion);
     std::vector<ros::Topic> topics = motion.all();
     eyes.clear();
-    for (const auto& chosen : orThrow(ros::chooseCameras(offered, named, static_cast<size_t>(count)))) {
+    for (const auto& chosen : cameras) {
       eyes.push_back({chosen, {chosen.pictures.name, chosen.isRectified()}});
       topics.push_back(chosen.pictures);
       if (chosen.info) topics.push_back(*chosen.info);
     }
-    ros::Whereabouts whereabouts(motion.odometry.empty());
+    ros::Whereabouts whereabouts(motion);
     const bag::Visit take = [&](const bag::Entry& entry) {
       const bag::Channel& channel = *entry.channel;
-      if (channel.kind == ros::Kind::kOdometry || channel.kind == ros::Kind::kTransforms) {
-        return whereabouts.take(bag::decodeMessage(channel.kind, channel.encoding, entry.bytes));
+      if (channel.kind == ros::Kind::kTransforms || channel.topic.holdsPoses()) {
+        return whereabouts.take(bag::decodeMessage(channel.kind, channel.encoding, entry.bytes), entry.arrival_s);
       }
       for (bag::Eye& eye : eyes) takeForEye(eye, entry, whereabouts);
     };
@@ -98,6 +105,7 @@ struct BagImages::Contents {
     notes = bag.notes();
     for (const bag::Eye& eye : eyes) {
       if (eye.shots.empty()) throw Error("there are no pictures on {}", eye.camera.topic);
+      if (const auto note = eye.clock.note(eye.camera.topic)) notes.push_back(*note);
     }
     if (count == Eyes::kTwo) pair();
     place(whereabouts);
@@ -121,7 +129,8 @@ struct BagImages::Contents {
     frames.clear();
     for (const bag::Shot& shot : shots) {
       odometry_on_map = shot.odometry_on_map.value_or(odometry_on_map);
-      const auto pose = whereabouts.poseAt(shot.time_s, shot.pose);
+      auto pose = whereabouts.track().at(shot.odometry_time_s);
+      if (!pose) pose = shot.pose ? shot.pose : whereabouts.firstPose();
       frames.push_back({shot.time_s, pose ? std::optional(odometry_on_map.toOuter(*pose)) : std::nullopt});
     }
   }

@@ -10,7 +10,7 @@ namespace cairn::bag {
 namespace {
 
 // Nobody waits for a bag's records, so late transforms are waited for, and so is the pose that follows a reading.
-constexpr ros::Patience kBagPatience{.for_start_s = 120, .for_pose_s = 0.5};
+constexpr ros::Patience kBagPatience{.for_start_s = 120, .for_pose_s = 10, .rounds = 25, .records_for_unit = 5000};
 constexpr double kBetweenMapPosesM = 0.5;
 
 ros::RunTopics chooseRun(const std::vector<ros::Topic>& offered, const LogOptions& options) {
@@ -19,27 +19,49 @@ ros::RunTopics chooseRun(const std::vector<ros::Topic>& offered, const LogOption
   if (options.replacesOdometry() && options.topics.empty()) {
     std::erase_if(usable, [](const ros::Topic& topic) { return topic.kind() == ros::Kind::kOdometry; });
   }
-  const auto run = ros::chooseTopics(usable, splitAt(options.topics, ", "));
+  auto run = ros::chooseTopics(usable, splitAt(options.topics, ", "));
   if (!run) throw Error("{} (--topics)", run.error().what());
   if (offered.empty()) throw Error("the bag holds no messages");
   if (run->ranges.empty())
     throw Error("no topic holds a laser's or sonar's ranges; there are {}", ros::listed(offered));
+  if (!options.replacesOdometry()) run->spare_poses = ros::chooseSparePoses(offered, *run);
   return *run;
 }
 
-void noteOtherRanges(const std::vector<ros::Topic>& offered, const ros::RunTopics& run, LoadedLog& loaded) {
-  std::vector<ros::Topic> others;
-  std::ranges::copy_if(offered, std::back_inserter(others), [&](const ros::Topic& topic) {
+ros::Corrections correctionsOf(const LogOptions& options) {
+  ros::Corrections corrections;
+  if (options.unit != LogOptions::Unit::kAuto) corrections.unit = options.rangeScale();
+  if (const auto mount = options.laserMount()) {
+    const ros::Transform roll{{}, mount->upside_down ? ros::Quaternion{1, 0, 0, 0} : ros::Quaternion()};
+    corrections.laser_mount = ros::Transform::of(mount->pose).toOuter(roll);
+  }
+  return corrections;
+}
+
+template <class Predicate>
+std::vector<ros::Topic> topicsThat(std::vector<ros::Topic> topics, const Predicate& holds) {
+  std::erase_if(topics, [&](const ros::Topic& topic) { return !holds(topic); });
+  return topics;
+}
+
+void noteOtherTopics(const std::vector<ros::Topic>& offered, const ros::RunTopics& run, bool has_poses,
+                     std::vector<std::string>& notes) {
+  const auto ranges = topicsThat(offered, [&](const ros::Topic& topic) {
     return topic.holdsRanges() && std::ranges::count(run.ranges, topic) == 0;
   });
-  if (others.empty()) return;
-  loaded.notes.push_back(
-      fmt::format("{} is read; the bag also has {} (--topics)", ros::listed(run.ranges), ros::listed(others)));
+  if (!ranges.empty()) {
+    notes.push_back(
+        fmt::format("{} is read; the bag also has {} (--topics)", ros::listed(run.ranges), ros::listed(ranges)));
+  }
+  const auto poses = topicsThat(offered, [](const ros::Topic& topic) { return topic.holdsPoses(); });
+  if (!has_poses && !poses.empty()) {
+    notes.push_back(fmt::format("none of {} is plainly this robot's pose (--topics)", ros::listed(poses)));
+  }
 }
 
 LoadedLog assemble(Bag& bag, const LogOptions& options, const Progress& progress) {
   const ros::RunTopics run = chooseRun(bag.topics(), options);
-  LoadedLog loaded;
+  std::vector<MapPose> map_poses;
   std::optional<LogBuilder> builder;
   double share_read = 0;
   double next_map_pose_m = 0;
@@ -47,16 +69,17 @@ LoadedLog assemble(Bag& bag, const LogOptions& options, const Progress& progress
   ros::RunAssembler assembler(
       run, layout,
       [&](const Rig& rig, const ros::Record& record) {
-        if (!builder) builder.emplace(rig, options);
-        orThrow(builder->append(record.ranges_m, {.pose = record.pose, .time_s = record.time_s}, share_read));
+        if (!builder) builder.emplace(rig, OdometryKind::kPoses, options);
+        const std::optional<Pose> pose = record.pose_is_stale ? std::nullopt : record.pose;
+        builder->append(record.ranges_m, {pose, record.time_s}, share_read);
         const RangeLog& log = builder->log();
-        if (!record.pose || log.travelM().back() < next_map_pose_m) return;
+        if (!pose || log.travelM().back() < next_map_pose_m) return;
         if (const auto odometry = assembler.odometryOnMap()) {
-          loaded.map_poses.push_back({log.size() - 1, odometry->toOuter(*record.pose)});
+          map_poses.push_back({log.size() - 1, odometry->toOuter(*pose)});
           next_map_pose_m = log.travelM().back() + kBetweenMapPosesM;
         }
       },
-      kBagPatience);
+      kBagPatience, correctionsOf(options));
   const Visit take = [&](const Entry& entry) {
     const Channel& channel = *entry.channel;
     assembler.take(channel.topic.name, decodeMessage(channel.kind, channel.encoding, entry.bytes), entry.arrival_s);
@@ -67,9 +90,13 @@ LoadedLog assemble(Bag& bag, const LogOptions& options, const Progress& progress
            }));
   assembler.finish();
   if (!builder) throw Error("there are no readings on {}", ros::listed(run.ranges));
-  loaded.log = builder->log();
-  loaded.notes = assembler.notes();
-  if (options.topics.empty()) noteOtherRanges(bag.topics(), run, loaded);
+  std::vector<std::string> notes = assembler.notes();
+  if (options.topics.empty()) {
+    noteOtherTopics(bag.topics(), run, options.replacesOdometry() || assembler.latestPose(), notes);
+  }
+  LoadedLog loaded = builder->finish(progress);
+  loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
+  loaded.map_poses = std::move(map_poses);
   return loaded;
 }
 

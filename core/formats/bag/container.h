@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <limits>
 #include <map>
@@ -79,7 +80,7 @@ class Container {
   Wish wish_;
 };
 
-inline constexpr std::string_view kRos1Magic = "#ROSBAG V";
+inline constexpr std::array<std::string_view, 3> kRos1Magics = {"#ROSBAG V", "#ROSRECORD V", "#ROSLOG V"};
 inline constexpr std::string_view kMcapMagic = "\x89MCAP0\r\n";
 inline constexpr std::string_view kSqliteMagic = "SQLite format 3";
 

@@ -88,14 +88,32 @@ ros::Range decodeRange(Decoder& in) {
   return {std::move(header), in.number<float>(), in.number<float>(), in.number<float>(), in.number<float>()};
 }
 
-ros::LaserScan decodeScan(Decoder& in) {
+ros::LaserScan decodeScanHead(Decoder& in) {
   ros::LaserScan scan{in.header(), in.number<float>()};
   in.skip<float>(1);  // The last angle.
   scan.step_rad = in.number<float>();
   in.skip<float>(2);  // The times of a beam and of a scan.
   scan.min_m = in.number<float>();
   scan.max_m = in.number<float>();
+  return scan;
+}
+
+ros::LaserScan decodeScan(Decoder& in) {
+  ros::LaserScan scan = decodeScanHead(in);
   scan.ranges_m = in.numbers<float>();
+  return scan;
+}
+
+ros::LaserScan decodeMultiEchoScan(Decoder& in) {
+  ros::LaserScan scan = decodeScanHead(in);
+  scan.ranges_m.assign(in.count(), std::nanf(""));
+  for (float& nearest_m : scan.ranges_m) {
+    for (uint32_t left = in.count(); left > 0; --left) {
+      // Echoes nearer than the least range come from the laser's own window.
+      const auto echo_m = in.number<float>();
+      if (echo_m > 0 && !(echo_m < scan.min_m)) nearest_m = std::fmin(nearest_m, echo_m);
+    }
+  }
   return scan;
 }
 
@@ -167,12 +185,18 @@ ros::Message decodeMessage(ros::Kind kind, Encoding encoding, std::string_view b
       return decodeRange(in);
     case ros::Kind::kLaserScan:
       return decodeScan(in);
+    case ros::Kind::kMultiEchoScan:
+      return decodeMultiEchoScan(in);
     case ros::Kind::kPointCloud:
       return decodeCloud(in);
     case ros::Kind::kPointCloud2:
       return decodeCloud2(in);
     case ros::Kind::kOdometry:
       return decodeOdometry(in);
+    case ros::Kind::kPose:
+      return ros::Odometry{in.header(), "", in.transform()};
+    case ros::Kind::kTransformPose:
+      return ros::Odometry{in.header(), in.text(), in.transform()};
     case ros::Kind::kTransforms:
       return decodeTransforms(in);
     case ros::Kind::kImage:

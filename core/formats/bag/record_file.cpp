@@ -20,17 +20,28 @@ uint32_t crcOf(std::string_view bytes) {
 void RecordFile::walk(const Visit& visit, const Progress& progress) {
   visit_ = &visit;
   unpacked_total_ = damaged_chunks_ = strays_ = 0;
-  uint64_t at = first_record_;
-  try {
-    for (uint64_t next_report = 0; at < file_.size(); at = readRecord(file_, at)) {
-      if (at < next_report) continue;
-      progress.report(static_cast<double>(at) / static_cast<double>(file_.size()));
-      next_report = at + kBytesBetweenReports;
+  for (uint64_t at = first_record_, next_report = 0;;) {
+    try {
+      for (; at < file_.size(); at = readRecord(file_, at)) {
+        if (at < next_report) continue;
+        progress.report(static_cast<double>(at) / static_cast<double>(file_.size()));
+        next_report = at + kBytesBetweenReports;
+      }
+      if (!closed_) notes_.emplace_back("the bag was never closed or its index is odd; all that it holds is loaded");
+      break;
+    } catch (const Damage& damage) {
+      const auto next = nextChunk(at);
+      if (!next) {
+        notes_.push_back(fmt::format("the bag is {} at byte {} of {} ({}); what comes before is loaded",
+                                     closed_ ? "damaged" : "cut short", at, file_.size(), damage.what()));
+        break;
+      }
+      if (++damaged_chunks_ == 1) {
+        notes_.push_back(fmt::format("the bag is damaged at byte {} ({}); the {} bytes up to its next chunk are left out",
+                                     at, damage.what(), *next - at));
+      }
+      at = *next;
     }
-    if (!closed_) notes_.emplace_back("the bag was never closed or its index is odd; all that it holds is loaded");
-  } catch (const Damage& damage) {
-    notes_.push_back(fmt::format("the bag is {} at byte {} of {} ({}); what comes before is loaded",
-                                 closed_ ? "damaged" : "cut short", at, file_.size(), damage.what()));
   }
   if (damaged_chunks_ > 1) notes_.push_back(fmt::format("{} chunks are damaged in all", damaged_chunks_));
   if (strays_ > 0) notes_.push_back(fmt::format("{} messages belong to no topic, and are left out", strays_));

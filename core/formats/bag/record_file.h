@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/formats/bag/container.h"
 #include "core/formats/bag/window.h"
 
@@ -26,6 +28,8 @@ class RecordFile : public Container {
 
   /// Returns where the next record begins, or kLastRecord.
   virtual uint64_t readRecord(Window& window, uint64_t at) = 0;
+  /// Where the first chunk after a damaged record begins, if one can be found.
+  virtual std::optional<uint64_t> nextChunk(uint64_t /*from*/) { return std::nullopt; }
   void readMessage(Window& window, int64_t channel, int64_t arrival_ns, uint64_t at, uint64_t bytes);
   /// Returns where it ends.
   uint64_t readPackedChunk(const Window& around, const Chunk& chunk);

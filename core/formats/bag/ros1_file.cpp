@@ -6,9 +6,10 @@ namespace cairn::bag {
 namespace {
 
 constexpr std::string_view kRos1FirstLine = "#ROSBAG V2.0\n";
+constexpr uint64_t kIndexEntryBytes = 12;
 constexpr uint32_t kLongestHeaderBytes = 1U << 20;
 
-enum class Ros1Op : uint8_t { kMessage = 2, kChunk = 5, kConnection = 7 };
+enum class Ros1Op : uint8_t { kMessage = 2, kIndex = 4, kChunk = 5, kConnection = 7 };
 
 /// A run of `name=value`, each with its length before it.
 class Fields {
@@ -57,10 +58,10 @@ struct Ros1Record {
 class Ros1File final : public RecordFile {
  public:
   explicit Ros1File(const Path& path) : RecordFile(path, kRos1FirstLine.size()) {
-    const std::string_view first_line = file_.view(0, kRos1FirstLine.size());
-    if (first_line != kRos1FirstLine) {
+    const std::string_view start = file_.view(0, std::min<uint64_t>(file_.size(), kRos1FirstLine.size() + 3));
+    if (!start.starts_with(kRos1FirstLine)) {
       throw Error("a ROS bag of version {}; only 2.0 is read, which 'rosbag fix' converts to",
-                  excerpt(first_line.substr(kRos1Magic.size(), 3)));
+                  excerpt(start.substr(start.find(" V") + 2, 3)));
     }
     if (!Ros1Record::at(file_, kRos1FirstLine.size()).header.find("encryptor").value_or("").empty()) {
       throw Error("the bag is encrypted; run 'rosbag decrypt' on it first");
@@ -83,6 +84,7 @@ class Ros1File final : public RecordFile {
     const Ros1Record record = Ros1Record::at(window, at);
     const auto op = record.header.number<Ros1Op>("op");
     if (op == Ros1Op::kChunk) return readChunk(window, record);
+    if (op == Ros1Op::kIndex) return endOfIndex(window, record);
     const uint64_t end = window.after(record.data_at, record.data_bytes);
     if (op == Ros1Op::kMessage) {
       Bytes time(record.header.text("time"));
@@ -95,6 +97,39 @@ class Ros1File final : public RecordFile {
       declare(id, topic, Fields(window.view(record.data_at, record.data_bytes)).text("type"), "ros1");
     }
     return end;
+  }
+
+  static bool beginsRecord(Window& window, uint64_t at) {
+    return at == window.size() ||
+           guarded([&] { return Ros1Record::at(window, at).header.find("op").has_value(); }).value_or(false);
+  }
+
+  // An index record states its length twice, and writers have got either wrong.
+  static uint64_t endOfIndex(Window& window, const Ros1Record& record) {
+    const uint64_t counted_end = record.data_at + kIndexEntryBytes * record.header.number<uint32_t>("count");
+    const bool disagree = counted_end != record.data_at + record.data_bytes;
+    return disagree && beginsRecord(window, counted_end) ? counted_end : window.after(record.data_at, record.data_bytes);
+  }
+
+  // The fields of a header may come in any order, so its start is sought a little before its `op`.
+  std::optional<uint64_t> nextChunk(uint64_t from) override {
+    constexpr std::string_view kChunkOp("\4\0\0\0op=\5", 8);
+    constexpr uint64_t kStretchBytes = 1U << 16;
+    constexpr uint64_t kLongestChunkHeader = 64;
+    for (uint64_t at = from + 1; at < file_.size();) {
+      const size_t found = file_.view(at, std::min(kStretchBytes, file_.size() - at)).find(kChunkOp);
+      at += found == std::string_view::npos ? kStretchBytes - kChunkOp.size() : found + 1;
+      if (found == std::string_view::npos) continue;
+      for (uint64_t start = at - 1; start > from && start + kLongestChunkHeader > at; --start) {
+        const auto is_chunk = guarded([&] {
+          if (Bytes(file_.view(start, 4)).number<uint32_t>() > kLongestChunkHeader) return false;
+          const Fields header = Ros1Record::at(file_, start).header;
+          return header.number<Ros1Op>("op") == Ros1Op::kChunk && header.find("compression") && header.find("size");
+        });
+        if (is_chunk.value_or(false)) return start;
+      }
+    }
+    return std::nullopt;
   }
 
   uint64_t readChunk(const Window& window, const Ros1Record& record) {

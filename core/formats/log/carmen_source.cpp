@@ -33,15 +33,6 @@ Stream firstStreamIn(std::span<const std::string_view> lines) {
   return Stream::kFlaser;
 }
 
-Rig laserRig(size_t beams, const Pose& mount, double first_rad, double step_rad, double reach_m) {
-  Rig rig{.name = "Laser", .reach_m = reach_m > 0 ? std::min(reach_m, kSickReachM) : kSickReachM};
-  for (size_t beam = 0; beam < beams; ++beam) {
-    const double bearing_rad = wrapped(mount.heading_rad + first_rad + static_cast<double>(beam) * step_rad);
-    rig.sensors.push_back({nameForBearing(bearing_rad), {mount.position, bearing_rad}});
-  }
-  return rig;
-}
-
 }  // namespace
 
 /// The words of the current line.
@@ -109,6 +100,7 @@ bool CarmenSource::recognises(std::span<const std::string_view> first_lines) {
 CarmenSource::CarmenSource(LineReader& lines, const LogOptions& options)
     : FileSource(lines, options),
       stream_(options.stream == Stream::kAuto ? firstStreamIn(lines.preview()) : options.stream),
+      scale_(options.rangeScale()),
       keyword_(kRangeKeywords.at(static_cast<size_t>(stream_) - 1)) {
   // A reading that comes before any odometry was taken where the odometry begins.
   for (const std::string_view line : lines.preview()) {
@@ -124,7 +116,7 @@ CarmenSource::CarmenSource(LineReader& lines, const LogOptions& options)
   }
 }
 
-bool CarmenSource::readRecord() {
+bool CarmenSource::readOn() {
   while (lines_.next()) {
     Words words(lines_);
     const std::string_view keyword = words.word();
@@ -166,7 +158,7 @@ void CarmenSource::readRanges(Words& words) {
     lines_.fail(fmt::format("has {} readings, where earlier {} lines have {}", count, keyword_, ranges_m_.size()));
   }
   ranges_m_.resize(count);
-  for (float& range_m : ranges_m_) range_m = static_cast<float>(words.reading());
+  for (float& range_m : ranges_m_) range_m = static_cast<float>(scale_.of(words.reading()));
 }
 
 // Writers differ in what stands before the closing words, but each is steady. That exposes a lost or added word.
@@ -192,6 +184,16 @@ Pose CarmenSource::laserMount(bool rear) const {
   return {{rear ? -std::abs(offset_m) : offset_m, parameter(name + "side_offset").value_or(0)}, wrapped(turn_rad)};
 }
 
+void CarmenSource::beginLaser(const Pose& mount, double first_rad, double step_rad, double reach_m) {
+  logged_mount_ = mount;
+  Rig rig{.name = "Laser", .reach_m = reach_m > 0 ? std::min(reach_m, kSickReachM) : kSickReachM};
+  for (size_t beam = 0; beam < ranges_m_.size(); ++beam) {
+    const double bearing_rad = wrapped(first_rad + static_cast<double>(beam) * step_rad);
+    rig.sensors.push_back({nameForBearing(bearing_rad), {{}, bearing_rad}});
+  }
+  begin(options_.laser_mount.empty() ? LaserMount{mount}.carrying(rig) : rig, OdometryKind::kPoses);
+}
+
 Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
   readRanges(words);
   const std::string end = rear ? "rear" : "front";
@@ -202,7 +204,7 @@ Stamp CarmenSource::readOldLaser(Words& words, bool rear) {
     const double view_rad = view > 2 * kPi + 0.01 ? radians(view) : view;
     const size_t beams = ranges_m_.size();
     const double step_rad = view_rad / static_cast<double>(std::max<size_t>(beams - beams % 2, 1));
-    begin(laserRig(beams, mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0)));
+    beginLaser(mount, -view_rad / 2, step_rad, parameter("robot_" + end + "_laser_max").value_or(0));
   }
   const Pose laser = words.pose();
   return {.pose = chosenPose(laser, words.pose(), mount)};
@@ -219,17 +221,16 @@ Stamp CarmenSource::readLaser(Words& words, bool with_poses) {
   words.skip(words.count(0));
   const Pose laser = with_poses ? words.pose() : laserMount(stream_ == Stream::kRawLaser2);
   const Pose robot = with_poses ? words.pose() : Pose();
-  if (empty()) begin(laserRig(ranges_m_.size(), robot.toInner(laser), first_rad, step_rad, reach_m));
+  if (empty()) beginLaser(robot.toInner(laser), first_rad, step_rad, scale_.of(reach_m));
   if (!with_poses) return {.pose = odometry_};
-  const Pose& first_beam = log().rig().sensors.front().mount;
-  return {.pose = chosenPose(laser, robot, {first_beam.position, first_beam.heading_rad - first_rad})};
+  return {.pose = chosenPose(laser, robot, logged_mount_)};
 }
 
 Stamp CarmenSource::readSonar(Words& words) {
   Rig rig{.name = "Sonar ring", .beam_rad = words.number()};
   readRanges(words);
   for (size_t i = 0; i < ranges_m_.size(); ++i) rig.sensors.push_back({fmt::format("sonar_{}", i), words.pose()});
-  if (empty()) begin(rig);
+  if (empty()) begin(rig, OdometryKind::kPoses);
   return {.pose = odometry_};
 }
 

@@ -12,12 +12,13 @@ class CarmenSource final : public FileSource {
   static bool recognises(std::span<const std::string_view> first_lines);
 
   CarmenSource(LineReader& lines, const LogOptions& options);
-  bool readRecord() override;
+  bool readOn() override;
 
  private:
   class Words;
 
   void readParameter(Words& words);
+  void beginLaser(const Pose& mount, double first_rad, double step_rad, double reach_m);
   Stamp readOldLaser(Words& words, bool rear);
   Stamp readLaser(Words& words, bool with_poses);
   Stamp readSonar(Words& words);
@@ -28,8 +29,10 @@ class CarmenSource final : public FileSource {
   [[nodiscard]] Pose chosenPose(const Pose& laser, const Pose& odometry, const Pose& laser_mount) const;
 
   LogOptions::Stream stream_;
+  Scale scale_;
   std::string keyword_;
   std::map<std::string, double> parameters_;
+  Pose logged_mount_;
   std::optional<Pose> odometry_;
   std::optional<Pose> true_pose_;
   size_t closing_words_ = 0;

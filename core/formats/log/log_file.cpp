@@ -3,10 +3,11 @@
 #include <map>
 
 #include "core/common/text.h"
+#include "core/common/write_guard.h"
 #include "core/formats/bag/bag.h"
+#include "core/formats/bag/bag_files.h"
 #include "core/formats/bag/bag_log.h"
 #include "core/formats/log/carmen_source.h"
-#include "core/formats/log/no_echo.h"
 #include "core/formats/log/table_source.h"
 #include "core/formats/text/other_file.h"
 
@@ -25,7 +26,7 @@ std::unique_ptr<FileSource> sourceFor(LineReader& lines, const LogOptions& optio
     throw Error("{}: this is no range log, but {}", lines.path().string(), *kind);
   }
   if (CarmenSource::recognises(first_lines)) return std::make_unique<CarmenSource>(lines, options);
-  return std::make_unique<TableSource>(lines, options);
+  return openTable(lines, options);
 }
 
 Rig namedByBearing(Rig rig) {
@@ -41,23 +42,21 @@ LoadedLog readText(const Path& path, const LogOptions& options, const Progress& 
   LineReader lines(path);
   const auto source = sourceFor(lines, options);
   std::optional<size_t> cut_at_line;
+  size_t count = 0;
   try {
-    for (size_t count = 1; source->readRecord(); ++count) {
-      if (count % kRecordsBetweenReports == 0) progress.report(lines.shareRead());
+    while (source->readOn()) {
+      if (++count % kRecordsBetweenReports == 0) progress.report(lines.shareRead());
     }
     if (lines.isCutShort()) cut_at_line = lines.number() + 1;
   } catch (const DamagedLine&) {
-    if (!lines.isUnfinished() || source->empty()) throw;
+    if (!lines.isUnfinished() || count == 0) throw;
     cut_at_line = lines.number();
   }
-  source->finish();
-  if (source->empty()) throw Error("{}: there is a header, but no records follow", path.string());
-  LoadedLog loaded{source->log(), source->notes()};
+  LoadedLog loaded = source->finish(progress);
   if (cut_at_line) {
     loaded.notes.push_back(fmt::format("the file is cut short in line {}; the {} records before it are loaded",
                                        *cut_at_line, loaded.log.size()));
   }
-  dropUndeclaredNoEcho(loaded);
   return loaded;
 }
 
@@ -101,6 +100,11 @@ Result<LoadedLog> loadLog(const Path& path, const LogOptions& options, const Pro
 
 Path logFileIn(const Path& path) { return isPresent(path / "ranges.csv") ? path / "ranges.csv" : path; }
 
+std::string nameOfLog(const Path& path) {
+  const Path meant = absolutePath(bag::bagMeantBy(path));
+  return (meant.filename() == "ranges.csv" ? meant.parent_path() : meant).filename().string();
+}
+
 Table toTable(const RangeLog& log) {
   const bool timed = !log.timesS().empty();
   std::vector<std::string> columns = {"distance_m"};
@@ -119,8 +123,10 @@ Table toTable(const RangeLog& log) {
 }
 
 Result<void> saveLog(const RangeLog& log, const Path& path) {
-  return writeFile(path, toCsv(toTable(log))).and_then([&] {
-    return saveLayout(namedByBearing(log.rig()), rigFileFor(path));
+  return guarded([&] {
+    for (const Path& file : {path, rigFileFor(path)}) orThrow(WriteGuard::admit(file));
+    orThrow(writeFile(path, toCsv(toTable(log))));
+    orThrow(saveLayout(namedByBearing(log.rig()), rigFileFor(path)));
   });
 }
 

@@ -28,6 +28,9 @@ struct LoadedLog {
 /// The table in a recording's folder; any other path as it is.
 Path logFileIn(const Path& path);
 
+/// What to call a log: its file, or the folder of a ROS 2 bag or a recording.
+std::string nameOfLog(const Path& path);
+
 /// The plain table that loadLog() reads, with each sensor's bearing in its name.
 Table toTable(const RangeLog& log);
 

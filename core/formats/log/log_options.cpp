@@ -16,6 +16,34 @@ Path besideOrAsGiven(const Path& neighbour, const Path& name) {
 
 }  // namespace
 
+Rig LaserMount::carrying(Rig rig) const {
+  for (Sensor& sensor : rig.sensors) {
+    const bool named_for_bearing = sensor.name == nameForBearing(sensor.mount.heading_rad);
+    const Pose& own = sensor.mount;
+    sensor.mount = pose.toOuter(upside_down ? Pose{{own.position.x_m, -own.position.y_m}, -own.heading_rad} : own);
+    if (named_for_bearing) sensor.name = nameForBearing(sensor.mount.heading_rad);
+  }
+  return rig;
+}
+
+std::optional<LaserMount> LogOptions::laserMount() const {
+  constexpr double kFarthestMountM = 10;
+  std::vector<std::string> words = splitAt(lowered(laser_mount), ",");
+  if (words.empty()) return std::nullopt;
+  const bool upside_down = words.back() == "upside-down" || words.back() == "clockwise";
+  if (upside_down) words.pop_back();
+  if (words.empty()) return LaserMount{{}, true};
+  std::vector<double> numbers;
+  for (const std::string& word : words) numbers.push_back(toNumber(word).value_or(std::nan("")));
+  if (numbers.size() != 3 || std::isnan(numbers[2]) || !(length({numbers[0], numbers[1]}) <= kFarthestMountM)) {
+    throw Error(
+        "the laser's mounting {} must be its x and y in metres, within {} m, and its bearing in degrees, as "
+        "in 0.2,0,180 or 0.2,0,0,upside-down",
+        excerpt(laser_mount), kFarthestMountM);
+  }
+  return LaserMount{{{numbers[0], numbers[1]}, wrapped(radians(numbers[2]))}, upside_down};
+}
+
 Scale LogOptions::rangeScale() const {
   return scaleOf(toText(schema().valuesOf(*this).at("unit")), Quantity::kLength).value_or(Scale());
 }
@@ -39,6 +67,7 @@ Result<LogOptions> LogOptions::resolved() const {
     }
     LogOptions whole = orThrow(schema().changed(saved, changes()));
     whole.mapping.clear();
+    std::ignore = whole.laserMount();
     return whole;
   });
 }
@@ -53,10 +82,10 @@ const Schema<LogOptions>& LogOptions::schema() {
   static const auto kSchema = [] {
     Schema<LogOptions> schema;
     schema.stages = {"Reading a log"};
-    schema.declare(&LogOptions::layout, {.name = "layout",
-                                         .label = "Sensor layout",
-                                         .help = "Where the sensors of a table point: a layout file, or one of " +
-                                                 joined(builtInLayouts()) + "."});
+    schema.declare(&LogOptions::layout,
+                   {.name = "layout",
+                    .label = "Sensor layout",
+                    .help = "Where the sensors point: a layout file, or one of " + joined(builtInLayouts()) + "."});
     schema.declare(&LogOptions::topics, {.name = "topics",
                                          .label = "Topics",
                                          .help = "The topics of a bag to read, with commas between them; needed only "
@@ -81,8 +110,13 @@ const Schema<LogOptions>& LogOptions::schema() {
     schema.declare(&LogOptions::unit, {.name = "unit",
                                        .label = "Unit of ranges",
                                        .choices = {"auto", "m", "cm", "mm", "in"},
-                                       .help = "For ranges whose column states none; auto takes metres, and refuses "
+                                       .help = "For ranges that state none; auto takes metres, and refuses "
                                                "readings that are plainly something else."});
+    schema.declare(&LogOptions::laser_mount,
+                   {.name = "laser-mount",
+                    .label = "Laser mounting",
+                    .help = "Where the laser sits, in place of what the log says: x and y in metres and its bearing in "
+                            "degrees, as in 0.2,0,180. Add ,upside-down if its angles run clockwise."});
     schema.declare(&LogOptions::pose_file,
                    {.name = "pose-file",
                     .label = "Pose file",

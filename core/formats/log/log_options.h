@@ -1,10 +1,21 @@
 #pragma once
 
 #include "core/common/files.h"
+#include "core/common/rig.h"
 #include "core/common/schema.h"
 #include "core/formats/text/heading.h"
 
 namespace cairn {
+
+/// Where a laser sits on the robot.
+struct LaserMount {
+  Pose pose;
+  /// Then its angles run clockwise, seen from above.
+  bool upside_down = false;
+
+  /// The rig on the robot, from the rig as the laser sees it.
+  [[nodiscard]] Rig carrying(Rig rig) const;
+};
 
 /// What a range log may leave unsaid.
 struct LogOptions {
@@ -19,6 +30,8 @@ struct LogOptions {
   /// As parseHeadings() takes them.
   std::string columns;
   Unit unit = Unit::kAuto;
+  /// As `X,Y,DEG`, which `upside-down` may follow.
+  std::string laser_mount;
   std::string pose_file;
   std::string pose_columns;
   Stream stream = Stream::kAuto;
@@ -31,6 +44,8 @@ struct LogOptions {
   [[nodiscard]] bool replacesOdometry() const { return step_m > 0 || speed_m_per_s > 0; }
   /// For ranges whose column states no unit.
   [[nodiscard]] Scale rangeScale() const;
+  /// Nothing if none is given. Throws Error.
+  [[nodiscard]] std::optional<LaserMount> laserMount() const;
   /// A relative name is looked for beside the log first, so that one mapping serves many runs.
   [[nodiscard]] Path poseFileFor(const Path& log) const;
 

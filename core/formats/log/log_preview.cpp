@@ -3,6 +3,8 @@
 #include "core/formats/bag/bag.h"
 #include "core/formats/log/carmen_source.h"
 #include "core/formats/log/log_file.h"
+#include "core/formats/log/motion_columns.h"
+#include "core/formats/log/sensor_columns.h"
 #include "core/formats/log/table_source.h"
 
 namespace cairn {
@@ -74,9 +76,8 @@ Result<LogPreview> previewLog(const Path& path, const Progress& progress) {
     if (isBag(file)) {
       std::vector<ros::Topic> topics = orThrow(bagTopics(file, progress));
       std::erase_if(topics, [](const ros::Topic& topic) {
-        using enum ros::Kind;
-        return std::ranges::count(std::array{kRange, kLaserScan, kPointCloud, kPointCloud2, kOdometry}, topic.kind()) ==
-               0;
+        const bool is_cloud = topic.kind() == ros::Kind::kPointCloud || topic.kind() == ros::Kind::kPointCloud2;
+        return !topic.holdsRanges() && !topic.holdsPoses() && !is_cloud;
       });
       ros::sortNaturally(topics);
       return BagPreview{topics};

@@ -4,7 +4,8 @@
 
 namespace cairn {
 
-/// Some lasers say "no echo" by a largest value that their log does not declare. Makes that value the rig's reach.
-void dropUndeclaredNoEcho(LoadedLog& loaded);
+/// Many sensors say "no echo" by a largest value that their log does not declare. Makes such readings no echo, and the
+/// value the rig's reach if nothing lies beyond it.
+void repairUndeclaredNoEcho(LoadedLog& loaded);
 
 }  // namespace cairn

@@ -18,6 +18,7 @@ class PoseColumns {
   explicit PoseColumns(const TableReader& table);
 
   [[nodiscard]] bool hasPosition() const { return x_ && y_; }
+  [[nodiscard]] std::optional<size_t> xColumn() const { return x_ ? std::optional(x_->index) : std::nullopt; }
   [[nodiscard]] bool hasHeading() const { return heading_ || (quaternion_[2] && quaternion_[3]); }
 
   /// Of the table's present row; nothing if one of its cells is empty. Without a heading column, the heading is 0.

@@ -28,16 +28,18 @@ PoseTable PoseTable::read(const Path& log, const LogOptions& options) {
   const auto time = findTime(table);
   if (!time || !columns.hasPosition()) {
     table.failInHeader(
-        "a table of poses needs a time, x and y. If it does not name them, say what its columns hold, as in "
-        "--pose-columns time_s,x_m,y_m,heading_deg");
+        "a table of poses needs a time, x and y. If it does not name them, say what its columns hold (--pose-columns "
+        "time_s,x_m,y_m,heading_deg)");
   }
+  table.skipStatusLines();
+  std::vector<TimedPose> poses;
   while (table.next()) {
-    if (read.poses.size() == kMostTablePoses)
-      lines.fail(fmt::format("more than the limit of {} rows", kMostTablePoses));
-    if (const auto pose = columns.read(table)) read.poses.push_back({table.required(*time), *pose});
+    if (poses.size() == kMostTablePoses) lines.fail(fmt::format("more than the limit of {} rows", kMostTablePoses));
+    if (const auto pose = columns.read(table)) poses.push_back({table.required(*time), *pose});
   }
-  if (read.poses.empty()) throw Error("{}: there are no poses in it", read.path.string());
-  std::ranges::stable_sort(read.poses, {}, &TimedPose::time_s);
+  if (poses.empty()) throw Error("{}: there are no poses in it", read.path.string());
+  std::ranges::stable_sort(poses, {}, &TimedPose::time_s);
+  for (const TimedPose& pose : poses) read.track.append(pose);
   read.has_headings = columns.hasHeading();
   return read;
 }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "core/formats/log/log_options.h"
-#include "core/formats/log/timed_pose.h"
+#include "core/formats/log/pose_track.h"
 
 namespace cairn {
 
@@ -16,10 +14,10 @@ class Course {
   std::optional<Pose> last_;
 };
 
-/// A log's odometry from a table of its own, ascending in time and never empty.
+/// A log's odometry from a table of its own, never empty.
 struct PoseTable {
   Path path;
-  std::vector<TimedPose> poses;
+  PoseTrack track;
   bool has_headings = false;
 
   /// Reads the pose file of `options`. Throws Error.

@@ -4,28 +4,22 @@
 #include <map>
 
 #include "core/common/text.h"
-#include "core/formats/ros/sensing.h"
 
 namespace cairn {
 namespace {
 
 using Columns = std::vector<size_t>;
 
-struct Numbered {
-  std::string family;
-  double number;
-};
-
-std::optional<Numbered> numberedName(const Heading& heading) {
-  const size_t last_letter = heading.stem.find_last_not_of("0123456789");
-  if (last_letter == std::string::npos) return std::nullopt;
-  const auto number = toNumber(heading.stem.substr(last_letter + 1));
-  return number ? std::optional<Numbered>({heading.stem.substr(0, last_letter + 1), *number}) : std::nullopt;
-}
-
 Columns byName(const TableReader& table, const Rig& rig) {
   std::map<std::string, size_t> by_stem;
-  for (size_t column = 0; column < table.headings().size(); ++column) by_stem[table.headings()[column].stem] = column;
+  for (size_t column = 0; column < table.headings().size(); ++column) {
+    const std::string& stem = table.headings()[column].stem;
+    // PlotJuggler adds the message's field, as in /sonar_left/range.
+    if (constexpr std::string_view kField = "_range"; stem.ends_with(kField)) {
+      by_stem.emplace(stem.substr(0, stem.size() - kField.size()), column);
+    }
+    by_stem[stem] = column;
+  }
   Columns columns;
   for (const Sensor& sensor : rig.sensors) {
     const auto found = by_stem.extract(Heading::parse(sensor.name).stem);
@@ -82,7 +76,7 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
   if (free.size() != rig.sensors.size()) {
     table.failInHeader(
         fmt::format("the layout {} has {} sensors, and the table has {} columns that could be readings. Say what each "
-                    "column holds, as in --columns time_s,range*{},skip",
+                    "column holds (--columns time_s,range*{},skip)",
                     rig.name, rig.sensors.size(), free.size(), rig.sensors.size()));
   }
   return free;
@@ -127,35 +121,14 @@ Rig rigFromNames(const TableReader& table, Columns& stated) {
   return rig;
 }
 
-// A LaserScan from `rostopic echo -p` states its own angles and limits in every row.
-std::optional<SensorColumns> fromLaserScan(const TableReader& table, const Columns& free) {
-  const auto first = table.find({"angle_min"});
-  const auto step = table.find({"angle_increment"});
-  if (!first || !step) return std::nullopt;
-  std::map<double, size_t> beams;
-  for (const size_t column : free) {
-    const auto name = numberedName(table.headings()[column]);
-    if (name && (name->family == "ranges" || name->family == "ranges_")) beams[name->number] = column;
-  }
-  const auto stated = [&](std::optional<size_t> column) {
-    return column ? static_cast<float>(table.firstNumber(*column)) : 0;
-  };
-  ros::LaserScan scan;
-  scan.first_rad = stated(first);
-  scan.step_rad = stated(step);
-  scan.min_m = stated(table.find({"range_min"}));
-  scan.max_m = stated(table.find({"range_max"}));
-  scan.ranges_m.resize(beams.size());
-  const auto rig = guarded([&] { return ros::laserRig(scan, {}); });
-  if (!rig) table.failInHeader(rig.error().what());
-  SensorColumns found{
-      *rig, {}, scan.min_m, "the table does not say how the laser is mounted; it is taken to face forward"};
-  found.rig.approximate = true;
-  for (const auto& [number, column] : beams) found.columns.push_back({column});
-  return found;
-}
-
 }  // namespace
+
+std::optional<NumberedName> numberedName(const Heading& heading) {
+  const size_t last_letter = heading.stem.find_last_not_of("0123456789");
+  if (last_letter == std::string::npos) return std::nullopt;
+  const auto number = toNumber(heading.stem.substr(last_letter + 1));
+  return number ? std::optional<NumberedName>({heading.stem.substr(0, last_letter + 1), *number}) : std::nullopt;
+}
 
 std::optional<double> bearingIn(const Heading& heading) {
   const auto words = splitAt(heading.stem, "_");
@@ -175,7 +148,6 @@ bool looksLikeSensor(const Heading& heading) {
 }
 
 SensorColumns findSensorColumns(const TableReader& table, const Columns& free, const std::optional<Rig>& layout) {
-  if (auto scan = layout ? std::nullopt : fromLaserScan(table, free)) return std::move(*scan);
   Columns columns;
   std::ranges::copy_if(free, std::back_inserter(columns),
                        [&](size_t column) { return bearingIn(table.headings()[column]).has_value(); });

@@ -9,14 +9,17 @@ namespace cairn {
 struct SensorColumns {
   Rig rig;
   std::vector<NumberColumn> columns;
-  /// Nearer readings are none.
-  double nearest_m = 0;
-  /// What had to be assumed, if anything.
-  std::string note;
 };
 
 /// Of a sensor's column that leaves the bearing to the layout.
 inline constexpr std::string_view kRangeStem = "range";
+
+/// A name such as sonar_3, taken apart.
+struct NumberedName {
+  std::string family;
+  double number;
+};
+std::optional<NumberedName> numberedName(const Heading& heading);
 
 /// From range_90deg, or from range_90deg_2 for a second sensor that looks the same way.
 std::optional<double> bearingIn(const Heading& heading);

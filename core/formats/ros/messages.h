@@ -23,6 +23,7 @@ struct Range {
   float range_m = 0;
 };
 
+/// Of a MultiEchoLaserScan, each beam has its nearest echo.
 struct LaserScan {
   Header header;
   float first_rad = 0;
@@ -38,6 +39,7 @@ struct PointCloud {
   std::vector<Vector3> points;
 };
 
+/// Also a pose of any other type, which has no speeds and may have no child frame.
 struct Odometry {
   Header header;
   std::string child_frame;

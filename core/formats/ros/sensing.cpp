@@ -1,6 +1,8 @@
 #include "core/formats/ros/sensing.h"
 
-#include "core/common/range_log.h"
+#include <algorithm>
+
+#include "core/common/reading.h"
 
 namespace cairn::ros {
 namespace {
@@ -15,6 +17,14 @@ float withinLimits(float range_m, float min_m, float max_m) {
   const float echo_m = range_m < min_m ? kNoReading : above_zero_m;
   const float reach_m = max_m > 0 ? max_m : kNoReading;
   return range_m >= reach_m ? kBeyondReach : echo_m;
+}
+
+// No sensor that is driven in a small unit reaches only so few of it.
+void convertLimits(float& min_m, float& max_m, const Scale& unit) {
+  constexpr float kFarthestLimitInMetres = 15;
+  if (max_m > 0 && max_m < kFarthestLimitInMetres) return;
+  min_m = static_cast<float>(unit.of(min_m));
+  max_m = static_cast<float>(unit.of(max_m));
 }
 
 Point onFloor(const Vector3& point, const Transform& mount) {
@@ -38,6 +48,29 @@ bool liesOnBeams(const PointCloud& cloud, const Transform& mount, const Rig& rig
 
 float readingOf(const Range& range) { return withinLimits(range.range_m, range.min_m, range.max_m); }
 
+void convertToMetres(Range& range, const Scale& unit) {
+  range.range_m = static_cast<float>(unit.of(range.range_m));
+  convertLimits(range.min_m, range.max_m, unit);
+}
+
+void convertToMetres(LaserScan& scan, const Scale& unit) {
+  if (unit.of(1) == 1) return;
+  for (float& range_m : scan.ranges_m) range_m = static_cast<float>(unit.of(range_m));
+  convertLimits(scan.min_m, scan.max_m, unit);
+}
+
+void convertToMetres(PointCloud& cloud, const Scale& unit) {
+  for (Vector3& point : cloud.points) point = {unit.of(point.x), unit.of(point.y), unit.of(point.z)};
+}
+
+const LaserScan& usualScan(std::span<const LaserScan> scans) {
+  std::vector<const LaserScan*> by_size;
+  by_size.reserve(scans.size());
+  for (const LaserScan& scan : scans) by_size.push_back(&scan);
+  std::ranges::stable_sort(by_size, {}, [](const LaserScan* scan) { return scan->ranges_m.size(); });
+  return *by_size[by_size.size() / 2];
+}
+
 Rig laserRig(const LaserScan& scan, const Transform& mount) {
   if (scan.ranges_m.empty() || scan.ranges_m.size() > kMostSensors) {
     throw Error("a scan has {} beams; 1 to {} are read", scan.ranges_m.size(), kMostSensors);
@@ -52,19 +85,22 @@ Rig laserRig(const LaserScan& scan, const Transform& mount) {
   return rig;
 }
 
-void readLaser(const LaserScan& scan, const LaserScan& first, std::span<float> ranges_m) {
-  if (scan.first_rad == first.first_rad && scan.step_rad == first.step_rad && scan.ranges_m.size() == ranges_m.size()) {
+void readLaser(const LaserScan& scan, const LaserScan& usual, std::span<float> ranges_m) {
+  if (scan.first_rad == usual.first_rad && scan.step_rad == usual.step_rad && scan.ranges_m.size() == ranges_m.size()) {
     std::ranges::transform(scan.ranges_m, ranges_m.begin(), [min_m = scan.min_m, max_m = scan.max_m](float range_m) {
       return withinLimits(range_m, min_m, max_m);
     });
     return;
   }
-  const double offset = (double{first.first_rad} - scan.first_rad) / scan.step_rad;
-  const double stride = double{first.step_rad} / scan.step_rad;
   const auto beams = static_cast<double>(scan.ranges_m.size());
+  const double middle_rad = scan.first_rad + (beams - 1) / 2 * scan.step_rad;
+  // A coarse scan says nothing about the bearings between its beams.
+  const double tolerance = 0.75 * std::abs(double{usual.step_rad} / scan.step_rad);
   for (size_t i = 0; i < ranges_m.size(); ++i) {
-    const double beam = offset + stride * static_cast<double>(i) + 0.5;
-    ranges_m[i] = beam >= 0 && beam < beams
+    const double bearing_rad = usual.first_rad + static_cast<double>(i) * usual.step_rad;
+    const double place = wrapped(bearing_rad - middle_rad) / scan.step_rad + (beams - 1) / 2;
+    const double beam = std::floor(place + 0.5);
+    ranges_m[i] = beam >= 0 && beam < beams && std::abs(place - beam) < tolerance
                       ? withinLimits(scan.ranges_m[static_cast<size_t>(beam)], scan.min_m, scan.max_m)
                       : kNoReading;
   }

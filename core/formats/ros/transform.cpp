@@ -18,9 +18,9 @@ Eigen::Quaterniond unitRotation(const Quaternion& q) {
 
 Quaternion plainRotation(const Eigen::Quaterniond& q) { return {q.x(), q.y(), q.z(), q.w()}; }
 
-std::string withoutSlash(const std::string& frame) { return frame.starts_with('/') ? frame.substr(1) : frame; }
-
 }  // namespace
+
+std::string withoutSlash(const std::string& name) { return name.starts_with('/') ? name.substr(1) : name; }
 
 Transform Transform::of(const Pose& pose) {
   const Point half = unitVector(pose.heading_rad / 2);
@@ -77,15 +77,36 @@ std::optional<Transform> TransformTree::find(const std::string& outer, const std
   return to_outer.transform.inverse().toOuter(to_inner.transform);
 }
 
-std::optional<std::string> TransformTree::frameCalled(const std::string& name) const {
-  std::set<std::string> prefixed;
+std::optional<std::string> TransformTree::frameCalled(const std::string& name, const std::string& space) const {
+  std::set<std::string> found;
   for (const auto& [child, link] : links_) {
     for (const std::string* frame : {&child, &link.parent}) {
-      if (*frame == name) return name;
-      if (frame->ends_with("/" + name)) prefixed.insert(*frame);
+      if (*frame == name || frame->ends_with("/" + name)) found.insert(*frame);
     }
   }
-  return prefixed.size() == 1 ? std::optional(*prefixed.begin()) : std::nullopt;
+  for (const std::string& wanted : {withoutSlash(space + "/" + name), name}) {
+    if (found.contains(wanted)) return wanted;
+  }
+  return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
+}
+
+bool TransformTree::carries(const std::string& outer, const std::string& inner) const {
+  std::string frame = withoutSlash(inner);
+  for (int depth = 0; depth < kDeepestFrame; ++depth) {
+    if (frame == withoutSlash(outer)) return true;
+    const auto link = links_.find(frame);
+    if (link == links_.end()) break;
+    frame = link->second.parent;
+  }
+  return false;
+}
+
+std::optional<std::string> TransformTree::onlyChildOf(const std::string& frame) const {
+  std::optional<std::string> only;
+  for (const auto& [child, link] : links_) {
+    if (link.parent == frame && std::exchange(only, child)) return std::nullopt;
+  }
+  return only;
 }
 
 }  // namespace cairn::ros

@@ -37,6 +37,8 @@ struct Transform {
   [[nodiscard]] bool isFinite() const;
 };
 
+std::string withoutSlash(const std::string& name);
+
 /// The latest transform from each frame to its parent. A leading slash in a frame's name is ignored.
 class TransformTree {
  public:
@@ -44,8 +46,14 @@ class TransformTree {
   bool set(const std::string& parent, const std::string& child, const Transform& transform);
   /// Where `inner` lies in `outer`, if the two are connected.
   [[nodiscard]] std::optional<Transform> find(const std::string& outer, const std::string& inner) const;
-  /// The frame called `name`, or else the only one called `prefix/name`.
-  [[nodiscard]] std::optional<std::string> frameCalled(const std::string& name) const;
+  /// The frame called `space/name`, or `name`, or else the only one with another prefix.
+  [[nodiscard]] std::optional<std::string> frameCalled(const std::string& name, const std::string& space) const;
+  /// Nothing if the frame has no child, or several.
+  [[nodiscard]] std::optional<std::string> onlyChildOf(const std::string& frame) const;
+  /// Whether `inner` is `outer`, or hangs below it.
+  [[nodiscard]] bool carries(const std::string& outer, const std::string& inner) const;
+  /// The topmost frame above this one, or this one itself.
+  [[nodiscard]] std::string rootOf(const std::string& frame) const { return fromRoot(frame).parent; }
 
  private:
   struct Link {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "core/common/geometry.h"
 #include "core/common/result.h"
@@ -79,8 +80,16 @@ Heading Heading::parse(std::string_view text) {
       open != std::string::npos && (name.ends_with(']') || name.ends_with(')'))) {
     heading.unit = trimmed(std::string_view(name).substr(open + 1, name.size() - open - 2));
     name.resize(open);
+    // PlotJuggler heads the elements of an array as in ranges[7].
+    if (!heading.unit.empty() && heading.unit.find_first_not_of("0123456789") == std::string::npos) {
+      name += "_" + std::exchange(heading.unit, {});
+    }
   }
   auto words = splitAt(name, " _/");
+  if (words.size() == 3 && words[0] == "header" && words[1] == "stamp" && words[2].find("sec") != std::string::npos) {
+    heading.stem = words[2].starts_with('n') ? kStampNanosecondsStem : kStampSecondsStem;
+    return heading;
+  }
   if (words.size() > 1 && findUnit(words.back()) != nullptr) {
     heading.addUnit(words.back());
     words.pop_back();
@@ -119,6 +128,8 @@ std::string listHeadings(const std::vector<std::string>& texts) {
   }
   return joined(entries, ",");
 }
+
+bool isUnit(std::string_view spelling) { return findUnit(spelling) != nullptr; }
 
 std::optional<Scale> scaleOf(std::string_view unit, Quantity quantity) {
   const size_t name_at = std::min(unit.find_first_not_of("0123456789. "), unit.size());

@@ -27,6 +27,9 @@ inline constexpr size_t kMostColumns = 40'000;
 inline constexpr std::string_view kSkippedStem = "skip";
 /// Of field.header.stamp, as `rostopic echo -p` writes it.
 inline constexpr std::string_view kRosStampStem = "ros_stamp";
+/// Of header.stamp.secs and header.stamp.nsecs, as other ROS tools write them.
+inline constexpr std::string_view kStampSecondsStem = "stamp_seconds";
+inline constexpr std::string_view kStampNanosecondsStem = "stamp_nanoseconds";
 
 /// From a list such as `time_ms,range_mm*8,skip`, where a star repeats a heading. Throws Error.
 std::vector<Heading> parseHeadings(std::string_view list);
@@ -42,6 +45,8 @@ struct Scale {
   [[nodiscard]] double of(double value) const { return divisor == 1 ? value * factor : value * factor / divisor; }
 };
 
+/// Of any quantity, in lower case.
+bool isUnit(std::string_view spelling);
 /// A unit may be a multiple, as in "0.1 deg".
 std::optional<Scale> scaleOf(std::string_view unit, Quantity quantity);
 

@@ -16,7 +16,7 @@ struct OtherKind {
 constexpr std::array<OtherKind, 7> kOtherKinds = {{
     {R"re(\A\s*\{[^{}]*"format"\s*:\s*"(cairn-[a-z-]+)")re", R"(a \1 file)"},
     {R"(\A%YAML[\s\S]*^unwrapper:)",
-     "BoB robotics' settings for unwrapping a mirror image (not read: `omni mirror` finds the mirror in the images)"},
+     "BoB robotics' settings for unwrapping a mirror image (not needed: Cairn finds the mirror in the images)"},
     {R"(\A%YAML[\s\S]*^metadata:)",
      "the metadata of a BoB robotics image database (not needed: open the database_entries.csv beside it)"},
     {R"(\A#polynomial coefficients for the DIRECT)", "an OCamCalib calibration of a mirror"},

@@ -6,6 +6,7 @@
 
 #include "core/common/result.h"
 #include "core/common/text.h"
+#include "core/formats/text/labelled_row.h"
 #include "core/formats/text/written_numbers.h"
 
 namespace cairn {
@@ -84,7 +85,7 @@ std::optional<TableDialect> byKnownHeadings(std::span<const std::string_view> li
       auto headings = headingsOf(lines[index], separator);
       if (const auto known = std::ranges::count_if(headings, is_known); known > most_known) {
         most_known = known;
-        best = {separator, index + 1, true, std::move(headings)};
+        best = {separator, index + 1, true, false, std::move(headings)};
       }
     }
   }
@@ -162,6 +163,7 @@ void takeRosArrival(std::vector<Heading>& headings) {
 
 TableDialect TableDialect::detect(std::span<const std::string_view> first_lines, const KnownHeading& is_known) {
   const auto lines = first_lines.first(std::min(first_lines.size(), kMostTitleLines));
+  if (auto labels = labelsOf(lines); !labels.empty()) return {.is_labelled = true, .headings = std::move(labels)};
   auto known = byKnownHeadings(lines, is_known);
   TableDialect plain = byNumbers(lines);
   // A title may mention a word that we know, as in "run at time 3". Rows that do not fit it show that.

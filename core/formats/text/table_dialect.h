@@ -18,6 +18,8 @@ struct TableDialect {
   /// The number of lines above the first row: titles and the header.
   size_t lines_before_rows = 0;
   bool has_header = false;
+  /// Each row names its values, as in `L:80 F:250`. The headings are those labels.
+  bool is_labelled = false;
   /// Without a header, the columns are named by their number.
   std::vector<Heading> headings;
 

@@ -6,6 +6,7 @@
 
 #include "core/common/table.h"
 #include "core/common/text.h"
+#include "core/formats/text/labelled_row.h"
 #include "core/formats/text/numbers.h"
 #include "core/formats/text/plain_row.h"
 #include "core/formats/text/written_numbers.h"
@@ -90,7 +91,8 @@ TableReader::TableReader(LineReader& lines, const KnownHeading& is_known) : line
   const auto first_lines = lines_.preview();
   dialect_ = TableDialect::detect(first_lines, is_known);
   if (headings().size() > kMostColumns) failInHeader(fmt::format("more than the limit of {} columns", kMostColumns));
-  plain_numbers_.resize(headings().size());
+  plain_numbers_.resize(headings().size(), std::nan(""));
+  if (dialect_.is_labelled) std::ranges::transform(headings(), std::back_inserter(labels_), &Heading::text);
   const auto rows = std::span(first_lines).subspan(dialect_.lines_before_rows);
   sampleRows(rows.first(std::min(rows.size(), kSampledRows)));
   if (const auto row = findTotals(rows, dialect_.separator)) line_of_totals_ = dialect_.lines_before_rows + *row + 1;
@@ -103,7 +105,8 @@ void TableReader::sampleRows(std::span<const std::string_view> rows) {
   GroupingDoubt doubt(headings().size());
   for (const std::string_view row : rows) {
     if (row.starts_with('#')) continue;
-    splitRow(row, dialect_.separator, cells_);
+    dialect_.is_labelled ? splitLabels(row) : splitRow(row, dialect_.separator, cells_);
+    std::vector<bool>& filled = first_filled_.emplace_back(headings().size());
     if (!trimmed(row).empty()) {
       const bool fits = cells_.size() >= headings().size() && cells_.size() <= headings().size() + 1;
       fitting_over_other_rows_ +=
@@ -111,6 +114,7 @@ void TableReader::sampleRows(std::span<const std::string_view> rows) {
     }
     for (size_t column = 0; column < std::min(cells_.size(), headings().size()); ++column) {
       const std::string_view cell = trimmed(cells_[column]);
+      filled[column] = !cell.empty() && cells_.size() >= headings().size();
       if (auto& first = first_numbers_[column]; !first || !std::isfinite(*first)) {
         if (const auto number = parseWritten(cell)) first = number;
       }
@@ -176,6 +180,41 @@ void TableReader::splitLines() {
   throw Error("{}: line {}: a quote is opened and never closed", lines_.path().string(), first_line);
 }
 
+bool TableReader::splitLabels(std::string_view line) {
+  cells_.assign(labels_.size(), {});
+  for (const LabelledValue& value : splitLabelled(line)) {
+    const auto label = std::ranges::find(labels_, value.label);
+    if (label != labels_.end()) cells_[static_cast<size_t>(label - labels_.begin())] = value.number;
+  }
+  return !std::ranges::all_of(cells_, &std::string_view::empty);
+}
+
+// A row with one damaged cell still has its other numbers, and a torn one begins with a number. Neither may be lost in
+// silence. Only a capture's first line is torn as a matter of course.
+bool TableReader::isStatusLine() const {
+  const auto is_value = [](std::string_view cell) {
+    return parseWritten(cell) || (!cell.empty() && meansMissing(cell));
+  };
+  const size_t width = headings().size();
+  if (!hasHeader() && lines_.number() == 1 && cells_.size() < width) return true;
+  if (is_value(cells_.front())) return false;
+  const auto values = static_cast<size_t>(std::ranges::count_if(cells_, is_value));
+  if (values == 0) return !startsWithSpreadsheetError(cells_.front());
+  const auto usual = static_cast<size_t>(std::ranges::count_if(first_numbers_, &std::optional<double>::has_value));
+  return !cells_.front().empty() && !startsWithSpreadsheetError(cells_.front()) &&
+         (cells_.size() == width ? 2 * values + 1 < usual : 2 * values <= usual);
+}
+
+void TableReader::skipLine() {
+  if (skipped_lines_++ == 0) first_skipped_ = fmt::format("line {}: {}", lines_.number(), excerpt(lines_.line()));
+}
+
+std::optional<std::string> TableReader::skippedLinesNote() const {
+  if (skipped_lines_ == 0) return std::nullopt;
+  if (skipped_lines_ == 1) return "a line that is no row is left out, " + first_skipped_;
+  return fmt::format("{} lines that are no rows are left out; the first is {}", skipped_lines_, first_skipped_);
+}
+
 bool TableReader::next() {
   const size_t width = headings().size();
   // A name may begin with the comment sign, but not in a column of numbers.
@@ -186,13 +225,25 @@ bool TableReader::next() {
   };
   while (lines_.next()) {
     if (lines_.number() == line_of_totals_ || (lines_.line().starts_with('#') && !is_row())) continue;
+    if (dialect_.is_labelled) {
+      if (splitLabels(lines_.line())) return true;
+      if (!trimmed(lines_.line()).empty()) skipLine();
+      continue;
+    }
     const int mark = decimal_mark_ == 0 ? kNoDecimalMark : decimal_mark_;
     cells_.resize(width);
-    if (splitPlainRow(lines_.line(), dialect_.separator, mark, cells_, plain_numbers_)) return true;
-    splitLines();
+    plain_numbers_.resize(width);
+    const bool is_plain = splitPlainRow(lines_.line(), dialect_.separator, mark, cells_, plain_numbers_);
+    if (is_plain && std::ranges::any_of(plain_numbers_, [](double number) { return !std::isnan(number); })) return true;
+    if (!is_plain) splitLines();
     while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
     if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;
-    if (cells_.size() == width) return true;
+    if (skips_status_lines_ && isStatusLine()) {
+      skipLine();
+      continue;
+    }
+    plain_numbers_.resize(std::max(width, cells_.size()), std::nan(""));
+    if (cells_.size() == width || (fewest_cells_ && cells_.size() >= *fewest_cells_)) return true;
     lines_.fail(fmt::format("has {} cells, where the table has {} columns", cells_.size(), width));
   }
   return false;
@@ -230,12 +281,13 @@ double TableReader::required(const NumberColumn& column) {
 }
 
 void TableReader::failInHeader(std::string_view cause) const {
-  if (!hasHeader()) throw Error("{}: {}", lines_.path().string(), cause);
+  if (!dialect_.has_header) throw Error("{}: {}", lines_.path().string(), cause);
   throw Error("{}: line {}: {}", lines_.path().string(), dialect_.lines_before_rows, cause);
 }
 
 void TableReader::fail(size_t column, std::string_view cause) const {
-  lines_.fail(fmt::format("column {}: {}", excerpt(headings()[column].text), cause));
+  const std::string name = column < headings().size() ? excerpt(headings()[column].text) : std::to_string(column + 1);
+  lines_.fail(fmt::format("column {}: {}", name, cause));
 }
 
 }  // namespace cairn

@@ -21,7 +21,8 @@ class TableReader {
   /// `lines` must be unread, and outlive this.
   TableReader(LineReader& lines, const KnownHeading& is_known);
 
-  [[nodiscard]] bool hasHeader() const { return dialect_.has_header; }
+  [[nodiscard]] const Path& path() const { return lines_.path(); }
+  [[nodiscard]] bool hasHeader() const { return dialect_.has_header || dialect_.is_labelled; }
   [[nodiscard]] const std::vector<Heading>& headings() const { return dialect_.headings; }
   /// Whether most of the first rows have a cell for each column, unlike prose or settings with a few numbers in them.
   [[nodiscard]] bool isRegular() const { return fitting_over_other_rows_ > 0; }
@@ -29,8 +30,16 @@ class TableReader {
   [[nodiscard]] bool holdsNumbers(size_t column) const { return first_numbers_[column].has_value(); }
   /// The first of them, as it is written; NaN if there is none.
   [[nodiscard]] double firstNumber(size_t column) const { return first_numbers_[column].value_or(std::nan("")); }
+  /// For each of the first rows, which of its cells are not empty.
+  [[nodiscard]] const std::vector<std::vector<bool>>& firstFilledCells() const { return first_filled_; }
   /// Puts a list of headings, as parseHeadings() takes it, in place of the table's own.
   void rename(std::string_view list);
+  /// Passes over lines of text among the rows, as a serial capture has them, and over a torn first line.
+  void skipStatusLines() { skips_status_lines_ = true; }
+  /// Says how many were passed over, if any were.
+  [[nodiscard]] std::optional<std::string> skippedLinesNote() const;
+  /// Lets rows have any number of cells from `fewest` on.
+  void allowAnyWidthFrom(size_t fewest) { fewest_cells_ = fewest; }
 
   /// The column with the first of these stems that any has.
   [[nodiscard]] std::optional<size_t> find(Stems stems) const;
@@ -40,6 +49,7 @@ class TableReader {
 
   /// Moves to the next row that is neither empty, a comment nor a spreadsheet's closing row of totals.
   bool next();
+  [[nodiscard]] size_t cellCount() const { return cells_.size(); }
   [[nodiscard]] std::string text(size_t column) const;
   /// As it stands in the file, which need not be UTF-8.
   [[nodiscard]] std::string_view cell(size_t column) const { return cells_[column]; }
@@ -47,6 +57,10 @@ class TableReader {
   double number(const NumberColumn& column) {
     const double plain = plain_numbers_[column.index];
     return column.scale.of(std::isnan(plain) ? parseCell(column.index) : plain);
+  }
+  /// The number() of each column.
+  void readNumbers(std::span<const NumberColumn> columns, std::span<float> numbers) {
+    for (size_t i = 0; i < columns.size(); ++i) numbers[i] = static_cast<float>(number(columns[i]));
   }
   /// As number(), for a cell that must not be empty.
   double required(const NumberColumn& column);
@@ -57,11 +71,17 @@ class TableReader {
  private:
   void sampleRows(std::span<const std::string_view> rows);
   void splitLines();
+  bool splitLabels(std::string_view line);
+  [[nodiscard]] bool isStatusLine() const;
+  void skipLine();
   double parseCell(size_t column);
 
   LineReader& lines_;
   TableDialect dialect_;
   std::vector<std::optional<double>> first_numbers_;
+  std::vector<std::vector<bool>> first_filled_;
+  /// Of a labelled table, whatever its columns are renamed to.
+  std::vector<std::string> labels_;
   int fitting_over_other_rows_ = 0;
   /// Zero until some number has shown it.
   char decimal_mark_ = 0;
@@ -71,6 +91,10 @@ class TableReader {
   std::string long_row_;
   /// Zero if there is none.
   size_t line_of_totals_ = 0;
+  std::optional<size_t> fewest_cells_;
+  bool skips_status_lines_ = false;
+  size_t skipped_lines_ = 0;
+  std::string first_skipped_;
 };
 
 }  // namespace cairn

@@ -13,7 +13,7 @@ class RunAssemblerTest : public QObject {
   struct Run {
     explicit Run(const std::vector<Topic>& offered, std::optional<Rig> layout = {})
         : assembler(orThrow(chooseTopics(offered, {})), std::move(layout),
-                    [this](const Rig&, const Record& record) { records.push_back(record); }) {}
+                    [this](const Rig&, const Record& record) { records.push_back(record); }, {.rounds = 1}) {}
     [[nodiscard]] Pose mount(size_t sensor) const { return assembler.rig()->sensors.at(sensor).mount; }
 
     std::vector<Record> records;
@@ -22,6 +22,7 @@ class RunAssemblerTest : public QObject {
 
   static Topic laser() { return {"/scan", "sensor_msgs/msg/LaserScan"}; }
   static Topic odom() { return {"/odom", "nav_msgs/Odometry"}; }
+  static Topic tf() { return {"/tf", "tf2_msgs/TFMessage"}; }
   static Topic sonar(int number) { return {fmt::format("/sonar{}", number), "sensor_msgs/Range"}; }
   static LaserScan scanAt(double time_s) {
     return {{time_s, "laser"}, -1, 0.5, 0.25, 8, {1.5, kFar, 0.1F, kNoReading, 2}};
@@ -35,7 +36,7 @@ class RunAssemblerTest : public QObject {
 
  private Q_SLOTS:
   void aLaserIsTurnedByItsTransformEvenIfThatComesLate() {
-    Run run({laser(), odom()});
+    Run run({laser(), odom(), tf(), {"/tf_static", tf().type}});
     run.assembler.take("/odom", odometryAt(1, 0), 1);
     run.assembler.take("/scan", scanAt(1.25), 1.3);
     run.assembler.take("/odom", odometryAt(2, 4), 2);
@@ -51,7 +52,7 @@ class RunAssemblerTest : public QObject {
   }
 
   void anUpsideDownLaserSweepsTheOtherWay() {
-    Run run({laser()});
+    Run run({laser(), tf()});
     run.assembler.take("/tf", link("base_link", "laser", {{}, {1, 0, 0, 0}}), 1);
     run.assembler.take("/tf", link("odom", "base_link", Transform::of({{3, 0}, 0})), 1);
     run.assembler.take("/tf", link("map", "odom", Transform::of({{0, 7}, 1})), 1);
@@ -62,7 +63,7 @@ class RunAssemblerTest : public QObject {
   }
 
   void theMapFollowsAFilterThatDisagreesWithTheWheels() {
-    Run run({laser(), odom()});
+    Run run({laser(), odom(), tf()});
     run.assembler.take("/tf", link("map", "odom", Transform::of({{0, 7}, 0})), 1);
     run.assembler.take("/odom", odometryAt(0.5, 2), 1);
     run.assembler.take("/tf", link("odom", "base_link", Transform::of({{10, 0}, 0})), 1);
@@ -72,7 +73,7 @@ class RunAssemblerTest : public QObject {
 
   void aLaserOnAnotherClockGetsThePoseOfItsArrival() {
     for (const double clock_s : {-900.0, 900.0}) {
-      Run run({laser(), odom()});
+      Run run({laser(), odom(), tf()});
       for (int second = 1000; second < 1003; ++second) {
         run.assembler.take("/odom", odometryAt(second, second - 1000), second);
         run.assembler.take("/scan", scanAt(second + clock_s), second);
@@ -89,14 +90,14 @@ class RunAssemblerTest : public QObject {
   }
 
   void aLaserWithoutTransformIsFlagged() {
-    Run run({laser(), odom()});
+    Run run({laser(), odom(), tf()});
     for (int second = 1; second <= 5; ++second) run.assembler.take("/scan", scanAt(second), second);
     QCOMPARE(run.records.size(), 5U);
     QVERIFY(!run.assembler.isMountingKnown() && !run.records[0].pose);
   }
 
   void rangeTopicsMakeARecordEachRound() {
-    Run run({sonar(10), sonar(2), odom()});
+    Run run({sonar(10), sonar(2), odom(), tf()});
     run.assembler.take("/tf", link("base_link", "s2", Transform::of({{}, 0.2})), 1);
     run.assembler.take("/tf", link("base_link", "s10", Transform::of({{}, 1})), 1);
     run.assembler.take("/odom", odometryAt(1, 0), 1);
