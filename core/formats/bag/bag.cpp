@@ -33,8 +33,9 @@ Start startOf(const Path& path) {
   UnpackingFile file(path, kMostBagBytes);
   std::array<char, 16> room{};
   const std::string_view start(room.data(), file.read(room));
-  const bool is_ros1 = std::ranges::any_of(kRos1Magics, [&](std::string_view magic) { return start.starts_with(magic); });
-  return {is_ros1 ? openRos1
+  const bool is_ros1 =
+      std::ranges::any_of(kRos1Magics, [&](std::string_view magic) { return start.starts_with(magic); });
+  return {is_ros1                           ? openRos1
           : start.starts_with(kMcapMagic)   ? openMcap
           : start.starts_with(kSqliteMagic) ? openSqlite
                                             : nullptr,

@@ -5,8 +5,8 @@
 #include "core/formats/bag/bag.h"
 #include "core/formats/bag/decoding.h"
 #include "core/formats/ros/camera_topics.h"
-#include "core/formats/ros/images.h"
 #include "core/formats/ros/clock_watch.h"
+#include "core/formats/ros/images.h"
 
 namespace cairn::bag {
 

@@ -37,8 +37,9 @@ void RecordFile::walk(const Visit& visit, const Progress& progress) {
         break;
       }
       if (++damaged_chunks_ == 1) {
-        notes_.push_back(fmt::format("the bag is damaged at byte {} ({}); the {} bytes up to its next chunk are left out",
-                                     at, damage.what(), *next - at));
+        notes_.push_back(
+            fmt::format("the bag is damaged at byte {} ({}); the {} bytes up to its next chunk are left out", at,
+                        damage.what(), *next - at));
       }
       at = *next;
     }

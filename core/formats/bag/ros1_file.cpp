@@ -108,7 +108,8 @@ class Ros1File final : public RecordFile {
   static uint64_t endOfIndex(Window& window, const Ros1Record& record) {
     const uint64_t counted_end = record.data_at + kIndexEntryBytes * record.header.number<uint32_t>("count");
     const bool disagree = counted_end != record.data_at + record.data_bytes;
-    return disagree && beginsRecord(window, counted_end) ? counted_end : window.after(record.data_at, record.data_bytes);
+    return disagree && beginsRecord(window, counted_end) ? counted_end
+                                                         : window.after(record.data_at, record.data_bytes);
   }
 
   // The fields of a header may come in any order, so its start is sought a little before its `op`.

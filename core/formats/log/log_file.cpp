@@ -124,7 +124,7 @@ Table toTable(const RangeLog& log) {
 
 Result<void> saveLog(const RangeLog& log, const Path& path) {
   return guarded([&] {
-    for (const Path& file : {path, rigFileFor(path)}) orThrow(WriteGuard::admit(file));
+    for (const Path& file : {path, rigFileFor(path)}) WriteGuard::admit(file);
     orThrow(writeFile(path, toCsv(toTable(log))));
     orThrow(saveLayout(namedByBearing(log.rig()), rigFileFor(path)));
   });

@@ -11,8 +11,9 @@ namespace cairn::ros {
 /// are really late, and their stamps are believed.
 class ClockWatch {
  public:
+  ClockWatch() = default;
   /// `longest_delay_s` is how much later than odometry such a sensor's messages may arrive.
-  explicit ClockWatch(double longest_delay_s = 0.5) : longest_delay_s_(longest_delay_s) {}
+  explicit ClockWatch(double longest_delay_s) : longest_delay_s_(longest_delay_s) {}
 
   /// For each message as it arrives.
   double onOdometryClock(const Timing& timing, const Whereabouts& whereabouts);
@@ -24,7 +25,7 @@ class ClockWatch {
   void restart(int way);
   void sample(double offset_s, double odometry_interval_s);
 
-  double longest_delay_s_;
+  double longest_delay_s_ = 0.5;
   std::optional<Timing> last_;
   size_t odometry_steps_ = 0;
   std::vector<double> samples_s_;

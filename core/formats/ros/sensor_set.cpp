@@ -103,7 +103,7 @@ Rig SensorSet::ringByLayout(const Rig& layout) {
     names.push_back(nameOf(*sender));
   }
   const auto matches = matchNames(layout, labels);
-  const bool by_name = std::ranges::count(matches, std::nullopt) == 0;
+  const bool by_name = std::ranges::all_of(matches, [](const auto& match) { return match.has_value(); });
   if (!by_name && ordered.size() != matches.size()) {
     throw Error("the layout has {} sensors, but there are {} that send Range messages: {}", matches.size(),
                 ordered.size(), joined(names));

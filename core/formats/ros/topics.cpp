@@ -41,7 +41,9 @@ Topics sensibleRanges(const Topics& offered, const std::string& anchor) {
   }
   if (Topics ring = own(Kind::kRange); !ring.empty()) {
     sortNaturally(ring);
-    const auto is_apart = [&](const Topic& a, const Topic& b) { return spaceOf(a.name, offered) != spaceOf(b.name, offered); };
+    const auto is_apart = [&](const Topic& a, const Topic& b) {
+      return spaceOf(a.name, offered) != spaceOf(b.name, offered);
+    };
     if (std::ranges::adjacent_find(ring, is_apart) == ring.end()) return ring;
     throw Error("several robots send Range messages; choose those of one from {}", listed(ring));
   }
@@ -58,7 +60,8 @@ RunTopics motionTopics(const Topics& offered, Topics wanted, const std::string& 
   if (wanted.empty()) wanted = nearestTo(ofKinds(offered, {Kind::kOdometry}), anchor, offered);
   run.odometry = theOnlyOne(wanted, run.space + "/odom", "odometry");
   if (run.transforms.empty()) run.transforms = transformsFor(anchor, offered);
-  if (run.transforms.empty() && !run.odometry.empty()) run.transforms = transformsFor(run.odometry.front().name, offered);
+  if (run.transforms.empty() && !run.odometry.empty())
+    run.transforms = transformsFor(run.odometry.front().name, offered);
   return run;
 }
 
@@ -90,31 +93,29 @@ std::string shortType(std::string_view type) {
 }
 
 Kind Topic::kind() const {
-  static const std::map<std::string, Kind> kKinds = {
-      {"sensor_msgs/Range", Kind::kRange},
-      {"sensor_msgs/LaserScan", Kind::kLaserScan},
-      {"sensor_msgs/MultiEchoLaserScan", Kind::kMultiEchoScan},
-      {"sensor_msgs/PointCloud", Kind::kPointCloud},
-      {"sensor_msgs/PointCloud2", Kind::kPointCloud2},
-      {"nav_msgs/Odometry", Kind::kOdometry},
-      {"geometry_msgs/PoseStamped", Kind::kPose},
-      {"geometry_msgs/PoseWithCovarianceStamped", Kind::kPose},
-      {"geometry_msgs/TransformStamped", Kind::kTransformPose},
-      {"tf/tfMessage", Kind::kTransforms},
-      {"tf2_msgs/TFMessage", Kind::kTransforms},
-      {"sensor_msgs/Image", Kind::kImage},
-      {"sensor_msgs/CompressedImage", Kind::kCompressedImage},
-      {"sensor_msgs/CameraInfo", Kind::kCameraInfo},
-      {"geometry_msgs/Twist", Kind::kTwist},
-      {"geometry_msgs/TwistStamped", Kind::kTwistStamped}};
+  static const std::map<std::string, Kind> kKinds = {{"sensor_msgs/Range", Kind::kRange},
+                                                     {"sensor_msgs/LaserScan", Kind::kLaserScan},
+                                                     {"sensor_msgs/MultiEchoLaserScan", Kind::kMultiEchoScan},
+                                                     {"sensor_msgs/PointCloud", Kind::kPointCloud},
+                                                     {"sensor_msgs/PointCloud2", Kind::kPointCloud2},
+                                                     {"nav_msgs/Odometry", Kind::kOdometry},
+                                                     {"geometry_msgs/PoseStamped", Kind::kPose},
+                                                     {"geometry_msgs/PoseWithCovarianceStamped", Kind::kPose},
+                                                     {"geometry_msgs/TransformStamped", Kind::kTransformPose},
+                                                     {"tf/tfMessage", Kind::kTransforms},
+                                                     {"tf2_msgs/TFMessage", Kind::kTransforms},
+                                                     {"sensor_msgs/Image", Kind::kImage},
+                                                     {"sensor_msgs/CompressedImage", Kind::kCompressedImage},
+                                                     {"sensor_msgs/CameraInfo", Kind::kCameraInfo},
+                                                     {"geometry_msgs/Twist", Kind::kTwist},
+                                                     {"geometry_msgs/TwistStamped", Kind::kTwistStamped}};
   const auto found = kKinds.find(shortType(type));
   return found != kKinds.end() ? found->second : Kind::kOther;
 }
 
 bool Topic::holdsRanges() const {
   const bool cloud = kind() == Kind::kPointCloud || kind() == Kind::kPointCloud2;
-  return kind() == Kind::kRange || holdsScans() ||
-         (cloud && lowered(name).find("sonar") != std::string::npos);
+  return kind() == Kind::kRange || holdsScans() || (cloud && lowered(name).find("sonar") != std::string::npos);
 }
 
 bool Topic::holdsPoses() const {
@@ -174,8 +175,8 @@ Result<RunTopics> chooseMotionTopics(const std::vector<Topic>& offered, const st
 Result<RunTopics> chooseTopics(const std::vector<Topic>& offered, const std::vector<std::string>& named) {
   return guarded([&] {
     const Topics wanted = topicsNamed(offered, named);
-    Topics ranges = ofKinds(
-        wanted, {Kind::kRange, Kind::kLaserScan, Kind::kMultiEchoScan, Kind::kPointCloud, Kind::kPointCloud2});
+    Topics ranges =
+        ofKinds(wanted, {Kind::kRange, Kind::kLaserScan, Kind::kMultiEchoScan, Kind::kPointCloud, Kind::kPointCloud2});
     if (ranges.size() > 1 && ofKinds(ranges, {Kind::kRange}).size() != ranges.size()) {
       throw Error("a run takes one laser, one cloud, or any number of Range topics, not {}", listed(ranges));
     }

@@ -27,7 +27,8 @@ class CarmenTest : public QObject {
  private Q_SLOTS:
   void theFrontLaserIsReadUnlessAnotherIsAskedFor() {
     const auto loaded = test::loadText(kEveryLine);
-    QCOMPARE(test::plainOf(loaded), "time_s,x_m,y_m,heading_deg,range_-90deg,range_0deg,range_90deg\n10,3,4,0,1,2,\n");
+    QCOMPARE(test::plainOf(loaded),
+             "time_s,x_m,y_m,heading_deg,range_-90deg,range_0deg,range_90deg\n10,3,4,0,1,2,inf\n");
     QCOMPARE(loaded->log.rig().sensors[0].mount.position, (Point{0.25, 0}));
     CAIRN_CONTAINS(test::notesOf(loaded), "--stream sonar");
   }

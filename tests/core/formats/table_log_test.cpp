@@ -78,7 +78,7 @@ class TableLogTest : public QObject {
     row("distance_m,range_0deg\n0,1200\n1,1300\n2,1400\n", "half of the readings come to 1300 m");
     row("distance_m,range_0deg_mm\n0,1.2\n1,1.3\n2,1.4\n", "nine in ten readings");
     row("distance_m,range_0deg\n1e300,1\n", "beyond the limit");
-    row("distance_m,range_0deg\n,1\n,2\n", "the odometry is empty");
+    row("distance_m,range_0deg\n,1\n,2\n", "the log has no odometry. Give");
   }
   void whatIsUnclearIsRefusedWithItsPlaceAndCause() {
     QFETCH(QString, text);
@@ -119,7 +119,7 @@ class TableLogTest : public QObject {
   void rowsWithoutOdometryLieBetweenTheirNeighbours() {
     const auto loaded = test::loadText("time_s,distance_m,range_0deg\n,,1\n7,1,2\n8,,3\n9,2,4\n10,,5\n");
     QCOMPARE(test::plainOf(loaded), "time_s,distance_m,range_0deg\n7,1,1\n7,1,2\n8,1.5,3\n9,2,4\n10,2,5\n");
-    CAIRN_CONTAINS(test::notesOf(loaded), "3 rows lack odometry");
+    CAIRN_CONTAINS(test::notesOf(loaded), "lack odometry, the first being record 2");
   }
 
   void withoutHeadingsTheRobotFacesTheWayItMoves() {
