@@ -33,8 +33,18 @@ class Document::Step : public QUndoCommand {
 
 void Document::edit(const QString& what, const std::function<void(Project&)>& change) {
   auto next = std::make_shared<Project>(*project_);
+  // An id that was undone may still be known to a job or a view.
+  next->last_id = last_id_;
   change(*next);
+  const bool took_ids = std::exchange(last_id_, next->last_id) != next->last_id;
+  if (!took_ids) next->last_id = project_->last_id;
   if (*next != *project_) history_.push(new Step(*this, what, std::move(next)));
+}
+
+void Document::amend(const std::function<void(Project&)>& change) {
+  auto next = std::make_shared<Project>(*project_);
+  change(*next);
+  if (*next != *project_) show(std::move(next));
 }
 
 ItemId Document::add(const Item& item) {
@@ -56,6 +66,8 @@ void Document::beginGesture() { gesture_ = ++gesture_count_; }
 void Document::replace(Project project) {
   endGesture();
   history_.clear();
+  ++generation_;
+  last_id_ = project.last_id;
   project_ = std::make_shared<const Project>(std::move(project));
   Q_EMIT replaced();
   Q_EMIT changed();

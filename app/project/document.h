@@ -20,6 +20,9 @@ class Document : public QObject {
   ItemId add(const Item& item);
   void tune(const Tuning& tuning, const Values& changes);
 
+  /// For what follows from the data and not from the user: it is no step, and must be made again after an undo.
+  void amend(const std::function<void(Project&)>& change);
+
   /// All edits between these two, as of one drag, are a single step.
   void beginGesture();
   void endGesture() { gesture_ = 0; }
@@ -27,6 +30,9 @@ class Document : public QObject {
 
   /// Starts over, with no history.
   void replace(Project project);
+  /// Counts the times that it has.
+  [[nodiscard]] int generation() const { return generation_; }
+
   [[nodiscard]] QUndoStack& history() { return history_; }
   [[nodiscard]] bool isModified() const { return !history_.isClean(); }
 
@@ -42,6 +48,8 @@ class Document : public QObject {
 
   std::shared_ptr<const Project> project_ = std::make_shared<const Project>();
   QUndoStack history_;
+  int generation_ = 0;
+  int last_id_ = 0;
   int gesture_ = 0;
   int gesture_count_ = 0;
 };

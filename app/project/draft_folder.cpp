@@ -60,10 +60,11 @@ QDateTime DraftFolder::draftTime() const { return QFileInfo(toQt(draftFile())).l
 
 Path DraftFolder::projectFile() const { return readFile(folder_ / "origin", 1 << 16).value_or(""); }
 
-Result<void> DraftFolder::write(const Project& project, const Path& project_file) const {
+Result<void> DraftFolder::write(const Project& project, const Path& project_file, const std::string& saved_text) const {
   return guarded([&] {
     orThrow(makeFolder(folder_));
     if (projectFile() != project_file) orThrow(writeFile(folder_ / "origin", project_file.string()));
+    if (savedText() != saved_text) orThrow(writeFile(folder_ / "saved", saved_text));
     orThrow(saveProject(project, draftFile()));
   });
 }

@@ -26,7 +26,10 @@ class DraftFolder {
   [[nodiscard]] QDateTime draftTime() const;
   /// Where the project is saved; empty if it never was.
   [[nodiscard]] Path projectFile() const;
-  [[nodiscard]] Result<void> write(const Project& project, const Path& project_file) const;
+  /// What that file held when the work began.
+  [[nodiscard]] std::string savedText() const { return readFile(folder_ / "saved", size_t{1} << 30).value_or(""); }
+  [[nodiscard]] Result<void> write(const Project& project, const Path& project_file,
+                                   const std::string& saved_text) const;
   void dropDraft() const;
 
   /// An empty folder for files that Cairn makes.

@@ -20,6 +20,32 @@ void Jobs::cancelLongestRunning() {
   if (JobLane* lane = longestLane()) lane->running_->stop = true;
 }
 
+void Jobs::refresh(Pace pace) {
+  for (Dependent* dependent : dependents_) dependent->follow(pace);
+  // By index, because a view that is told may add dependents.
+  for (size_t i = 0; i < dependents_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    if (std::exchange(dependents_[i]->has_changed_, false)) dependents_[i]->changed_();
+  }
+}
+
+QStringList Jobs::staleResults() const {
+  QStringList titles;
+  for (const Dependent* dependent : dependents_) {
+    if (!dependent->isCurrent()) titles << dependent->lane_.title();
+  }
+  return titles;
+}
+
+Dependent::Dependent(Jobs& jobs, QString title, std::function<void()> changed)
+    : jobs_(jobs), changed_(std::move(changed)), lane_(jobs, std::move(title)) {
+  jobs.dependents_.push_back(this);
+}
+
+void Dependent::publish() {
+  has_changed_ = true;
+  jobs_.refresh(Pace::kKeepUp);
+}
+
 JobLane::JobLane(Jobs& jobs, QString title) : jobs_(jobs), title_(std::move(title)) {
   thread_.setMaxThreadCount(1);
   jobs_.lanes_.push_back(this);

@@ -2,19 +2,26 @@
 
 #include <QElapsedTimer>
 #include <QObject>
+#include <QStringList>
 #include <QThreadPool>
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/common/progress.h"
 #include "core/common/result.h"
 
 namespace cairn {
 
+class Dependent;
 class JobLane;
 
-/// All lanes, for the status bar and for whoever waits until the work is done. It must outlive them.
+/// What becomes of a job under way when its input changes. During a drag or a live run, changes come faster than they
+/// are served, so the job must finish or nothing would show until they pause.
+enum class Pace { kRestart, kKeepUp };
+
+/// All background work and all derived results of one workspace. It must outlive them.
 class Jobs : public QObject {
   Q_OBJECT
 
@@ -30,17 +37,27 @@ class Jobs : public QObject {
   /// For the user's Cancel button: the job delivers the failure "cancelled".
   void cancelLongestRunning();
 
+  /// Lets each derived result look at its input again. All have dropped what is stale before any view is told.
+  /// The workspace calls this after edits, choices and deliveries; call it after changing any other input.
+  void refresh(Pace pace = Pace::kRestart);
+  /// The titles of the results that are not those of their present inputs. None, once all is idle.
+  [[nodiscard]] QStringList staleResults() const;
+
  Q_SIGNALS:
   void started();
 
  private:
+  friend class Dependent;
   friend class JobLane;
 
   [[nodiscard]] JobLane* longestLane() const;
 
   std::vector<JobLane*> lanes_;
+  /// Each comes after those that it reads.
+  std::vector<Dependent*> dependents_;
 };
 
+/// The thread under a Derived, which is what pages use.
 /// Runs one kind of work off the window's thread, a job at a time. Work must own what it reads.
 /// Declare a lane after the members that its deliveries touch; its destructor cancels and waits.
 class JobLane : public QObject {
@@ -70,6 +87,7 @@ class JobLane : public QObject {
   /// Nothing that was asked for so far will deliver.
   void cancel();
   [[nodiscard]] bool isBusy() const { return running_ != nullptr; }
+  [[nodiscard]] const QString& title() const { return title_; }
 
  private:
   friend class Jobs;
@@ -96,6 +114,31 @@ class JobLane : public QObject {
   std::unique_ptr<Running> running_;
   QElapsedTimer running_for_;
   QThreadPool thread_;
+};
+
+/// Something that is kept up to date by Jobs::refresh().
+class Dependent {
+ public:
+  Dependent(const Dependent&) = delete;
+  Dependent& operator=(const Dependent&) = delete;
+  virtual ~Dependent() { std::erase(jobs_.dependents_, this); }
+
+ protected:
+  Dependent(Jobs& jobs, QString title, std::function<void()> changed);
+
+  virtual void follow(Pace pace) = 0;
+  [[nodiscard]] virtual bool isCurrent() const = 0;
+  /// Tells the dependents that read this one, and then the views.
+  void publish();
+
+  Jobs& jobs_;
+  /// `changed` is called at the end of the refresh.
+  bool has_changed_ = false;
+  std::function<void()> changed_;
+  JobLane lane_;
+
+ private:
+  friend class Jobs;
 };
 
 }  // namespace cairn

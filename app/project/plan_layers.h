@@ -7,8 +7,6 @@
 
 namespace cairn {
 
-class Workspace;
-
 /// What another page wants drawn on the floor plan, in the plan's metres.
 struct PlanLayer {
   struct Spot {
@@ -26,17 +24,14 @@ struct PlanLayer {
   bool simulated = false;
 };
 
-/// A workspace's session.
 class PlanLayers : public QObject {
   Q_OBJECT
 
  public:
-  explicit PlanLayers(Workspace& /*workspace*/) {}
-
   /// The name is its entry in the legend. An empty layer is removed.
   void set(const std::string& name, PlanLayer layer) {
     if (layer.spots.empty() && layer.lines.empty()) {
-      layers_.erase(name);
+      if (layers_.erase(name) == 0) return;
     } else {
       layers_[name] = std::move(layer);
     }

@@ -1,6 +1,8 @@
 #include "app/project/plan_store.h"
 
 #include <opencv2/imgproc.hpp>
+#include "app/project/carry_over.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 namespace {
@@ -20,7 +22,7 @@ Result<PlanStore::Loaded> loadWithLevels(const Item& item, const Progress& progr
       cv::resize(viewOf(levels.back()), viewOf(half), {half.width(), half.height()}, 0, 0, cv::INTER_AREA);
       levels.push_back(half);
     }
-    return PlanStore::Loaded{picture, levels};
+    return PlanStore::Loaded{picture, levels, printOf(picture, item.file())};
   });
 }
 
@@ -45,20 +47,30 @@ plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame) {
 
 PlanStore::PlanStore(Workspace& workspace)
     : workspace_(workspace),
-      loader_(workspace.document(), workspace.jobs(), kPlanKind, "Reading a plan", loadWithLevels,
-              [this] { Q_EMIT changed(); }) {
+      loader_(workspace.document(), workspace.jobs(), kPlanKind, "Reading a plan", loadWithLevels, [this] {
+        carryWorkOver();
+        Q_EMIT changed();
+      }) {
+  connect(&workspace.runs(), &Runs::changed, this, &PlanStore::carryWorkOver);
+  connect(&workspace.document(), &Document::changed, this, &PlanStore::carryWorkOver, Qt::QueuedConnection);
   connect(&workspace.document(), &Document::changed, this, &PlanStore::changed);
   connect(&workspace, &Workspace::itemChosen, this, &PlanStore::changed);
 }
 
-const PlanStore::Loaded* PlanStore::loaded() const {
-  return outcome() != nullptr && *outcome() ? &**outcome() : nullptr;
-}
-
-std::string PlanStore::failure() const { return outcome() != nullptr && !*outcome() ? outcome()->error().what() : ""; }
-
-const PlanWork& PlanStore::work() const {
-  return workspace_.project().workOn(item() != nullptr ? item()->id : ItemId::kNone);
+void PlanStore::carryWorkOver() {
+  if (workspace_.project().plans.empty()) return;
+  std::vector<CarriedOver> outcomes;
+  workspace_.document().amend([&](Project& project) {
+    for (const Item& item : project.items) {
+      if (const Loaded* plan = loader_.find(&item))
+        outcomes.push_back(carryOver(project, PlanId(item.id), plan->print));
+      if (const RangeLog* log = workspace_.runs().logOf(item))
+        outcomes.push_back(carryOver(project, RunId(item.id), *log));
+    }
+  });
+  for (const auto& [note, is_whole] : outcomes) {
+    if (!note.empty()) Q_EMIT is_whole ? workspace_.announced(toQt(note)) : workspace_.failed(toQt(note));
+  }
 }
 
 std::optional<plan::Frame> PlanStore::frame() const {
@@ -67,7 +79,7 @@ std::optional<plan::Frame> PlanStore::frame() const {
 
 void PlanStore::edit(const QString& what, const std::function<void(PlanWork&)>& change) {
   if (item() == nullptr) return;
-  workspace_.document().edit(what, [&, id = item()->id](Project& project) {
+  workspace_.document().edit(what, [&, id = id()](Project& project) {
     PlanWork& work = project.plans[id];
     change(work);
     // What is empty is left out, so that an edit which changes nothing is no step.

@@ -6,8 +6,6 @@
 
 namespace cairn {
 
-inline constexpr const char* kPlanKind = "plan";
-
 /// The page that a plan item's options name; 1 if they name none.
 int pageOf(const Item& plan);
 
@@ -16,7 +14,7 @@ plan::Frame frameOf(const plan::PlanPicture& picture, const PlanWork& work);
 
 plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame);
 
-/// A workspace's session: the plans' pictures, and which plan is being looked at.
+/// The plans' pictures, and which plan is being looked at.
 class PlanStore : public QObject {
   Q_OBJECT
 
@@ -25,18 +23,20 @@ class PlanStore : public QObject {
     plan::PlanPicture picture;
     /// The picture, then each half the size of the one before, so that any zoom draws few pixels.
     std::vector<QImage> levels;
+    PlanPrint print;
   };
 
   explicit PlanStore(Workspace& workspace);
 
   /// Null if the project has no plan.
   [[nodiscard]] const Item* item() const { return workspace_.chosen(kPlanKind); }
+  [[nodiscard]] PlanId id() const { return item() != nullptr ? PlanId(item()->id) : PlanId(); }
   /// Null unless it has loaded.
-  [[nodiscard]] const Loaded* loaded() const;
-  [[nodiscard]] std::string failure() const;
+  [[nodiscard]] const Loaded* loaded() const { return loader_.find(item()); }
+  [[nodiscard]] std::string failure() const { return loader_.failure(item()); }
   void reload() { loader_.reload(item()->id); }
 
-  [[nodiscard]] const PlanWork& work() const;
+  [[nodiscard]] const PlanWork& work() const { return workspace_.project().workOn(id()); }
   /// Empty unless it has loaded.
   [[nodiscard]] std::optional<plan::Frame> frame() const;
   [[nodiscard]] bool hasScale() const {
@@ -51,7 +51,7 @@ class PlanStore : public QObject {
   void changed();
 
  private:
-  [[nodiscard]] const Result<Loaded>* outcome() const { return item() == nullptr ? nullptr : loader_.find(item()->id); }
+  void carryWorkOver();
 
   Workspace& workspace_;
   ItemLoader<Loaded> loader_;

@@ -14,24 +14,22 @@ Item Item::ofFile(std::string kind, const Path& file, Values options) {
 
 Path Item::file(const std::string& role) const { return files.contains(role) ? files.at(role) : Path(); }
 
-const plan::Anchors& PlanWork::anchorsOf(ItemId run) const {
+const plan::Anchors& PlanWork::anchorsOf(RunId run) const {
   static const plan::Anchors kNoAnchors;
   return runs.contains(run) ? runs.at(run) : kNoAnchors;
 }
 
-const PlanWork& Project::workOn(ItemId plan) const {
+const PlanWork& Project::workOn(PlanId plan) const {
   static const PlanWork kNoWork;
   return plans.contains(plan) ? plans.at(plan) : kNoWork;
 }
 
 ItemId Project::add(Item item) {
-  int highest = 0;
   std::set<std::string> taken;
   for (const Item& other : items) {
-    highest = std::max(highest, static_cast<int>(other.id));
     if (other.kind == item.kind) taken.insert(other.name);
   }
-  item.id = ItemId{highest + 1};
+  item.id = ItemId{++last_id};
   // Recordings differ only in their folders.
   if (taken.contains(item.name) && item.name == item.file().filename()) {
     item.name = (item.file().parent_path().filename() / item.name).string();
@@ -43,9 +41,14 @@ ItemId Project::add(Item item) {
 
 void Project::remove(ItemId id) {
   std::erase_if(items, [id](const Item& item) { return item.id == id; });
-  plans.erase(id);
-  range_models.erase(id);
-  for (auto& [plan_id, work] : plans) work.runs.erase(id);
+  plans.erase(PlanId(id));
+  plan_prints.erase(PlanId(id));
+  record_prints.erase(RunId(id));
+  range_models.erase(RangeModelId(id));
+  for (auto& [plan_id, work] : plans) work.runs.erase(RunId(id));
+  for (Item& item : items) {
+    if (item.made_from == id) item.made_from = {};
+  }
 }
 
 void Project::relink(const Path& old_file, const Path& new_file) {
@@ -58,6 +61,8 @@ void Project::relink(const Path& old_file, const Path& new_file) {
         file = moved;
       }
     }
+    if (const auto print = plan_prints.find(PlanId(item.id)); print != plan_prints.end())
+      print->second.file = item.file();
   }
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "app/project/item_id.h"
 #include "core/common/tuning.h"
 #include "core/plan/anchors.h"
 #include "core/plan/mark.h"
 #include "core/range/model.h"
 
 namespace cairn {
-
-/// Stays with an item through undo, saving and relinking. Live runs, which are not saved, have ids below zero.
-enum class ItemId : int { kNone = 0 };
 
 /// One entry of the project tree: a run, a plan, an image set, a model.
 struct Item {
@@ -20,6 +18,8 @@ struct Item {
   Values options;
   /// Its tick in the tree.
   bool shown = true;
+  /// The run that a route, a plan or a scan was made from, while the project has it.
+  RunId made_from;
 
   /// Named after the file.
   static Item ofFile(std::string kind, const Path& file, Values options = {});
@@ -37,9 +37,9 @@ struct PlanWork {
   /// As measured; otherwise the plan's own.
   std::optional<double> m_per_px;
   std::vector<plan::Mark> marks;
-  std::map<ItemId, plan::Anchors> runs;
+  std::map<RunId, plan::Anchors> runs;
 
-  [[nodiscard]] const plan::Anchors& anchorsOf(ItemId run) const;
+  [[nodiscard]] const plan::Anchors& anchorsOf(RunId run) const;
   bool operator==(const PlanWork&) const = default;
 };
 
@@ -50,16 +50,42 @@ struct StoredModel {
   bool operator==(const StoredModel& other) const { return model == other.model || *model == *other.model; }
 };
 
+/// Enough of a plan's picture to tell whether its file still shows what was marked.
+struct PlanPrint {
+  Path file;
+  plan::Frame frame;
+  bool has_scale = false;
+  /// Grey levels, row by row.
+  std::vector<double> thumbnail;
+
+  bool operator==(const PlanPrint&) const = default;
+};
+
+/// Enough of a pinned record to find it again in a log that has changed.
+struct RecordPrint {
+  Point odometry;
+  double readings = 0;
+
+  bool operator==(const RecordPrint&) const = default;
+};
+
 /// Everything that is saved and undone. It is a plain value: an edit makes a new one.
 struct Project {
   std::vector<Item> items;
   /// By the name of the method's Tuning.
   std::map<std::string, Values> settings;
-  std::map<ItemId, PlanWork> plans;
-  std::map<ItemId, StoredModel> range_models;
+  std::map<PlanId, PlanWork> plans;
+  std::map<RangeModelId, StoredModel> range_models;
+  /// What the work on plans was done with; see carry_over.h.
+  std::map<PlanId, PlanPrint> plan_prints;
+  std::map<RunId, std::map<size_t, RecordPrint>> record_prints;
+  /// The highest id that was ever given.
+  int last_id = 0;
 
   /// Gives the item an id, and a name that no other of its kind has.
   ItemId add(Item item);
+  RunId addRun(Item run) { return RunId(add(std::move(run))); }
+  PlanId addPlan(Item plan) { return PlanId(add(std::move(plan))); }
   /// With all that hangs on it. The marks that a run led to stay.
   void remove(ItemId id);
 
@@ -71,7 +97,7 @@ struct Project {
   [[nodiscard]] Item* find(ItemId id);
   [[nodiscard]] std::vector<Item> itemsOf(std::string_view kind) const;
 
-  [[nodiscard]] const PlanWork& workOn(ItemId plan) const;
+  [[nodiscard]] const PlanWork& workOn(PlanId plan) const;
 
   /// A value for each parameter.
   [[nodiscard]] Values valuesOf(const Tuning& tuning) const;

@@ -39,7 +39,7 @@ JsonWriter writePlanWork(const PlanWork& work, const Project& project) {
   std::vector<JsonWriter> runs;
   for (const auto& [id, anchors] : work.runs) {
     if (project.find(id) == nullptr) continue;
-    JsonWriter run = JsonWriter().set("run", static_cast<int>(id));
+    JsonWriter run = JsonWriter().set("run", id.number());
     if (anchors.start) run.set("start", writePin(*anchors.start).set("heading_rad", anchors.start->heading_rad));
     runs.push_back(run.setEach("pins", anchors.pins, writePin));
   }
@@ -55,12 +55,43 @@ PlanWork readPlanWork(const JsonReader& json) {
     json["marks"].fail(fmt::format("two marks have the id {}", twin->id));
   }
   for (const JsonReader& run : json["runs"].items()) {
-    plan::Anchors& anchors = work.runs[ItemId{run["run"].integer(1)}];
+    plan::Anchors& anchors = work.runs[RunId(ItemId{run["run"].integer(1)})];
     if (const auto start = run.find("start"))
       anchors.start = plan::Start{readPin(*start), (*start)["heading_rad"].number()};
     for (const JsonReader& pin : run["pins"].items()) anchors.setPin(readPin(pin));
   }
   return work;
+}
+
+JsonWriter writePlanPrint(const PlanPrint& print) {
+  const auto& [width_px, height_px, m_per_px, origin] = print.frame;
+  return JsonWriter()
+      .set("width_px", width_px)
+      .set("height_px", height_px)
+      .set("m_per_px", m_per_px)
+      .set("origin", std::vector{origin.position.x_m, origin.position.y_m, origin.heading_rad})
+      .set("has_scale", print.has_scale)
+      .set("thumbnail", print.thumbnail);
+}
+
+PlanPrint readPlanPrint(const JsonReader& json, const Path& file) {
+  const auto origin = json["origin"].numbers(3);
+  return {file,
+          {json["width_px"].integer(1),
+           json["height_px"].integer(1),
+           json["m_per_px"].number(1e-9),
+           {{origin[0], origin[1]}, origin[2]}},
+          json["has_scale"].flag(),
+          json["thumbnail"].numbers(json["thumbnail"].items().size())};
+}
+
+JsonWriter writeRecordPrint(const std::pair<const size_t, RecordPrint>& entry) {
+  const auto& [odometry, readings] = entry.second;
+  return JsonWriter()
+      .set("record", static_cast<int>(entry.first))
+      .set("x_m", odometry.x_m)
+      .set("y_m", odometry.y_m)
+      .set("readings", readings);
 }
 
 // A file outside the project's folder may move with that folder or stay behind, so it is named both ways.
@@ -83,9 +114,15 @@ JsonWriter writeItem(const Item& item, const Project& project, const Path& folde
                         .set("shown", item.shown);
   json.setEach("files", item.files, [&](const auto& file) { return writeDataFile(file.first, file.second, folder); });
   json.set("options", JsonWriter(item.options));
-  if (project.plans.contains(item.id)) json.set("plan", writePlanWork(project.plans.at(item.id), project));
-  if (project.range_models.contains(item.id))
-    json.set("model", range::writeModel(*project.range_models.at(item.id).model));
+  if (project.find(item.made_from) != nullptr) json.set("made_from", item.made_from.number());
+  if (const auto work = project.plans.find(PlanId(item.id)); work != project.plans.end())
+    json.set("plan", writePlanWork(work->second, project));
+  if (const auto print = project.plan_prints.find(PlanId(item.id)); print != project.plan_prints.end())
+    json.set("marked_picture", writePlanPrint(print->second));
+  if (const auto prints = project.record_prints.find(RunId(item.id)); prints != project.record_prints.end())
+    json.setEach("pinned_records", prints->second, writeRecordPrint);
+  if (const auto stored = project.range_models.find(RangeModelId(item.id)); stored != project.range_models.end())
+    json.set("model", range::writeModel(*stored->second.model));
   return json;
 }
 
@@ -95,9 +132,24 @@ void readItem(const JsonReader& json, const Path& folder, Project& project) {
   if (project.find(item.id) != nullptr) json["id"].fail("another item has the same id");
   for (const JsonReader& file : json["files"].items()) item.files[file["role"].text()] = readDataFile(file, folder);
   for (const auto& [role, file] : item.files) WriteGuard::noteInput(file);
-  if (const auto work = json.find("plan")) project.plans[item.id] = readPlanWork(*work);
+  if (const auto work = json.find("plan")) project.plans[PlanId(item.id)] = readPlanWork(*work);
   if (const auto model = json.find("model"))
-    project.range_models[item.id] = {std::make_shared<const range::Model>(range::readModel(*model))};
+    project.range_models[RangeModelId(item.id)] = {std::make_shared<const range::Model>(range::readModel(*model))};
+  if (const auto print = json.find("marked_picture"))
+    project.plan_prints[PlanId(item.id)] = readPlanPrint(*print, item.file());
+  if (const auto prints = json.find("pinned_records")) {
+    for (const JsonReader& print : prints->items()) {
+      project.record_prints[RunId(item.id)][static_cast<size_t>(print["record"].integer())] = {
+          {print["x_m"].number(), print["y_m"].number()}, print["readings"].number()};
+    }
+  }
+  if (const auto run = json.find("made_from")) item.made_from = RunId(ItemId{run->integer(1)});
+  // Where release 0.1.0 kept that.
+  for (const char* name : {"run", "drawn-from"}) {
+    const auto option = item.options.extract(name);
+    if (const int* id = option ? std::get_if<int>(&option.mapped()) : nullptr) item.made_from = RunId(ItemId{*id});
+  }
+  project.last_id = std::max(project.last_id, static_cast<int>(item.id));
   project.items.push_back(std::move(item));
 }
 
@@ -110,6 +162,11 @@ Result<Project> loadProject(const Path& path, const std::vector<const Tuning*>& 
     const JsonReader json = JsonReader::open(path, kProjectFormat);
     Project project;
     for (const JsonReader& item : json["items"].items()) readItem(item, absolutePath(path).parent_path(), project);
+    if (const auto last_id = json.find("last_id")) project.last_id = std::max(project.last_id, last_id->integer());
+    for (Item& item : project.items) {
+      const Item* run = project.find(item.made_from);
+      if (run == nullptr || run->kind != kRunKind) item.made_from = {};
+    }
     for (const JsonReader& method : json["settings"].items()) {
       const std::string name = method["method"].text();
       const auto tuning = std::ranges::find(tunings, name, &Tuning::name);
@@ -122,14 +179,19 @@ Result<Project> loadProject(const Path& path, const std::vector<const Tuning*>& 
 }
 
 Result<void> saveProject(const Project& project, const Path& path) {
+  return guarded([&] { orThrow(writeFile(path, orThrow(projectText(project, path), path.string()))); });
+}
+
+Result<std::string> projectText(const Project& project, const Path& path) {
   const Path folder = absolutePath(path).parent_path();
   return JsonWriter(kProjectFormat)
+      .set("last_id", project.last_id)
       .setEach("items", project.items, [&](const Item& item) { return writeItem(item, project, folder); })
       .setEach("settings", project.settings,
                [](const auto& method) {
                  return JsonWriter().set("method", method.first).set("values", JsonWriter(method.second));
                })
-      .save(path);
+      .text();
 }
 
 }  // namespace cairn

@@ -11,5 +11,7 @@ bool isProjectName(const Path& path);
 
 /// Atomic. Data files are named relative to the project, so that their folder can be moved.
 [[nodiscard]] Result<void> saveProject(const Project& project, const Path& path);
+/// What saveProject() writes.
+[[nodiscard]] Result<std::string> projectText(const Project& project, const Path& path);
 
 }  // namespace cairn

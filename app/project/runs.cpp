@@ -31,6 +31,7 @@ Cursor::Sequence sequenceOf(const RangeLog& log, bool live) {
 
 Item runItem(const Path& file, Values options) {
   Item item = Item::ofFile(kRunKind, file, std::move(options));
+  item.name = nameOfLog(item.file());
   // A file must be named among the files, to be found again after the project has moved.
   for (const char* name : {"layout", "mapping", "pose-file"}) {
     const auto option = item.options.find(name);
@@ -62,7 +63,7 @@ Result<LoadedLog> loadRun(const Item& item, const Progress& progress) {
 }
 
 Runs::Runs(Document& document, Jobs& jobs)
-    : loader_(document, jobs, kRunKind, "Reading a log", loadAndSurvey, [this] { gather(); }) {
+    : jobs_(jobs), loader_(document, jobs, kRunKind, "Reading a log", loadAndSurvey, [this] { gather(); }) {
   gather();
 }
 
@@ -71,14 +72,25 @@ const RunEntry* Runs::find(ItemId id) const {
   return found == entries_.end() ? nullptr : &*found;
 }
 
+const RunEntry* Runs::currentWithRecords() const {
+  return current() != nullptr && !current()->log.empty() ? current() : nullptr;
+}
+
+std::vector<RunEntry> Runs::inUse() const {
+  std::vector<RunEntry> used;
+  std::ranges::copy_if(entries_, std::back_inserter(used),
+                       [this](const RunEntry& run) { return !run.log.empty() && (run.shown || run.id == current_); });
+  return used;
+}
+
 void Runs::setCurrent(ItemId id) {
   if (id == current_ || find(id) == nullptr) return;
-  current_ = id;
+  current_ = RunId(id);
   gather();
 }
 
-ItemId Runs::addLive(std::string name, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head) {
-  const ItemId id{-++live_count_};
+RunId Runs::addLive(std::string name, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head) {
+  const RunId id(ItemId{-++live_count_});
   live_.push_back({.id = id, .name = std::move(name), .frames = std::move(frames), .head = std::move(head)});
   current_ = id;
   gather();
@@ -89,6 +101,7 @@ void Runs::publish(ItemId id, const RangeLog& log) {
   for (auto* entries : {&live_, &entries_}) {
     if (const auto entry = std::ranges::find(*entries, id, &RunEntry::id); entry != entries->end()) entry->log = log;
   }
+  jobs_.refresh(Pace::kKeepUp);
   if (id == current_) updateCursor();
   Q_EMIT grew();
 }
@@ -108,16 +121,17 @@ void Runs::removeLive(ItemId id) {
 void Runs::gather() {
   entries_.clear();
   for (const Item& item : loader_.items()) {
-    RunEntry& entry = entries_.emplace_back(RunEntry{item.id, item.name, item.shown});
-    const Result<LoadedLog>* loaded = loader_.find(item.id);
-    if (loaded != nullptr && !*loaded) entry.failure = loaded->error().what();
-    if (loaded == nullptr || !*loaded) continue;
-    entry.log = (*loaded)->log;
-    entry.notes = (*loaded)->notes;
-    entry.map_poses = (*loaded)->map_poses;
+    RunEntry& entry = entries_.emplace_back(RunEntry{RunId(item.id), item.name, item.shown});
+    entry.failure = loader_.failure(&item);
+    const LoadedLog* loaded = loader_.find(&item);
+    if (loaded == nullptr) continue;
+    entry.log = loaded->log;
+    entry.notes = loaded->notes;
+    entry.map_poses.append(loaded->map_poses);
   }
   entries_.insert(entries_.end(), live_.begin(), live_.end());
-  if (current() == nullptr) current_ = entries_.empty() ? ItemId::kNone : entries_.front().id;
+  if (current() == nullptr) current_ = entries_.empty() ? RunId() : entries_.front().id;
+  jobs_.refresh();
   updateCursor();
   Q_EMIT changed();
 }

@@ -9,8 +9,6 @@ namespace cairn {
 class FrameFeed;
 class PanTiltHead;
 
-inline constexpr const char* kRunKind = "run";
-
 /// Reads the log of a run item. Its options are those of LogOptions; a file with the role "layout" is its layout.
 [[nodiscard]] Result<LoadedLog> loadRun(const Item& item, const Progress& progress = {});
 /// The item for a log that is to be read with these options.
@@ -20,7 +18,7 @@ Values logValuesOf(const Item& item);
 
 /// A range log as the pages see it, whether from a file or from a robot.
 struct RunEntry {
-  ItemId id = ItemId::kNone;
+  RunId id;
   std::string name;
   bool shown = true;
   /// Empty while it loads, and after a failure.
@@ -32,9 +30,15 @@ struct RunEntry {
   std::shared_ptr<FrameFeed> frames;
   std::shared_ptr<PanTiltHead> head;
   /// From a bag that has a map.
-  std::vector<MapPose> map_poses;
+  Column<MapPose> map_poses;
 
   [[nodiscard]] bool isLive() const { return id < ItemId::kNone; }
+  /// Whether it is the same run, however far it has come since.
+  [[nodiscard]] bool continues(const RunEntry& earlier) const { return id == earlier.id && log.isSameRun(earlier.log); }
+  /// Judged without reading the records.
+  bool operator==(const RunEntry& other) const {
+    return continues(other) && log.size() == other.log.size() && name == other.name && shown == other.shown;
+  }
 };
 
 /// The project's runs and the live ones, the one that is being looked at, and the cursor in it.
@@ -48,13 +52,21 @@ class Runs : public QObject {
   /// Null if there is none.
   [[nodiscard]] const RunEntry* find(ItemId id) const;
   [[nodiscard]] const RunEntry* current() const { return find(current_); }
+  /// Null also while it has no records.
+  [[nodiscard]] const RunEntry* currentWithRecords() const;
+  /// The ticked ones and the current one, if they have records.
+  [[nodiscard]] std::vector<RunEntry> inUse() const;
+  /// Null unless the item is a run that has loaded from the files that it names now.
+  [[nodiscard]] const RangeLog* logOf(const Item& item) const {
+    return loader_.find(&item) != nullptr ? &loader_.find(&item)->log : nullptr;
+  }
   void setCurrent(ItemId id);
   /// Counts the current run's records.
   [[nodiscard]] Cursor& cursor() { return cursor_; }
   void reload(ItemId id) { loader_.reload(id); }
 
   /// Becomes the current run. It is not saved: a recording is.
-  ItemId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
+  RunId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
   /// Hands over the newest snapshot, as often as the window should redraw.
   void publish(ItemId id, const RangeLog& log);
   /// For cameras and heads that come or go while the run lasts.
@@ -72,9 +84,10 @@ class Runs : public QObject {
   void gather();
   void updateCursor();
 
+  Jobs& jobs_;
   std::vector<RunEntry> live_;
   std::vector<RunEntry> entries_;
-  ItemId current_ = ItemId::kNone;
+  RunId current_;
   int live_count_ = 0;
   Cursor cursor_;
   ItemLoader<LoadedLog> loader_;

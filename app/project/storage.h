@@ -22,6 +22,8 @@ class Storage : public QObject {
   [[nodiscard]] const Path& file() const { return file_; }
   /// After a failure of any of these, the document and its file are as they were.
   [[nodiscard]] Result<void> open(const Path& file);
+  /// What another window has saved to the same file meanwhile is taken in, as one undo step. If both changed the
+  /// same thing, it fails.
   [[nodiscard]] Result<void> saveAs(const Path& file);
   [[nodiscard]] Result<void> recover(std::unique_ptr<DraftFolder> abandoned);
   void startAnew();
@@ -35,12 +37,15 @@ class Storage : public QObject {
   void draftFailed(const QString& why);
 
  private:
-  void adopt(Project project, Path file);
+  void adopt(Project project, Path file, std::string saved_text);
+  void saveMerged(const std::string& ours, const std::string& theirs);
   void writeDraft();
 
   Document& document_;
   std::vector<const Tuning*> tunings_;
   Path file_;
+  /// The project that this window last read from that file or wrote to it, as projectText() gives it.
+  std::string saved_text_;
   std::shared_ptr<DraftFolder> drafts_ = std::make_shared<DraftFolder>();
   QTimer draft_due_;
   JobLane draft_lane_;

@@ -1,13 +1,17 @@
 #pragma once
 
-#include <typeindex>
-
 #include "app/project/runs.h"
 #include "app/project/storage.h"
 
 namespace cairn {
 
-/// All that one window works on, without any of its widgets.
+class PlanLayers;
+class PlanStore;
+namespace devices {
+class Robots;
+}
+
+/// What all pages of one window work on, without any widgets.
 class Workspace : public QObject {
   Q_OBJECT
 
@@ -20,6 +24,9 @@ class Workspace : public QObject {
   [[nodiscard]] const Project& project() const { return document_.project(); }
   [[nodiscard]] Storage& storage() { return storage_; }
   [[nodiscard]] Runs& runs() { return runs_; }
+  [[nodiscard]] PlanStore& plans() { return *plans_; }
+  [[nodiscard]] PlanLayers& layers() { return *layers_; }
+  [[nodiscard]] devices::Robots& robots() { return *robots_; }
 
   void fail(const Error& error) { Q_EMIT failed(QString::fromUtf8(error.what())); }
 
@@ -30,16 +37,22 @@ class Workspace : public QObject {
   /// The one that was chosen last, or else the first; null if the project has none of this kind.
   [[nodiscard]] const Item* chosen(std::string_view kind) const;
 
-  /// The workspace's one object of a type that several pages share, made from the workspace on first use.
-  template <class Session>
-  Session& session() {
-    for (const auto& [type, object] : sessions_) {
-      if (type == typeid(Session)) return *static_cast<Session*>(object.get());
-    }
-    const auto made = std::make_shared<Session>(*this);
-    sessions_.emplace_back(typeid(Session), made);
-    return *made;
+  /// A job that the user asked for, which ends in an edit. `work(progress)` runs off the window's thread, owns what it
+  /// reads and throws Error, which the user is shown. `apply` then gets what it returned. The job is dropped if another
+  /// of this title starts, if another project is opened, and as soon as `is_wanted`, if given, says no.
+  template <class Work, class Apply>
+  void perform(const QString& title, Work work, Apply apply, std::function<bool()> is_wanted = {}) {
+    using Outcome = Result<std::invoke_result_t<Work, const Progress&>>;
+    laneFor(title, std::move(is_wanted))
+        .run([work = std::move(work)](const Progress& progress) { return Outcome(work(progress)); },
+             [this, apply = std::move(apply)](const Outcome& outcome) {
+               const auto done = outcome.and_then([&](const auto& made) { return guarded([&] { apply(made); }); });
+               if (!done) fail(done.error());
+             });
   }
+
+  /// One undo step that adds items. `add` returns the one to choose afterwards.
+  void addAndChoose(const QString& what, const std::function<ItemId(Project&)>& add);
 
  Q_SIGNALS:
   void itemChosen(cairn::ItemId id);
@@ -48,12 +61,25 @@ class Workspace : public QObject {
   void failed(const QString& text);
 
  private:
+  class Task;
+
+  JobLane& laneFor(const QString& title, std::function<bool()> is_wanted);
+
   Jobs jobs_;
   Document document_;
   Storage storage_;
   Runs runs_;
   std::map<std::string, ItemId, std::less<>> chosen_;
-  std::vector<std::pair<std::type_index, std::shared_ptr<void>>> sessions_;
+  std::unique_ptr<PlanStore> plans_;
+  std::unique_ptr<PlanLayers> layers_;
+  std::unique_ptr<devices::Robots> robots_;
+  std::map<QString, std::unique_ptr<Task>> tasks_;
 };
+
+/// For Workspace::perform(): true while `gather` returns what it does now.
+template <class Gather>
+std::function<bool()> whileUnchanged(Gather gather) {
+  return [gather, first = gather()] { return gather() == first; };
+}
 
 }  // namespace cairn

@@ -62,13 +62,13 @@ MainWindow::MainWindow() : project_actions_(workspace_, *this) {
   }
   auto* side_panels = new QStackedWidget;
   auto* transport = new TransportBar;
-  pages_ = new PageStack(workspace_, kinds_, *side_panels);
+  pages_ = new PageStack(states_, kinds_, *side_panels);
   setCentralWidget(pages_);
   addToolBar(Qt::BottomToolBarArea, transport);
   statusBar()->addPermanentWidget(new JobIndicator(workspace_.jobs()));
   addFileMenu();
   addOtherMenus();
-  addDock("Project", Qt::LeftDockWidgetArea, new ProjectTree(workspace_, kinds_), 170);
+  addDock("Project", Qt::LeftDockWidgetArea, new ProjectTree(states_, kinds_), 170);
   addDock("Parameters", Qt::RightDockWidgetArea, side_panels, 300);
   setAcceptDrops(true);
 
@@ -208,7 +208,7 @@ Result<void> MainWindow::open(const std::vector<Path>& paths) {
 Result<void> MainWindow::startDemo() {
   return guarded([&] {
     const PageKind& kind = kinds_.at(static_cast<size_t>(pages_->currentIndex()));
-    if (kind.demo) kind.demo(workspace_);
+    if (kind.demo) kind.demo(states_);
   });
 }
 

@@ -18,6 +18,7 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] PageStates& states() { return states_; }
   [[nodiscard]] PageStack& pages() { return *pages_; }
   [[nodiscard]] ProjectActions& projectActions() { return project_actions_; }
   /// The menu of this title, which is added before Help if there is none yet.
@@ -47,6 +48,7 @@ class MainWindow : public QMainWindow {
   void showTitle();
 
   Workspace workspace_;
+  PageStates states_{workspace_};
   std::vector<PageKind> kinds_ = registeredPages();
   ProjectActions project_actions_;
   PageStack* pages_ = nullptr;

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/project/workspace.h"
+#include "app/workbench/page_states.h"
 
 class QMenu;
 
@@ -52,14 +52,14 @@ struct PageKind {
   std::vector<ItemKind> items;
   /// Gives it the preset and parameter panel; may be null.
   const Tuning* tuning = nullptr;
-  std::function<Page*(Workspace&)> make;
+  std::function<Page*(PageStates&)> make;
   /// Judges by names and first bytes only. It is asked about all files that are opened together, and then about each.
   std::function<Claim(const std::vector<Path>&)> claim;
-  /// Adds items to the project. Throws Error.
-  std::function<void(Workspace&, const std::vector<Path>&)> open;
-  std::function<void(Workspace&)> demo;
+  /// Adds items to the project. The window itself opens the settings files of `tuning`. Throws Error.
+  std::function<void(PageStates&, const std::vector<Path>&)> open;
+  std::function<void(PageStates&)> demo;
   /// Adds to the context menu of one of its items; may be empty.
-  std::function<void(Workspace&, const Item&, QMenu&)> item_menu;
+  std::function<void(PageStates&, const Item&, QMenu&)> item_menu;
 };
 
 /// A constant of this type adds a page, or anything else such as docks and menus, to each window of the program.

@@ -7,20 +7,21 @@
 #include <QVBoxLayout>
 
 #include "app/workbench/tuning_panel.h"
+#include "core/common/json.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {
 
-PageStack::PageStack(Workspace& workspace, const std::vector<PageKind>& kinds, QStackedWidget& side_panels)
-    : workspace_(workspace), kinds_(kinds), side_panels_(side_panels) {
+PageStack::PageStack(PageStates& states, const std::vector<PageKind>& kinds, QStackedWidget& side_panels)
+    : states_(states), workspace_(states.workspace()), kinds_(kinds), side_panels_(side_panels) {
   setObjectName("pages");
   setDocumentMode(true);
   for (const PageKind& kind : kinds) addTab(slots_.emplace_back(Slot{new QStackedWidget}).tab, kind.title);
   connect(this, &QTabWidget::currentChanged, this, &PageStack::refresh);
-  connect(&workspace, &Workspace::itemChosen, this, &PageStack::showPageOf);
+  connect(&workspace_, &Workspace::itemChosen, this, &PageStack::showPageOf);
   // Queued, so that the pages have heard of the change before they are asked about it.
-  connect(&workspace.document(), &Document::changed, this, &PageStack::refresh, Qt::QueuedConnection);
-  connect(&workspace.runs(), &Runs::changed, this, &PageStack::refresh, Qt::QueuedConnection);
+  connect(&workspace_.document(), &Document::changed, this, &PageStack::refresh, Qt::QueuedConnection);
+  connect(&workspace_.runs(), &Runs::changed, this, &PageStack::refresh, Qt::QueuedConnection);
   refresh();
 }
 
@@ -62,7 +63,7 @@ QWidget* PageStack::makeInvitation(const PageKind& kind) {
   demo->setEnabled(static_cast<bool>(kind.demo));
   connect(open, &QPushButton::clicked, this, &PageStack::openRequested);
   connect(demo, &QPushButton::clicked, this,
-          [this, &kind] { reportFailure(this, guarded([&] { kind.demo(workspace_); })); });
+          [this, &kind] { reportFailure(this, guarded([&] { kind.demo(states_); })); });
 
   auto* buttons = new QHBoxLayout;
   buttons->addStretch();
@@ -83,7 +84,7 @@ QWidget* PageStack::makeInvitation(const PageKind& kind) {
 void PageStack::makePage(size_t index) {
   const PageKind& kind = kinds_[index];
   Slot& slot = slots_[index];
-  slot.page = kind.make(workspace_);
+  slot.page = kind.make(states_);
   slot.tab->addWidget(makeInvitation(kind));
   slot.tab->addWidget(slot.page);
   connect(slot.page, &Page::contentChanged, this, &PageStack::refresh);
@@ -122,7 +123,20 @@ std::pair<Claim, size_t> PageStack::bestPageFor(const std::vector<Path>& paths) 
   return best;
 }
 
-void PageStack::open(const std::vector<Path>& paths) {
+bool PageStack::openSettings(const Path& path) {
+  const std::string format = formatNameOf(path);
+  const auto kind = std::ranges::find_if(kinds_, [&](const PageKind& one) {
+    return one.tuning != nullptr && format == "cairn-" + one.tuning->name + "-settings";
+  });
+  if (kind == kinds_.end()) return false;
+  workspace_.document().tune(*kind->tuning, orThrow(kind->tuning->load(path)));
+  showPage(kind->title);
+  return true;
+}
+
+void PageStack::open(std::vector<Path> paths) {
+  std::erase_if(paths, [this](const Path& path) { return openSettings(path); });
+  if (paths.empty()) return;
   for (const Path& path : paths) {
     if (!isPresent(path)) orThrow(checkReadable(path));
   }
@@ -134,7 +148,7 @@ void PageStack::open(const std::vector<Path>& paths) {
   } else if (claim == Claim::kNo) {
     throw Error("{}: Cairn does not open this kind of file", paths.front().string());
   } else {
-    kinds_[index].open(workspace_, paths);
+    kinds_[index].open(states_, paths);
     if (currentPage()->isEmpty() || index > 0) setCurrentIndex(static_cast<int>(index));
   }
 }

@@ -13,15 +13,15 @@ class PageStack : public QTabWidget {
   Q_OBJECT
 
  public:
-  /// `side_panels` gets each page's parameters. The workspace and the kinds must outlive this.
-  PageStack(Workspace& workspace, const std::vector<PageKind>& kinds, QStackedWidget& side_panels);
+  /// `side_panels` gets each page's parameters. The states and the kinds must outlive this.
+  PageStack(PageStates& states, const std::vector<PageKind>& kinds, QStackedWidget& side_panels);
 
   /// Null if there are no pages.
   [[nodiscard]] Page* currentPage() const;
   /// Returns false if there is no page of this title, in any letter case.
   bool showPage(const QString& title);
   /// Hands each file to the page that suits it best. Throws Error.
-  void open(const std::vector<Path>& paths);
+  void open(std::vector<Path> paths);
 
  Q_SIGNALS:
   void openRequested();
@@ -37,10 +37,12 @@ class PageStack : public QTabWidget {
 
   void makePage(size_t index);
   QWidget* makeInvitation(const PageKind& kind);
+  bool openSettings(const Path& path);
   void refresh();
   void showPageOf(ItemId id);
   [[nodiscard]] std::pair<Claim, size_t> bestPageFor(const std::vector<Path>& paths) const;
 
+  PageStates& states_;
   Workspace& workspace_;
   const std::vector<PageKind>& kinds_;
   QStackedWidget& side_panels_;

@@ -36,8 +36,8 @@ void askAndRelink(QWidget* parent, Workspace& workspace, ItemId id) {
     workspace.document().edit("Relink " + toQt(old.filename()), [&](Project& project) { project.relink(old, *found); });
 }
 
-ProjectTree::ProjectTree(Workspace& workspace, const std::vector<PageKind>& pages)
-    : workspace_(workspace), pages_(pages) {
+ProjectTree::ProjectTree(PageStates& states, const std::vector<PageKind>& pages)
+    : states_(states), workspace_(states.workspace()), pages_(pages) {
   setObjectName("project");
   setHeaderHidden(true);
   setFrameShape(NoFrame);
@@ -56,9 +56,9 @@ ProjectTree::ProjectTree(Workspace& workspace, const std::vector<PageKind>& page
     if (idOf(row) != ItemId::kNone) workspace_.choose(idOf(row));
   });
   // Queued, because a row must outlive the handling of its own edit.
-  connect(&workspace.document(), &Document::changed, this, &ProjectTree::refresh, Qt::QueuedConnection);
-  connect(&workspace.runs(), &Runs::changed, this, &ProjectTree::refresh, Qt::QueuedConnection);
-  connect(&workspace, &Workspace::itemChosen, this, &ProjectTree::markChosen, Qt::QueuedConnection);
+  connect(&workspace_.document(), &Document::changed, this, &ProjectTree::refresh, Qt::QueuedConnection);
+  connect(&workspace_.runs(), &Runs::changed, this, &ProjectTree::refresh, Qt::QueuedConnection);
+  connect(&workspace_, &Workspace::itemChosen, this, &ProjectTree::markChosen, Qt::QueuedConnection);
   refresh();
 }
 
@@ -144,7 +144,7 @@ void ProjectTree::contextMenuEvent(QContextMenuEvent* event) {
   QMenu menu(this);
   for (const PageKind& page : pages_) {
     if (page.item_menu && std::ranges::count(page.items, item.kind, &ItemKind::name) > 0)
-      page.item_menu(workspace_, item, menu);
+      page.item_menu(states_, item, menu);
   }
   menu.addSeparator();
   menu.addAction("Rename", Qt::Key_F2, this, [this] { editItem(currentItem()); });

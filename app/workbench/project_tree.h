@@ -10,7 +10,7 @@ namespace cairn {
 class ProjectTree : public QTreeWidget {
  public:
   /// Both must outlive this.
-  ProjectTree(Workspace& workspace, const std::vector<PageKind>& pages);
+  ProjectTree(PageStates& states, const std::vector<PageKind>& pages);
 
  protected:
   void contextMenuEvent(QContextMenuEvent* event) override;
@@ -23,6 +23,7 @@ class ProjectTree : public QTreeWidget {
   void takeEdit(const QTreeWidgetItem& row);
   void removeSelected();
 
+  PageStates& states_;
   Workspace& workspace_;
   const std::vector<PageKind>& pages_;
   /// What the rows were made from.

@@ -30,9 +30,9 @@ Corridor driveCorridor(char name, const Path& root, uint64_t seed, Project& proj
     const Path file = folder / fmt::format("{}-{:02}.csv", testing ? "test" : "train", i % kRunsForEachUse + 1);
     orThrow(saveLog(drive.finish(), file));
     (testing ? corridor.testing : corridor.training).push_back({file.string(), drive.log()});
-    if (testing) work.runs[project.add(runItem(file))] = plan::trueAnchors(drive.truePoses(), grid.frame);
+    if (testing) work.runs[project.addRun(runItem(file))] = plan::trueAnchors(drive.truePoses(), grid.frame);
   }
-  project.plans[project.add(Item::ofFile(kPlanKind, folder / "plan.yaml"))] = work;
+  project.plans[project.addPlan(Item::ofFile(kPlanKind, folder / "plan.yaml"))] = work;
   return corridor;
 }
 

@@ -70,26 +70,28 @@ struct Glimpser::Tools {
 
   /// Whatever was made before a failure is still shown.
   template <class Source>
-  Result<Glimpse> glimpseOf(Glimpse glimpse, const Study& study, const Source& source) {
+  Glimpse glimpseOf(Glimpse glimpse, const Study& study, const Source& source) {
     if (const auto done = guarded([&] { lookAt(glimpse, study, source); }); !done)
       glimpse.failure = done.error().what();
     return glimpse;
   }
 };
 
-Glimpser::Glimpser(Workspace& workspace)
+Glimpser::Glimpser(Workspace& workspace, PanoramaSession& session)
     : workspace_(workspace),
-      session_(workspace.session<PanoramaSession>()),
+      session_(session),
       tools_(std::make_shared<Tools>()),
-      lane_(workspace.jobs(), "Unwrapping") {
-  connect(&session_, &PanoramaSession::changed, this, &Glimpser::followCursor);
-  connect(&session_.cursor(), &Cursor::moved, this, &Glimpser::followCursor);
-  connect(&workspace.runs(), &Runs::changed, this, &Glimpser::followCursor);
-  connect(&workspace.document(), &Document::changed, this, [this] {
-    if (session_.mirror() != glimpse_.mirror) followCursor();
-  });
+      glimpse_(
+          workspace.jobs(), "Unwrapping", [this] { return gather(); }, look,
+          [this] {
+            none_.failure = glimpse_.failure();
+            Q_EMIT changed();
+          }) {
+  connect(&session, &PanoramaSession::changed, this, &Glimpser::followSource);
+  connect(&session.cursor(), &Cursor::moved, this, &Glimpser::followSource);
+  connect(&workspace.runs(), &Runs::changed, this, &Glimpser::followSource);
   connect(&ticks_, &QTimer::timeout, this, &Glimpser::takeLiveFrame);
-  followCursor();
+  followSource();
 }
 
 std::shared_ptr<FrameFeed> Glimpser::liveFeed() const {
@@ -102,39 +104,33 @@ std::shared_ptr<FrameFeed> Glimpser::liveFeed() const {
 void Glimpser::setLive(bool live) {
   wants_live_ = live;
   frames_ = {};
-  followCursor();
+  followSource();
 }
 
-void Glimpser::followCursor() {
-  if (isLive()) return ticks_.start(kLivePollMs);
-  ticks_.stop();
-  const auto study = session_.study();
-  const size_t index = session_.cursor().position();
-  if (index >= study->set.size()) {
-    lane_.cancel();
-    return deliver(Glimpse());
-  }
-  const Glimpse start{.mirror = session_.mirror(), .is_simulated = study->set.is_simulated};
-  lane_.runNext(
-      [tools = tools_, study, index, start](const Progress&) { return tools->glimpseOf(start, *study, index); },
-      [this](const Result<Glimpse>& glimpse) { deliver(glimpse); });
+void Glimpser::followSource() {
+  isLive() ? ticks_.start(kLivePollMs) : ticks_.stop();
+  workspace_.jobs().refresh(Pace::kKeepUp);
 }
 
 void Glimpser::takeLiveFrame() {
-  if (!isLive() || lane_.isBusy()) return;
+  if (!isLive() || glimpse_.isBusy()) return;
   const std::shared_ptr<FrameFeed> feed = liveFeed();
   if (std::exchange(followed_feed_, feed).lock() != feed) frames_ = {};
-  const std::optional<LiveFrame> frame = frames_.take(*feed);
-  if (!frame) return;
-  const Glimpse start{.is_live = true, .is_simulated = frame->simulated};
-  lane_.run([tools = tools_, study = session_.study(), picture = frame->picture,
-             start](const Progress&) { return tools->glimpseOf(start, *study, picture); },
-            [this](const Result<Glimpse>& glimpse) { deliver(glimpse); });
+  if (auto frame = frames_.take(*feed)) frame_ = std::make_shared<const LiveFrame>(std::move(*frame));
+  workspace_.jobs().refresh(Pace::kKeepUp);
 }
 
-void Glimpser::deliver(const Result<Glimpse>& glimpse) {
-  glimpse_ = glimpse ? *glimpse : Glimpse{.failure = glimpse.error().what()};
-  Q_EMIT changed();
+std::optional<Glimpser::Input> Glimpser::gather() const {
+  if (isLive()) return frame_ ? std::optional(Input{tools_, session_.study(), frame_}) : std::nullopt;
+  const size_t index = session_.cursor().position();
+  if (index >= session_.study()->set.size()) return std::nullopt;
+  return Input{tools_, session_.study(), nullptr, index, session_.mirror()};
+}
+
+Glimpse Glimpser::look(const Input& input, const Glimpse* /*earlier*/, const Progress& /*progress*/) {
+  const auto& [tools, study, frame, index, mirror] = input;
+  return frame ? tools->glimpseOf({.is_live = true, .is_simulated = frame->simulated}, *study, frame->picture)
+               : tools->glimpseOf({.mirror = mirror, .is_simulated = study->set.is_simulated}, *study, index);
 }
 
 }  // namespace cairn::omni

@@ -30,9 +30,9 @@ class Glimpser : public QObject {
   Q_OBJECT
 
  public:
-  explicit Glimpser(Workspace& workspace);
+  Glimpser(Workspace& workspace, PanoramaSession& session);
 
-  [[nodiscard]] const Glimpse& glimpse() const { return glimpse_; }
+  [[nodiscard]] const Glimpse& glimpse() const { return glimpse_.value() ? *glimpse_.value() : none_; }
 
   [[nodiscard]] bool hasLiveCamera() const { return liveFeed() != nullptr; }
   [[nodiscard]] bool isLive() const { return hasLiveCamera() && (wants_live_ || session_.item() == nullptr); }
@@ -44,22 +44,42 @@ class Glimpser : public QObject {
 
  private:
   struct Tools;
+  struct Input {
+    /// Touched only by the jobs, which run one at a time.
+    std::shared_ptr<Tools> tools;
+    std::shared_ptr<const Study> study;
+    /// A live frame, or else the set's image of this index.
+    std::shared_ptr<const LiveFrame> frame;
+    size_t index = 0;
+    std::optional<Mirror> mirror;
+
+    [[nodiscard]] static bool continues(const Input& /*earlier*/) { return true; }
+    bool operator==(const Input&) const = default;
+  };
 
   [[nodiscard]] std::shared_ptr<FrameFeed> liveFeed() const;
-  void followCursor();
+  [[nodiscard]] std::optional<Input> gather() const;
+  static Glimpse look(const Input& input, const Glimpse* earlier, const Progress& progress);
+  void followSource();
   void takeLiveFrame();
-  void deliver(const Result<Glimpse>& glimpse);
 
   Workspace& workspace_;
   PanoramaSession& session_;
-  /// Touched only by the lane's jobs, which run one at a time.
   std::shared_ptr<Tools> tools_;
-  Glimpse glimpse_;
+  Glimpse none_;
   bool wants_live_ = false;
   std::weak_ptr<FrameFeed> followed_feed_;
   FrameCursor frames_;
+  std::shared_ptr<const LiveFrame> frame_;
   QTimer ticks_;
-  JobLane lane_;
+  Derived<Input, Glimpse> glimpse_;
+};
+
+/// All behind the Panorama page.
+struct PanoramaState {
+  Workspace& workspace;
+  PanoramaSession session{workspace};
+  Glimpser glimpser{workspace, session};
 };
 
 }  // namespace cairn::omni

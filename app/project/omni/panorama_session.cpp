@@ -8,20 +8,19 @@ namespace cairn::omni {
 
 PanoramaSession::PanoramaSession(Workspace& workspace)
     : workspace_(workspace),
-      lane_(workspace.jobs(), "Teaching places"),
-      demo_lane_(workspace.jobs(), "Simulating a corridor") {
-  connect(&workspace.document(), &Document::changed, this, &PanoramaSession::request);
-  connect(&workspace.document(), &Document::replaced, this, [this] { demo_lane_.cancel(); });
-  connect(&workspace, &Workspace::itemChosen, this, &PanoramaSession::request);
-  request();
-}
+      study_(
+          workspace.jobs(), "Teaching places", [this] { return gather(); },
+          [](const StudyRequest& request, const Study* earlier, const Progress& progress) {
+            return earlier != nullptr ? Study::of(request, *earlier, progress) : Study::of(request, {}, progress);
+          },
+          [this] { showStudy(); }) {}
 
 SetOptions PanoramaSession::options() const { return item() != nullptr ? SetOptions::of(*item()) : SetOptions(); }
 
 std::optional<Mirror> PanoramaSession::mirror() const {
-  const std::optional<Mirror> found = study_->unwrapper ? study_->unwrapper->camera().mirror : std::nullopt;
-  if (study_->has_given_model) return found;
-  if (options().panoramas || (study_->unwrapper && !found)) return std::nullopt;
+  const std::optional<Mirror> found = study()->unwrapper ? study()->unwrapper->camera().mirror : std::nullopt;
+  if (study()->has_given_model) return found;
+  if (options().panoramas || (study()->unwrapper && !found)) return std::nullopt;
   const Mirror edited = Mirror::schema().changed(found.value_or(Mirror()), options().mirror).value_or(Mirror());
   return edited.isPlaced() || !found ? edited : found;
 }
@@ -55,15 +54,8 @@ Result<void> PanoramaSession::useMirrorFile(const Path& path) {
 }
 
 void PanoramaSession::toggleTaught(size_t image) {
-  if (!study_->has_places || study_->has_given_model) return;
+  if (!study()->has_places || study()->has_given_model) return;
   editOptions("Choose taught images", [&](SetOptions& options) { options.toggle(image); });
-}
-
-void PanoramaSession::startAgain() {
-  requested_.reset();
-  study_ = std::make_shared<const Study>();
-  request();
-  Q_EMIT changed();
 }
 
 void PanoramaSession::startDemo() {
@@ -72,11 +64,10 @@ void PanoramaSession::startDemo() {
     Shoot corridor = Shoot::corridor(1, {480, 360});
     corridor.scene.colourfulness = 0.8;
     corridor.bystander_images = {12, 13, 23};
-    return guarded([&] { return corridor.takeInto(folder, progress).path; });
+    return corridor.takeInto(folder, progress).path;
   };
-  demo_lane_.run(shoot, [this](const Result<Path>& path) {
-    if (!path) return workspace_.fail(path.error());
-    Item item = Item::ofFile(kImageSetKind, *path);
+  workspace_.perform("Simulating a corridor", shoot, [this](const Path& path) {
+    Item item = Item::ofFile(kImageSetKind, path);
     item.name = "Simulated corridor";
     workspace_.addAndChoose(item);
     first_image_ = 12;
@@ -91,7 +82,7 @@ const Item* PanoramaSession::teacher() {
   return first == workspace_.project().items.end() ? nullptr : &*first;
 }
 
-void PanoramaSession::request() {
+StudyRequest PanoramaSession::gather() {
   StudyRequest request{item() != nullptr ? item()->files : decltype(Item::files)(), options(),
                        workspace_.project().settingsOf<Settings>(tuning())};
   for (const Item& model : workspace_.project().itemsOf(kPlaceModelKind)) {
@@ -101,31 +92,18 @@ void PanoramaSession::request() {
     request.teacher_files = set->files;
     request.teacher_options = SetOptions::of(*set);
   }
-  if (requested_ == request) return;
-  requested_ = request;
-  if (!workspace_.document().isInGesture()) lane_.cancel();
-  lane_.runNext([request, earlier = study_](
-                    const Progress& progress) { return Result<Study>(Study::of(request, *earlier, progress)); },
-                [this, request](Result<Study> study) {
-                  if (study) return show(std::move(*study));
-                  // What was read stays, but no result of other settings may pass for one of these.
-                  Study stopped = study_->request.files == request.files ? *study_ : Study{request};
-                  stopped.failure = fmt::format("Teaching stopped: {}", study.error().what());
-                  stopped.own = stopped.other = {};
-                  stopped.overlap = {};
-                  stopped.images = {};
-                  show(std::move(stopped));
-                });
+  return request;
 }
 
-void PanoramaSession::show(Study study) {
-  study_ = std::make_shared<const Study>(std::move(study));
-  const auto describe = [study = study_](size_t image) {
+void PanoramaSession::showStudy() {
+  const std::string failure = study_.failure().empty() ? "" : "Teaching stopped: " + study_.failure();
+  no_study_ = std::make_shared<const Study>(Study{.failure = failure});
+  const auto describe = [study = study()](size_t image) {
     const ImageFile& file = study->set.files[image];
     return toQt(ImageFile{file.path.filename(), file.frame}.name() + (study->set.taught[image] ? ", taught" : ""));
   };
-  cursor_.setSequence({.count = study_->set.size(), .steps_per_s = 5, .describe = describe});
-  if (first_image_ && study_->set.size() > 0) cursor_.moveTo(*std::exchange(first_image_, std::nullopt));
+  cursor_.setSequence({.count = study()->set.size(), .steps_per_s = 5, .describe = describe});
+  if (first_image_ && study()->set.size() > 0) cursor_.moveTo(*std::exchange(first_image_, std::nullopt));
   Q_EMIT changed();
 }
 

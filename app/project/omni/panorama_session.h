@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "app/project/derived.h"
 #include "app/project/omni/study.h"
 #include "app/project/workspace.h"
 
@@ -15,7 +16,7 @@ class PanoramaSession : public QObject {
   explicit PanoramaSession(Workspace& workspace);
 
   /// Never null. While a job runs it is the one from before.
-  [[nodiscard]] std::shared_ptr<const Study> study() const { return study_; }
+  [[nodiscard]] std::shared_ptr<const Study> study() const { return study_.value() ? study_.value() : no_study_; }
   /// Counts the set's images.
   [[nodiscard]] Cursor& cursor() { return cursor_; }
 
@@ -33,7 +34,7 @@ class PanoramaSession : public QObject {
   void toggleTaught(size_t image);
 
   /// Reads the files anew, as after a cancelled job or a repaired file.
-  void startAgain();
+  void startAgain() { study_.request(); }
   /// Adds the simulated corridor to the project.
   void startDemo();
 
@@ -42,19 +43,18 @@ class PanoramaSession : public QObject {
 
  private:
   [[nodiscard]] const Item* teacher();
-  void request();
-  void show(Study study);
+  [[nodiscard]] StudyRequest gather();
+  void showStudy();
 
   Workspace& workspace_;
   /// The set with poses that was looked at last.
   ItemId teacher_ = ItemId::kNone;
-  std::optional<StudyRequest> requested_;
-  std::shared_ptr<const Study> study_ = std::make_shared<const Study>();
+  /// Says why there is none, if a job was stopped.
+  std::shared_ptr<const Study> no_study_ = std::make_shared<const Study>();
   Cursor cursor_;
   /// Where the cursor goes once the set has loaded.
   std::optional<size_t> first_image_;
-  JobLane lane_;
-  JobLane demo_lane_;
+  Derived<StudyRequest, Study> study_;
 };
 
 }  // namespace cairn::omni

@@ -17,6 +17,8 @@ struct StudyRequest {
   std::map<std::string, Path> teacher_files;
   SetOptions teacher_options;
 
+  /// A study takes what it can from any earlier one.
+  [[nodiscard]] static bool continues(const StudyRequest& /*earlier*/) { return true; }
   bool operator==(const StudyRequest&) const = default;
 };
 

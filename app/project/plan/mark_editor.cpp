@@ -5,11 +5,8 @@
 
 namespace cairn::plan {
 
-MarkEditor::MarkEditor(Workspace& workspace)
-    : workspace_(workspace),
-      store_(workspace.session<PlanStore>()),
-      session_(workspace.session<PlanSession>()),
-      ranges_(workspace.session<range::RangeSession>()) {
+MarkEditor::MarkEditor(Workspace& workspace, const PlanSession& session, range::RangeSession& ranges)
+    : workspace_(workspace), store_(workspace.plans()), session_(session), ranges_(ranges) {
   connect(&store_, &PlanStore::changed, this, &MarkEditor::dropVanished);
   connect(&ranges_, &range::RangeSession::selectionChanged, this, [this] {
     if (ranges_.selected()) select({});
@@ -18,8 +15,7 @@ MarkEditor::MarkEditor(Workspace& workspace)
 }
 
 void MarkEditor::dropVanished() {
-  const ItemId plan = store_.item() != nullptr ? store_.item()->id : ItemId::kNone;
-  std::set<int> kept = std::exchange(plan_, plan) == plan ? selection_ : std::set<int>();
+  std::set<int> kept = std::exchange(plan_, store_.id()) == store_.id() ? selection_ : std::set<int>();
   std::erase_if(kept, [this](int id) { return !std::ranges::binary_search(store_.work().marks, id, {}, &Mark::id); });
   select(kept);
 }

@@ -11,7 +11,7 @@ class MarkEditor : public QObject {
   Q_OBJECT
 
  public:
-  explicit MarkEditor(Workspace& workspace);
+  MarkEditor(Workspace& workspace, const PlanSession& session, range::RangeSession& ranges);
 
   /// Ids.
   [[nodiscard]] const std::set<int>& selection() const { return selection_; }
@@ -42,9 +42,9 @@ class MarkEditor : public QObject {
 
   Workspace& workspace_;
   PlanStore& store_;
-  PlanSession& session_;
+  const PlanSession& session_;
   range::RangeSession& ranges_;
-  ItemId plan_ = ItemId::kNone;
+  PlanId plan_;
   std::set<int> selection_;
 };
 

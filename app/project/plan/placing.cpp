@@ -1,5 +1,6 @@
 #include "app/project/plan/placing.h"
 
+#include "app/project/carry_over.h"
 #include "app/project/plan_store.h"
 #include "app/project/range/project_method.h"
 #include "core/common/parallel.h"
@@ -18,7 +19,7 @@ Item planNamed(const Project& project, const std::string& name) {
   throw Error("name one of the project's plans: {}", joined(names));
 }
 
-PlacedPath placeRun(const RangeLog& log, const std::vector<MapPose>& map_poses, const Anchors& anchors,
+PlacedPath placeRun(const RangeLog& log, std::span<const MapPose> map_poses, const Anchors& anchors,
                     const Frame& frame) {
   if (!anchors.empty()) return PlacedPath::of(log, anchors, frame);
   std::vector<Knot> knots;
@@ -46,22 +47,30 @@ Table placedLandmarkTable(const std::vector<Outing>& runs) {
           }};
 }
 
-Result<Survey> surveyOf(const Project& project, const std::string& plan_name, bool with_runs,
-                        const Progress& progress) {
+Result<Survey> surveyOf(Project project, const std::string& plan_name, bool with_runs, const Progress& progress) {
   return guarded([&] {
     const Item plan = planNamed(project, plan_name);
-    const PlanWork& work = project.workOn(plan.id);
     const PlanPicture picture = orThrow(loadPlan(plan.file(), pageOf(plan)));
+    const auto carry = [&](auto id, const auto& data) {
+      const CarriedOver carried = carryOver(project, id, data);
+      if (!carried.is_whole) throw Error("{} Open the project in the window, and save it there.", carried.note);
+    };
+    carry(PlanId(plan.id), printOf(picture, plan.file()));
+    const PlanWork& work = project.workOn(PlanId(plan.id));
     if (!picture.has_scale && !work.m_per_px)
       throw Error("{} has no scale yet; measure a known length on it in the window", plan.name);
     Survey survey{frameOf(picture, work), work.marks};
     std::vector<Item> runs = project.itemsOf(kRunKind);
     std::erase_if(runs, [&](const Item& run) { return !with_runs || !run.shown; });
-    survey.runs = parallelMap(runs.size(), progress, [&](size_t i, const Progress& own) {
-      const LoadedLog loaded = orThrow(loadRun(runs[i], own));
+    const auto logs = parallelMap(runs.size(), progress,
+                                  [&](size_t i, const Progress& own) { return orThrow(loadRun(runs[i], own)); });
+    for (size_t i = 0; i < runs.size(); ++i) carry(RunId(runs[i].id), logs[i].log);
+    survey.runs = parallelMap(runs.size(), {}, [&](size_t i, const Progress&) {
+      const LoadedLog& loaded = logs[i];
       const auto analysis =
           orThrow(range::analyse(loaded.log, range::methodOf(project, loaded.log.rig())), runs[i].name);
-      return outingOf(runs[i].name, placeRun(loaded.log, loaded.map_poses, work.anchorsOf(runs[i].id), survey.frame),
+      return outingOf(runs[i].name,
+                      placeRun(loaded.log, loaded.map_poses, work.anchorsOf(RunId(runs[i].id)), survey.frame),
                       analysis);
     });
     return survey;

@@ -8,7 +8,7 @@
 namespace cairn::plan {
 
 /// Where a run lies: by its anchors, or else by the map poses of its bag, or else at its own coordinates.
-PlacedPath placeRun(const RangeLog& log, const std::vector<MapPose>& map_poses, const Anchors& anchors,
+PlacedPath placeRun(const RangeLog& log, std::span<const MapPose> map_poses, const Anchors& anchors,
                     const Frame& frame);
 
 Outing outingOf(std::string name, PlacedPath path, const range::Analysis& analysis);
@@ -27,7 +27,7 @@ struct Survey {
 };
 
 /// `plan_name` may be empty if there is only one. Without `with_runs`, no log is read.
-[[nodiscard]] Result<Survey> surveyOf(const Project& project, const std::string& plan_name, bool with_runs,
+[[nodiscard]] Result<Survey> surveyOf(Project project, const std::string& plan_name, bool with_runs,
                                       const Progress& progress = {});
 
 }  // namespace cairn::plan

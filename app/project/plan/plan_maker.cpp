@@ -29,59 +29,49 @@ std::vector<DemoPass> writeDemo(const Path& map_file, const Progress& progress) 
 
 }  // namespace
 
-PlanMaker::PlanMaker(Workspace& workspace) : workspace_(workspace), lane_(workspace.jobs(), "Drawing a plan") {
-  connect(&workspace.document(), &Document::replaced, this, [this] { lane_.cancel(); });
-}
-
-void PlanMaker::drawFromRun() {
-  const RunEntry* current = workspace_.runs().current();
-  if (current == nullptr || current->log.empty()) return;
-  const PlanStore& store = workspace_.session<PlanStore>();
+void drawFromRun(Workspace& workspace) {
+  const RunEntry* current = workspace.runs().currentWithRecords();
+  if (current == nullptr) return;
+  const PlanStore& store = workspace.plans();
   const Frame frame = store.frame().value_or(Frame());
   const Anchors anchors = store.frame() ? store.work().anchorsOf(current->id) : Anchors();
-  const auto settings = workspace_.project().settingsOf<Settings>(tuning());
-  lane_.run(
-      [run = *current, anchors, frame, settings,
-       folder = workspace_.storage().newDataFolder("plan")](const Progress& progress) {
-        return guarded([&] {
-          const Grid grid =
-              orThrow(drawGrid(placeRun(run.log, run.map_poses, anchors, frame), settings, progress), run.name);
-          Item item = Item::ofFile(kPlanKind, orThrow(folder) / "map.yaml", {{kDrawnFrom, static_cast<int>(run.id)}});
-          item.name = "Drawn from " + run.name;
-          orThrow(saveRosMap(grid, item.file()));
-          Anchors carried = anchors;
-          for (Pin& pin : carried.pins) pin.at = grid.frame.toPixel(frame.toWorld(pin.at));
-          if (carried.start)
-            carried.start = Start{{anchors.start->record, grid.frame.toPixel(frame.toWorld(anchors.start->at))},
-                                  anchors.start->heading_rad + frame.origin.heading_rad};
-          return std::pair(item, carried);
-        });
+  workspace.perform(
+      "Drawing a plan",
+      [run = *current, anchors, frame, settings = workspace.project().settingsOf<Settings>(tuning()),
+       folder = workspace.storage().newDataFolder("plan")](const Progress& progress) {
+        const Grid grid =
+            orThrow(drawGrid(placeRun(run.log, run.map_poses, anchors, frame), settings, progress), run.name);
+        Item item = Item::ofFile(kPlanKind, orThrow(folder) / "map.yaml");
+        item.name = "Drawn from " + run.name;
+        item.made_from = run.id;
+        orThrow(saveRosMap(grid, item.file()));
+        Anchors carried = anchors;
+        for (Pin& pin : carried.pins) pin.at = grid.frame.toPixel(frame.toWorld(pin.at));
+        if (carried.start)
+          carried.start = Start{{anchors.start->record, grid.frame.toPixel(frame.toWorld(anchors.start->at))},
+                                anchors.start->heading_rad + frame.origin.heading_rad};
+        return std::pair(item, carried);
       },
-      [this, run = current->id](const Result<std::pair<Item, Anchors>>& drawn) {
-        if (!drawn) return workspace_.fail(drawn.error());
-        ItemId id = ItemId::kNone;
-        workspace_.document().edit("Draw a plan", [&](Project& project) {
-          id = project.add(drawn->first);
-          if (!drawn->second.empty()) project.plans[id].runs[run] = drawn->second;
+      [&](const std::pair<Item, Anchors>& drawn) {
+        workspace.addAndChoose("Draw a plan", [&](Project& project) {
+          const PlanId id = project.addPlan(drawn.first);
+          if (!drawn.second.empty()) project.plans[id].runs[drawn.first.made_from] = drawn.second;
+          return id;
         });
-        workspace_.choose(id);
       });
 }
 
-void PlanMaker::addDemo() {
-  const Path map_file = orThrow(workspace_.storage().newDataFolder("demo")) / "simulated-corridor.yaml";
-  lane_.run([map_file](const Progress& progress) { return guarded([&] { return writeDemo(map_file, progress); }); },
-            [this, map_file](const Result<std::vector<DemoPass>>& passes) {
-              if (!passes) return workspace_.fail(passes.error());
-              workspace_.session<range::DemoDrive>().stop();
-              ItemId id = ItemId::kNone;
-              workspace_.document().edit("Add the demo", [&](Project& project) {
-                id = project.add(Item::ofFile(kPlanKind, map_file));
-                for (const DemoPass& pass : *passes)
-                  project.plans[id].runs[project.add(runItem(pass.file))] = pass.anchors;
-              });
-              workspace_.choose(id);
-            });
+void addDemo(Workspace& workspace) {
+  const Path map_file = orThrow(workspace.storage().newDataFolder("demo")) / "simulated-corridor.yaml";
+  workspace.perform(
+      "Simulating passes", [map_file](const Progress& progress) { return writeDemo(map_file, progress); },
+      [&, map_file](const std::vector<DemoPass>& passes) {
+        workspace.addAndChoose("Add the demo", [&](Project& project) {
+          const PlanId id = project.addPlan(Item::ofFile(kPlanKind, map_file));
+          for (const DemoPass& pass : passes) project.plans[id].runs[project.addRun(runItem(pass.file))] = pass.anchors;
+          return id;
+        });
+      });
 }
 
 }  // namespace cairn::plan

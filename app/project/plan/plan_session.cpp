@@ -6,20 +6,44 @@
 
 namespace cairn::plan {
 
-PlanSession::PlanSession(Workspace& workspace)
+bool PlanSession::Placing::continues(const Placing& earlier) const {
+  const auto is_still_there = [this](const range::OutcomePointer& before) {
+    return std::ranges::any_of(outcomes, [&](const auto& now) { return now->run.continues(before->run); });
+  };
+  return plan == earlier.plan && frame == earlier.frame && std::ranges::all_of(earlier.outcomes, is_still_there);
+}
+
+PlanSession::PlanSession(Workspace& workspace, const range::RangeSession& ranges)
     : workspace_(workspace),
-      store_(workspace.session<PlanStore>()),
-      ranges_(workspace.session<range::RangeSession>()),
-      placing_lane_(workspace.jobs(), "Placing runs"),
-      judging_lane_(workspace.jobs(), "Clustering landmarks") {
-  connect(&store_, &PlanStore::changed, this, &PlanSession::followPlan);
-  connect(&ranges_, &range::RangeSession::changed, this, &PlanSession::place);
-  followPlan();
+      placed_(
+          workspace.jobs(), "Placing runs",
+          [&store = workspace.plans(), &ranges]() -> std::optional<Placing> {
+            if (!store.frame()) return std::nullopt;
+            return Placing{store.id(), *store.frame(), ranges.outcomes(), store.work().runs};
+          },
+          place, [this] { Q_EMIT runsChanged(); }),
+      scored_(
+          workspace.jobs(), "Clustering landmarks",
+          [this]() -> std::optional<Scoring> {
+            if (!placed_.value()) return std::nullopt;
+            return Scoring{placed_.value(), placed_.input()->frame, workspace_.plans().work().marks,
+                           workspace_.project().settingsOf<Settings>(tuning())};
+          },
+          score, [this] { Q_EMIT scoresChanged(); }) {}
+
+const std::vector<PlacedRun>& PlanSession::runs() const {
+  static const std::vector<PlacedRun> kNoRuns;
+  return placed_.value() ? *placed_.value() : kNoRuns;
+}
+
+const PlanSession::Scored& PlanSession::scored() const {
+  static const Scored kNothing;
+  return scored_.value() ? *scored_.value() : kNothing;
 }
 
 const PlacedRun* PlanSession::find(ItemId id) const {
-  const auto found = std::ranges::find(runs_, id, &PlacedRun::id);
-  return found == runs_.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(runs(), id, &PlacedRun::id);
+  return found == runs().end() ? nullptr : &*found;
 }
 
 const PlacedRun* PlanSession::current() const {
@@ -29,7 +53,7 @@ const PlacedRun* PlanSession::current() const {
 std::optional<Pose> PlanSession::robotPose() const {
   if (current() == nullptr) return std::nullopt;
   const Cursor& cursor = workspace_.runs().cursor();
-  for (const auto& [name, layer] : workspace_.session<PlanLayers>().all()) {
+  for (const auto& [name, layer] : workspace_.layers().all()) {
     const auto robot = std::ranges::find_if(layer.spots, &PlanLayer::Spot::is_robot);
     if (robot != layer.spots.end() && cursor.sequence().live && cursor.isPlaying())
       return Pose{robot->place, robot->heading_rad.value_or(0)};
@@ -38,77 +62,26 @@ std::optional<Pose> PlanSession::robotPose() const {
   return path.pose(std::min(cursor.position(), path.log().size() - 1));
 }
 
-void PlanSession::followPlan() {
-  const Basis before = std::exchange(
-      basis_, {store_.item() != nullptr ? store_.item()->id : ItemId::kNone, store_.frame(), store_.work().runs});
-  if (before.plan != basis_.plan || before.frame != basis_.frame) {
-    placing_lane_.cancel();
-    judging_lane_.cancel();
-    runs_.clear();
-    verdict_ = {};
-    Q_EMIT runsChanged();
-    Q_EMIT verdictChanged();
-  }
-  if (before != basis_) {
-    place();
-  } else if (judged_.first != store_.work().marks ||
-             judged_.second != workspace_.project().settingsOf<Settings>(tuning())) {
-    judge();
-  }
+std::vector<PlacedRun> PlanSession::place(const Placing& input, const std::vector<PlacedRun>* /*earlier*/,
+                                          const Progress& progress) {
+  return parallelMap(input.outcomes.size(), progress, [&](size_t i, const Progress&) {
+    const RunEntry& run = input.outcomes[i]->run;
+    const Anchors anchors = input.anchors.contains(run.id) ? input.anchors.at(run.id) : Anchors();
+    const PlacedPath path = placeRun(run.log, run.map_poses, anchors, input.frame);
+    PlacedRun placed{run.id, run.shown, outingOf(run.name, path, input.outcomes[i]->analysis)};
+    for (const double travel_m : placed.outing.landmarks_m)
+      placed.landmarks.push_back(input.frame.toPixel(path.poseAfter(travel_m).position));
+    return placed;
+  });
 }
 
-void PlanSession::place() {
-  if (!basis_.frame) return;
-  struct Input {
-    RunEntry run;
-    range::Analysis analysis;
-    Anchors anchors;
-  };
-  std::vector<Input> inputs;
-  for (const range::RunOutcome& outcome : ranges_.outcomes()) {
-    const RunEntry* run = workspace_.runs().find(outcome.id);
-    if (run != nullptr && !run->log.empty())
-      inputs.push_back({*run, outcome.analysis, store_.work().anchorsOf(outcome.id)});
-  }
-  const auto is_gone = [&](const PlacedRun& placed) {
-    return std::ranges::none_of(inputs, [&](const Input& input) { return input.run.id == placed.id; });
-  };
-  if (std::erase_if(runs_, is_gone) > 0) placing_lane_.cancel();
-  placing_lane_.runNext(
-      [inputs, frame = *basis_.frame](const Progress& progress) -> Result<std::vector<PlacedRun>> {
-        return parallelMap(inputs.size(), progress, [&](size_t i, const Progress&) {
-          const auto& [run, analysis, anchors] = inputs[i];
-          PlacedRun placed{run.id, run.shown,
-                           outingOf(run.name, placeRun(run.log, run.map_poses, anchors, frame), analysis)};
-          for (const double travel_m : placed.outing.landmarks_m)
-            placed.landmarks.push_back(frame.toPixel(placed.outing.path.poseAfter(travel_m).position));
-          return placed;
-        });
-      },
-      [this](const Result<std::vector<PlacedRun>>& placed) {
-        runs_ = placed.value_or(std::vector<PlacedRun>());
-        Q_EMIT runsChanged();
-        judge();
-      });
-}
-
-void PlanSession::judge() {
-  if (!basis_.frame) return;
-  judged_ = {store_.work().marks, workspace_.project().settingsOf<Settings>(tuning())};
+PlanSession::Scored PlanSession::score(const Scoring& input, const Scored* /*earlier*/, const Progress& progress) {
   std::vector<Outing> outings;
-  for (const PlacedRun& run : runs_) {
+  for (const PlacedRun& run : *input.runs) {
     if (run.ticked) outings.push_back(run.outing);
   }
-  judging_lane_.runNext(
-      [outings, marks = judged_.first, settings = judged_.second,
-       frame = *basis_.frame](const Progress& progress) -> Result<Verdict> {
-        return Verdict{findClusters(outings, settings, progress),
-                       marks.empty() ? std::vector<Score>() : scoreAgainst(marks, frame, outings, settings)};
-      },
-      [this](const Result<Verdict>& verdict) {
-        verdict_ = verdict.value_or(Verdict());
-        Q_EMIT verdictChanged();
-      });
+  return {findClusters(outings, input.settings, progress),
+          input.marks.empty() ? std::vector<Score>() : scoreAgainst(input.marks, input.frame, outings, input.settings)};
 }
 
 }  // namespace cairn::plan

@@ -8,7 +8,7 @@
 namespace cairn::plan {
 
 struct PlacedRun {
-  ItemId id = ItemId::kNone;
+  RunId id;
   /// An unticked run is drawn while it is current, but is neither clustered nor scored.
   bool ticked = true;
   Outing outing;
@@ -21,49 +21,55 @@ class PlanSession : public QObject {
   Q_OBJECT
 
  public:
-  explicit PlanSession(Workspace& workspace);
+  PlanSession(Workspace& workspace, const range::RangeSession& ranges);
 
-  [[nodiscard]] const std::vector<PlacedRun>& runs() const { return runs_; }
+  [[nodiscard]] const std::vector<PlacedRun>& runs() const;
   /// Null if it is not on the plan.
   [[nodiscard]] const PlacedRun* find(ItemId id) const;
   [[nodiscard]] const PlacedRun* current() const;
   /// The current run's pose at the cursor.
   [[nodiscard]] std::optional<Pose> robotPose() const;
 
-  [[nodiscard]] const std::vector<Cluster>& clusters() const { return verdict_.clusters; }
-  [[nodiscard]] const std::vector<Score>& scores() const { return verdict_.scores; }
+  [[nodiscard]] const std::vector<Cluster>& clusters() const { return scored().clusters; }
+  [[nodiscard]] const std::vector<Score>& scores() const { return scored().scores; }
 
  Q_SIGNALS:
   void runsChanged();
-  void verdictChanged();
+  void scoresChanged();
 
  private:
-  struct Verdict {
+  struct Placing {
+    PlanId plan;
+    Frame frame;
+    std::vector<range::OutcomePointer> outcomes;
+    std::map<RunId, Anchors> anchors;
+
+    [[nodiscard]] bool continues(const Placing& earlier) const;
+    bool operator==(const Placing&) const = default;
+  };
+  struct Scoring {
+    std::shared_ptr<const std::vector<PlacedRun>> runs;
+    Frame frame;
+    std::vector<Mark> marks;
+    Settings settings;
+
+    /// Another plan empties the placed runs, and so this, first.
+    [[nodiscard]] static bool continues(const Scoring& /*earlier*/) { return true; }
+    bool operator==(const Scoring&) const = default;
+  };
+  struct Scored {
     std::vector<Cluster> clusters;
     std::vector<Score> scores;
   };
-  /// What the placed runs depend on, besides the runs themselves.
-  struct Basis {
-    ItemId plan = ItemId::kNone;
-    std::optional<Frame> frame;
-    std::map<ItemId, Anchors> anchors;
 
-    bool operator==(const Basis&) const = default;
-  };
-
-  void followPlan();
-  void place();
-  void judge();
+  static std::vector<PlacedRun> place(const Placing& input, const std::vector<PlacedRun>* earlier,
+                                      const Progress& progress);
+  static Scored score(const Scoring& input, const Scored* earlier, const Progress& progress);
+  [[nodiscard]] const Scored& scored() const;
 
   Workspace& workspace_;
-  PlanStore& store_;
-  range::RangeSession& ranges_;
-  Basis basis_;
-  std::pair<std::vector<Mark>, Settings> judged_;
-  std::vector<PlacedRun> runs_;
-  Verdict verdict_;
-  JobLane placing_lane_;
-  JobLane judging_lane_;
+  Derived<Placing, std::vector<PlacedRun>> placed_;
+  Derived<Scoring, Scored> scored_;
 };
 
 }  // namespace cairn::plan

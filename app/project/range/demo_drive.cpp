@@ -25,7 +25,7 @@ void DemoDrive::start() {
 
 void DemoDrive::stop() {
   ticks_.stop();
-  workspace_.runs().removeLive(std::exchange(run_, ItemId::kNone));
+  workspace_.runs().removeLive(std::exchange(run_, {}));
 }
 
 void DemoDrive::beginPass() {

@@ -13,14 +13,14 @@ class DemoDrive : public QObject {
   void start();
   void stop();
   /// Its live run, while it drives.
-  [[nodiscard]] ItemId run() const { return run_; }
+  [[nodiscard]] RunId run() const { return run_; }
 
  private:
   void beginPass();
   void tick();
 
   Workspace& workspace_;
-  ItemId run_ = ItemId::kNone;
+  RunId run_;
   size_t other_runs_ = 0;
   sim::DriveOptions options_;
   std::unique_ptr<sim::CorridorDrive> drive_;

@@ -20,7 +20,8 @@ void adoptModel(Project& project, const Model& model, const std::string& name) {
                        sameBearings(stored.model->bearings_rad, model.bearings_rad);
     if (rival) project.find(id)->shown = false;
   }
-  project.range_models[project.add({.kind = kModelKind, .name = name})] = {std::make_shared<const Model>(model)};
+  project.range_models[RangeModelId(project.add({.kind = kModelKind, .name = name}))] = {
+      std::make_shared<const Model>(model)};
   project.tune(tuning(), Settings::schema().valuesOf(model.settings));
 }
 

@@ -6,21 +6,59 @@
 namespace cairn::range {
 
 bool RangeSession::Input::operator==(const Input& other) const {
-  return id == other.id && name == other.name && log.isSameRun(other.log) && log.size() == other.log.size() &&
-         method.settings == other.method.settings && method.model == other.method.model &&
-         method.watched_channel == other.method.watched_channel;
+  return runs == other.runs && std::ranges::equal(methods, other.methods, isSameMethod);
 }
 
-RangeSession::RangeSession(Workspace& workspace) : workspace_(workspace), lane_(workspace.jobs(), "Picking landmarks") {
-  connect(&workspace.document(), &Document::changed, this, [this] { request(!workspace_.document().isInGesture()); });
-  connect(&workspace.runs(), &Runs::changed, this, &RangeSession::followRuns);
-  connect(&workspace.runs(), &Runs::grew, this, [this] { request(false); });
-  request(true);
+RangeSession::RangeSession(Workspace& workspace)
+    : workspace_(workspace),
+      picked_(
+          workspace.jobs(), "Picking landmarks", [this] { return gather(); }, pick,
+          [this] {
+            announceLive();
+            Q_EMIT changed();
+          }) {
+  connect(&workspace.runs(), &Runs::changed, this, &RangeSession::changed);
+}
+
+RangeSession::Input RangeSession::gather() const {
+  Input input{workspace_.runs().inUse()};
+  for (const RunEntry& run : input.runs)
+    input.methods.emplace_back(methodOf(workspace_.project(), run.log.rig())).watched_channel = watched_channel_;
+  return input;
+}
+
+std::vector<RunOutcome> RangeSession::pick(const Input& input, const std::vector<RunOutcome>* earlier,
+                                           const Progress& progress) {
+  return parallelMap(input.runs.size(), progress, [&](size_t i, const Progress& own) {
+    const Method& method = input.methods[i];
+    RunOutcome outcome{input.runs[i]};
+    for (size_t old = 0; earlier != nullptr && old < earlier->size(); ++old) {
+      if (outcome.run.continues((*earlier)[old].run)) outcome.analysis = (*earlier)[old].analysis;
+    }
+    if (const auto updated = outcome.analysis.update(outcome.run.log, method, own); !updated) {
+      outcome.failure = updated.error().what();
+      outcome.wants_model =
+          method.settings.needsModel() && !method.model && chooseChannels(outcome.run.log.rig(), method.settings);
+    }
+    return outcome;
+  });
+}
+
+std::vector<OutcomePointer> RangeSession::outcomes() const {
+  std::vector<OutcomePointer> kept;
+  const auto picked = picked_.value();
+  for (size_t i = 0; picked && i < picked->size(); ++i) {
+    const RunEntry* run = workspace_.runs().find((*picked)[i].run.id);
+    if (run != nullptr && run->continues((*picked)[i].run)) kept.emplace_back(picked, &(*picked)[i]);
+  }
+  return kept;
 }
 
 const RunOutcome* RangeSession::find(ItemId id) const {
-  const auto found = std::ranges::find(outcomes_, id, &RunOutcome::id);
-  return found == outcomes_.end() ? nullptr : &*found;
+  for (const OutcomePointer& outcome : outcomes()) {
+    if (outcome->run.id == id) return outcome.get();
+  }
+  return nullptr;
 }
 
 const Analysis* RangeSession::current() const {
@@ -31,61 +69,17 @@ const Analysis* RangeSession::current() const {
 
 void RangeSession::watchChannel(size_t channel) {
   watched_channel_ = channel;
-  request(true);
+  workspace_.jobs().refresh();
 }
 
-void RangeSession::followRuns() {
-  std::erase_if(outcomes_, [this](const RunOutcome& outcome) {
-    const RunEntry* run = workspace_.runs().find(outcome.id);
-    return run == nullptr || run->log.empty() ||
-           (outcome.failure.empty() && !run->log.isSameRun(outcome.analysis.log()));
-  });
-  request(true);
-  Q_EMIT changed();
-}
-
-void RangeSession::request(bool urgently) {
-  std::vector<Input> inputs;
-  std::vector<Analysis> earlier;
-  for (const RunEntry& run : workspace_.runs().all()) {
-    if (run.log.empty() || (!run.shown && &run != workspace_.runs().current())) continue;
-    inputs.push_back({run.id, run.name, run.log, methodOf(workspace_.project(), run.log.rig())});
-    inputs.back().method.watched_channel = watched_channel_;
-    earlier.push_back(find(run.id) != nullptr ? find(run.id)->analysis : Analysis());
-  }
-  if (inputs == requested_) return;
-  requested_ = inputs;
-  if (urgently) lane_.cancel();
-  const auto work = [inputs, earlier](const Progress& progress) -> Result<std::vector<RunOutcome>> {
-    return parallelMap(inputs.size(), progress, [&](size_t i, const Progress& own) {
-      const auto& [id, name, log, method] = inputs[i];
-      RunOutcome outcome{id, name, earlier[i]};
-      if (const auto updated = outcome.analysis.update(log, method, own); !updated) {
-        outcome.failure = updated.error().what();
-        outcome.wants_model =
-            method.settings.needsModel() && !method.model && chooseChannels(log.rig(), method.settings);
-      }
-      return outcome;
-    });
-  };
-  lane_.runNext(work, [this, inputs](Result<std::vector<RunOutcome>> outcomes) {
-    if (outcomes) announceLive(*outcomes);
-    outcomes_ = outcomes.value_or(std::vector<RunOutcome>());
-    for (size_t i = 0; !outcomes && i < inputs.size(); ++i)
-      outcomes_.push_back({inputs[i].id, inputs[i].name, {}, outcomes.error().what()});
-    Q_EMIT changed();
-  });
-}
-
-void RangeSession::announceLive(const std::vector<RunOutcome>& outcomes) const {
-  for (const RunOutcome& now : outcomes) {
-    const RunOutcome* before = now.id < ItemId::kNone ? find(now.id) : nullptr;
-    const auto& landmarks = now.analysis.landmarks();
-    if (before == nullptr || before->analysis.method().settings != now.analysis.method().settings ||
-        landmarks.size() <= before->analysis.landmarks().size())
-      continue;
+void RangeSession::announceLive() {
+  for (const OutcomePointer& before : std::exchange(announced_, outcomes())) {
+    const RunOutcome* now = before->run.isLive() ? find(before->run.id) : nullptr;
+    if (now == nullptr || before->analysis.method().settings != now->analysis.method().settings) continue;
+    const auto& landmarks = now->analysis.landmarks();
+    if (landmarks.size() <= before->analysis.landmarks().size()) continue;
     Q_EMIT workspace_.announced(QString::fromStdString(
-        fmt::format("{}: landmark {} at {:.1f} m", now.name, landmarks.size(), landmarks.back().distance_m)));
+        fmt::format("{}: landmark {} at {:.1f} m", now->run.name, landmarks.size(), landmarks.back().distance_m)));
   }
 }
 
@@ -106,7 +100,7 @@ void RangeSession::select(ItemId run, size_t landmark) {
   if (outcome == nullptr || landmark >= outcome->analysis.landmarks().size()) return;
   const Landmark chosen = outcome->analysis.landmarks()[landmark];
   const size_t record = outcome->analysis.recordOf(chosen);
-  selection_ = Place{run, chosen.distance_m};
+  selection_ = Selection{run, chosen.distance_m};
   workspace_.runs().setCurrent(run);
   workspace_.runs().cursor().moveTo(record);
   Q_EMIT selectionChanged();
@@ -123,6 +117,7 @@ const Analysis* RangeSession::pinned() const {
 
 void RangeSession::setPinned(bool pinned) {
   pinned_ = pinned && current() != nullptr ? std::optional(*current()) : std::nullopt;
+  workspace_.jobs().refresh();
   Q_EMIT changed();
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
+#include "app/project/derived.h"
 #include "app/project/workspace.h"
 #include "core/range/analysis.h"
 
 namespace cairn::range {
 
 struct RunOutcome {
-  ItemId id = ItemId::kNone;
-  std::string name;
+  RunEntry run;
   /// Empty after a failure.
   Analysis analysis;
   std::string failure;
   /// The failure is that the settings need a model, and none serves.
   bool wants_model = false;
 };
+
+using OutcomePointer = std::shared_ptr<const RunOutcome>;
 
 /// Keeps the landmarks of the ticked runs and the current one up to date with the project's settings.
 class RangeSession : public QObject {
@@ -22,12 +24,16 @@ class RangeSession : public QObject {
  public:
   explicit RangeSession(Workspace& workspace);
 
-  [[nodiscard]] const std::vector<RunOutcome>& outcomes() const { return outcomes_; }
+  /// Of the runs in use that have one yet. An outcome never changes, so a job may keep it.
+  [[nodiscard]] std::vector<OutcomePointer> outcomes() const;
   /// Null while there is none yet.
   [[nodiscard]] const RunOutcome* find(ItemId id) const;
   /// Null also after a failure.
   [[nodiscard]] const Analysis* current() const;
 
+  /// Why there are no outcomes at all, as after a cancelled job.
+  [[nodiscard]] std::string failure() const { return picked_.failure(); }
+  void retry() { picked_.request(); }
   void watchChannel(size_t channel);
 
   /// Of the current run's landmarks. The selection keeps to its place while retuning moves them a little.
@@ -46,29 +52,29 @@ class RangeSession : public QObject {
 
  private:
   struct Input {
-    ItemId id;
-    std::string name;
-    RangeLog log;
-    Method method;
+    std::vector<RunEntry> runs;
+    std::vector<Method> methods;
 
+    /// Runs come and go one by one, which outcomes() sees to.
+    [[nodiscard]] static bool continues(const Input& /*earlier*/) { return true; }
     bool operator==(const Input& other) const;
   };
-  struct Place {
+  struct Selection {
     ItemId run;
     double distance_m;
   };
 
-  void request(bool urgently);
-  void followRuns();
-  void announceLive(const std::vector<RunOutcome>& outcomes) const;
+  [[nodiscard]] Input gather() const;
+  static std::vector<RunOutcome> pick(const Input& input, const std::vector<RunOutcome>* earlier,
+                                      const Progress& progress);
+  void announceLive();
 
   Workspace& workspace_;
-  std::vector<Input> requested_;
-  std::vector<RunOutcome> outcomes_;
   size_t watched_channel_ = std::numeric_limits<size_t>::max();
-  std::optional<Place> selection_;
+  std::optional<Selection> selection_;
   std::optional<Analysis> pinned_;
-  JobLane lane_;
+  std::vector<OutcomePointer> announced_;
+  Derived<Input, std::vector<RunOutcome>> picked_;
 };
 
 }  // namespace cairn::range

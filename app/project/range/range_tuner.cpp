@@ -6,70 +6,69 @@
 #include "core/range/tuning.h"
 
 namespace cairn::range {
+namespace {
 
-RangeTuner::RangeTuner(Workspace& workspace)
-    : workspace_(workspace),
-      tuning_lane_(workspace.jobs(), "Training and fitting"),
-      sweep_lane_(workspace.jobs(), "Sweeping"),
-      methods_lane_(workspace.jobs(), "Comparing methods") {
-  connect(&workspace.document(), &Document::changed, this, &RangeTuner::dropWhatIsStale);
-  connect(&workspace.runs(), &Runs::changed, this, &RangeTuner::dropWhatIsStale);
-}
+constexpr size_t kSweepSteps = 21;
+constexpr const char* kTuningTitle = "Training and fitting";
 
-std::vector<const RunEntry*> RangeTuner::chosenRuns() const {
-  std::vector<const RunEntry*> chosen;
-  const RunEntry* current = workspace_.runs().current();
-  for (const RunEntry& run : workspace_.runs().all()) {
-    if (!run.log.empty() && (&run == current || (run.shown && run.log.rig().sensors == current->log.rig().sensors)))
-      chosen.push_back(&run);
-  }
-  return chosen;
-}
+}  // namespace
 
-std::vector<Run> RangeTuner::runs() const {
+std::vector<Run> RangeTuner::Input::runs() const {
   std::vector<Run> runs;
-  for (const RunEntry* run : chosenRuns()) runs.push_back({run->name, run->log});
+  for (const RunEntry& run : entries) runs.push_back({run.name, run.log});
   return runs;
 }
 
-RangeTuner::Basis RangeTuner::basisFor(const Parameter& parameter) const {
-  Basis basis{{}, workspace_.project().valuesOf(tuning())};
-  basis.others.erase(parameter.name);
-  for (const RunEntry* run : chosenRuns()) basis.runs.push_back(run->id);
-  return basis;
+bool RangeTuner::Input::operator==(const Input& other) const {
+  const auto others = [this](const Method& one) {
+    Values values = Settings::schema().valuesOf(one.settings);
+    if (swept != nullptr) values.erase(swept->name);
+    return values;
+  };
+  return swept == other.swept && density_per_m == other.density_per_m && method.model == other.method.model &&
+         std::ranges::equal(entries, other.entries, &RunEntry::continues) && others(method) == others(other.method);
 }
 
-void RangeTuner::dropWhatIsStale() {
-  if (tuning_lane_.isBusy() && basisFor({}) != tuning_basis_) tuning_lane_.cancel();
-  if ((methods_ || methods_lane_.isBusy()) && basisFor({}) != methods_basis_) dropMethods();
-  if (swept_ == nullptr || basisFor(*swept_) == sweep_basis_) return;
-  sweep_lane_.cancel();
-  swept_ = nullptr;
-  sweep_.reset();
-  Q_EMIT sweepChanged();
+RangeTuner::RangeTuner(Workspace& workspace)
+    : workspace_(workspace),
+      methods_(
+          workspace.jobs(), "Comparing methods", [this] { return gather(density_per_m_); },
+          [](const Input& input, const Table*, const Progress& progress) {
+            return orThrow(methodTable(input.runs(), input.method.settings, input.density_per_m, progress));
+          },
+          [this] {
+            report(methods_.failure());
+            Q_EMIT methodsChanged();
+          },
+          Derive::kOnRequest),
+      sweep_(
+          workspace.jobs(), "Sweeping",
+          [this] { return swept_ != nullptr ? std::optional(gather(0, swept_)) : std::nullopt; },
+          [](const Input& input, const Sweep*, const Progress& progress) {
+            const Parameter& swept = *input.swept;
+            return orThrow(range::sweep(input.runs(), input.method, swept, sweepValues(swept, kSweepSteps), progress));
+          },
+          [this] {
+            report(sweep_.failure());
+            Q_EMIT sweepChanged();
+          },
+          Derive::kOnRequest) {}
+
+void RangeTuner::report(const std::string& failure) const {
+  if (!failure.empty()) workspace_.fail(Error("{}", failure));
 }
 
-void RangeTuner::dropMethods() {
-  methods_lane_.cancel();
-  methods_.reset();
-  Q_EMIT methodsChanged();
+RangeTuner::Input RangeTuner::gather(double density_per_m, const Parameter* swept) const {
+  const RunEntry* current = workspace_.runs().current();
+  const Rig rig = current != nullptr ? current->log.rig() : Rig();
+  Input input{workspace_.runs().inUse(), methodOf(workspace_.project(), rig), density_per_m, swept};
+  std::erase_if(input.entries, [&](const RunEntry& run) { return run.log.rig().sensors != rig.sensors; });
+  return input;
 }
 
 void RangeTuner::setWantedDensity(double density_per_m) {
   density_per_m_ = density_per_m;
-  dropMethods();
-}
-
-void RangeTuner::compareMethods() {
-  methods_basis_ = basisFor({});
-  methods_lane_.run(
-      [chosen = runs(), settings = workspace_.project().settingsOf<Settings>(tuning()), density_per_m = density_per_m_](
-          const Progress& progress) { return methodTable(chosen, settings, density_per_m, progress); },
-      [this](const Result<Table>& table) {
-        if (!table) return workspace_.fail(table.error());
-        methods_ = *table;
-        Q_EMIT methodsChanged();
-      });
+  workspace_.jobs().refresh();
 }
 
 void RangeTuner::train() {
@@ -78,58 +77,44 @@ void RangeTuner::train() {
 }
 
 void RangeTuner::trainFor(const Settings& settings, std::optional<double> density_per_m) {
-  tuning_basis_ = basisFor({});
-  const TrainingSet set{.runs = runs(), .density_per_m = density_per_m};
-  tuning_lane_.run([set, settings](const Progress& progress) { return range::train(set, settings, progress); },
-                   [this](const Result<Model>& model) {
-                     if (!model) return workspace_.fail(model.error());
-                     const std::string name = toText(Settings::schema().valuesOf(model->settings).at("predictor")) +
-                                              (model->simulated ? ", simulated" : "");
-                     workspace_.document().edit("Train a model",
-                                                [&](Project& project) { adoptModel(project, *model, name); });
-                   });
+  const TrainingSet set{.runs = gather(0).runs(), .density_per_m = density_per_m};
+  workspace_.perform(
+      kTuningTitle, [=](const Progress& progress) { return orThrow(range::train(set, settings, progress)); },
+      [this](const Model& model) {
+        const std::string name = toText(Settings::schema().valuesOf(model.settings).at("predictor")) +
+                                 (model.simulated ? ", simulated" : "");
+        workspace_.document().edit("Train a model", [&](Project& project) { adoptModel(project, model, name); });
+      },
+      whileUnchanged([this] { return gather(0); }));
 }
 
 void RangeTuner::fitDensity() {
-  const double density_per_m = density_per_m_;
-  const auto chosen = runs();
-  if (chosen.empty()) return;
-  tuning_basis_ = basisFor({});
-  const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
-  tuning_lane_.run(
-      [=](const Progress& progress) { return fitThreshold(chosen, method, density_per_m, progress); },
-      [this, density_per_m](const Result<ThresholdFit>& fit) {
-        if (!fit) return workspace_.fail(fit.error());
-        const std::string& name = fit->settings.thresholdParameter().name;
-        workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit->settings).at(name)}});
-        const bool met = std::abs(fit->density_per_m - density_per_m) < 0.1 * density_per_m;
-        Q_EMIT workspace_.announced(
-            toQt(met ? fmt::format("There is now a landmark each {:.3g} m.", 1 / fit->density_per_m)
-                     : fmt::format("No threshold gives that; the nearest is {:.2f} landmarks a metre.",
-                                   fit->density_per_m)));
-      });
+  const Input input = gather(density_per_m_);
+  if (input.entries.empty()) return;
+  workspace_.perform(
+      kTuningTitle,
+      [input](const Progress& progress) {
+        return orThrow(fitThreshold(input.runs(), input.method, input.density_per_m, progress));
+      },
+      [this, wanted = density_per_m_](const ThresholdFit& fit) {
+        const std::string& name = fit.settings.thresholdParameter().name;
+        workspace_.document().tune(tuning(), {{name, Settings::schema().valuesOf(fit.settings).at(name)}});
+        Q_EMIT workspace_.announced(toQt(
+            std::abs(fit.density_per_m - wanted) < 0.1 * wanted
+                ? fmt::format("There is now a landmark each {:.3g} m.", 1 / fit.density_per_m)
+                : fmt::format("No threshold gives that; the nearest is {:.2f} landmarks a metre.", fit.density_per_m)));
+      },
+      whileUnchanged([this] { return gather(0); }));
 }
 
 void RangeTuner::startSweep(const Parameter& parameter) {
-  constexpr size_t kSteps = 21;
-  const auto chosen = runs();
-  if (chosen.empty()) return;
+  if (gather(0).entries.empty()) return;
   swept_ = &parameter;
-  sweep_basis_ = basisFor(parameter);
-  const Method method = methodOf(workspace_.project(), chosen.front().log.rig());
-  sweep_lane_.run(
-      [=, &parameter](const Progress& progress) {
-        return range::sweep(chosen, method, parameter, sweepValues(parameter, kSteps), progress);
-      },
-      [this](Result<Sweep> result) {
-        if (!result) return workspace_.fail(result.error());
-        sweep_ = std::move(*result);
-        Q_EMIT sweepChanged();
-      });
+  sweep_.request();
 }
 
 void RangeTuner::adopt(size_t point) {
-  const Values change = {{sweep_->parameter->name, sweep_->points.at(point).value}};
+  const Values change = {{sweep()->parameter->name, sweep()->points.at(point).value}};
   const auto before = workspace_.project().settingsOf<Settings>(tuning());
   const Settings after = orThrow(Settings::schema().changed(before, change));
   after.needsModel() && changesTheModel(before, after) ? trainFor(after, {})

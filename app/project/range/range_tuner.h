@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/project/derived.h"
 #include "app/project/workspace.h"
 #include "core/range/evaluate/sweep.h"
 #include "core/range/paper/training.h"
@@ -21,13 +22,13 @@ class RangeTuner : public QObject {
   void train();
   void fitDensity();
 
-  void compareMethods();
+  void compareMethods() { methods_.request(); }
   /// Null if there is none for the present runs, settings and density.
-  [[nodiscard]] const Table* methods() const { return methods_ ? &*methods_ : nullptr; }
+  [[nodiscard]] const Table* methods() const { return methods_.value().get(); }
 
   void startSweep(const Parameter& parameter);
-  /// Null if there is none for the present runs and other settings.
-  [[nodiscard]] const Sweep* sweep() const { return sweep_ ? &*sweep_ : nullptr; }
+  /// Null if there is none for the present runs, model and other settings.
+  [[nodiscard]] const Sweep* sweep() const { return sweep_.value().get(); }
   /// Sets the swept parameter to one of its values, and trains a model for it if it needs another.
   void adopt(size_t point);
 
@@ -36,33 +37,26 @@ class RangeTuner : public QObject {
   void methodsChanged();
 
  private:
-  /// What a job's result depends on.
-  struct Basis {
-    std::vector<ItemId> runs;
-    Values others;
+  /// What a job stands on. A live run may grow meanwhile, and the swept parameter may change.
+  struct Input {
+    std::vector<RunEntry> entries;
+    Method method;
+    double density_per_m = 0;
+    const Parameter* swept = nullptr;
 
-    bool operator==(const Basis&) const = default;
+    [[nodiscard]] std::vector<Run> runs() const;
+    bool operator==(const Input& other) const;
   };
 
-  [[nodiscard]] std::vector<const RunEntry*> chosenRuns() const;
-  [[nodiscard]] std::vector<Run> runs() const;
-  [[nodiscard]] Basis basisFor(const Parameter& parameter) const;
+  [[nodiscard]] Input gather(double density_per_m, const Parameter* swept = nullptr) const;
   void trainFor(const Settings& settings, std::optional<double> density_per_m);
-  void dropWhatIsStale();
-  void dropMethods();
+  void report(const std::string& failure) const;
 
   Workspace& workspace_;
   double density_per_m_ = kUsualDensityPerM;
-  Basis methods_basis_;
-  std::optional<Table> methods_;
   const Parameter* swept_ = nullptr;
-  Basis sweep_basis_;
-  std::optional<Sweep> sweep_;
-  /// What the job under way started from. Its result would overwrite any change made since.
-  Basis tuning_basis_;
-  JobLane tuning_lane_;
-  JobLane sweep_lane_;
-  JobLane methods_lane_;
+  Derived<Input, Table> methods_;
+  Derived<Input, Sweep> sweep_;
 };
 
 }  // namespace cairn::range

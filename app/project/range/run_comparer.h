@@ -8,7 +8,7 @@ namespace cairn::range {
 
 struct ComparedRuns {
   /// The current run comes first.
-  std::vector<ItemId> ids;
+  std::vector<RunId> ids;
   std::vector<std::string> names;
   Comparison comparison;
   /// Of the same runs under the pinned result's settings, if one is pinned.
@@ -23,22 +23,28 @@ class RunComparer : public QObject {
   Q_OBJECT
 
  public:
-  explicit RunComparer(Workspace& workspace);
+  RunComparer(Workspace& workspace, const RangeSession& session);
 
   /// Null with fewer than two runs, and until the first result.
-  [[nodiscard]] const ComparedRuns* result() const { return result_ ? &*result_ : nullptr; }
+  [[nodiscard]] const ComparedRuns* result() const { return compared_.value().get(); }
 
  Q_SIGNALS:
   void changed();
 
  private:
-  void request();
+  struct Input {
+    /// The current run's comes first.
+    std::vector<OutcomePointer> outcomes;
+    std::optional<Method> pinned;
 
-  Workspace& workspace_;
-  RangeSession& session_;
-  std::vector<ItemId> requested_;
-  std::optional<ComparedRuns> result_;
-  JobLane lane_;
+    [[nodiscard]] bool continues(const Input& earlier) const;
+    bool operator==(const Input& other) const;
+  };
+
+  static std::optional<Input> gather(const Runs& runs, const RangeSession& session);
+  static ComparedRuns compareRuns(const Input& input, const ComparedRuns* earlier, const Progress& progress);
+
+  Derived<Input, ComparedRuns> compared_;
 };
 
 }  // namespace cairn::range

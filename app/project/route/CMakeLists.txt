@@ -1,4 +1,4 @@
 cairn_library(cairn_route_project .)
 cairn_optimise_lightly(cairn_route_project)
-target_link_libraries(cairn_route_project PUBLIC cairn_route cairn_devices cairn_route_formats)
-cairn_add_subfolders()
+target_link_libraries(cairn_route_project PUBLIC cairn_plan_project cairn_runtime cairn_route cairn_devices cairn_route_formats)
+set_target_properties(cairn_route_project PROPERTIES AUTOMOC ON)

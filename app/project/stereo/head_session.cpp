@@ -79,9 +79,11 @@ struct HeadSession::Hardware {
   }
 };
 
-HeadSession::HeadSession(Workspace& workspace)
+HeadSession::HeadSession(Workspace& workspace, StereoSession& session, StoredScans& stored, const PlanLink& on_plan)
     : workspace_(workspace),
-      session_(workspace.session<StereoSession>()),
+      session_(session),
+      stored_(stored),
+      on_plan_(on_plan),
       simulator_(std::make_shared<Hardware>()),
       lane_(workspace.jobs(), "Turning the heads") {
   connect(&session_, &StereoSession::sourceChanged, this, &HeadSession::followSource);
@@ -159,19 +161,20 @@ void HeadSession::startScan() {
       return found;
     });
   };
-  Stand stand;
-  if (const auto pose = camerasOnPlan(workspace_))
-    stand = {true, pose->position.x_m, pose->position.y_m, degrees(wrapped(pose->heading_rad))};
-  run(work, [this, stand](const Scan& found) { finishScan(found, stand); });
+  const Stand stand = on_plan_.cameras() ? Stand::at(*on_plan_.cameras()) : Stand();
+  const RunEntry* robot = Stand::of(session_.item()).placed ? nullptr : workspace_.runs().find(source_);
+  const bool is_of_run = robot != nullptr && !robot->log.empty();
+  run(work, [this, stand, id = is_of_run ? robot->id : RunId(), record = is_of_run ? robot->log.size() - 1 : 0](
+                const Scan& found) { finishScan(found, stand, id, record); });
 }
 
-void HeadSession::finishScan(const Scan& scan, const Stand& stand) {
+void HeadSession::finishScan(const Scan& scan, const Stand& stand, RunId run, size_t record) {
   Snapshot last = *session_.snapshot();
   last.target.reset();
   setScan(last, scan);
-  session_.takeOver(std::make_shared<const Snapshot>(std::move(last)));
-  if (const auto kept = workspace_.session<StoredScans>().add(scan, stand, session_.snapshot()->simulated); !kept)
-    return workspace_.fail(kept.error());
+  const auto kept = guarded([&] { return stored_.add(scan, stand, run, record, last.simulated); });
+  session_.takeOver(std::make_shared<const Snapshot>(std::move(last)), kept.value_or(ItemId::kNone));
+  if (!kept) return workspace_.fail(kept.error());
   Q_EMIT workspace_.announced(toQt(fmt::format("The scan found {} landmarks. {} of {} targets were lost on the way.",
                                                scan.landmarks.size(), scan.lost, scan.pursued)));
 }

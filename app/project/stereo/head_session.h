@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/experiments/stereo/simulation.h"
-#include "app/project/stereo/stereo_session.h"
+#include "app/project/stereo/plan_link.h"
 
 namespace cairn::stereo {
 
@@ -10,7 +10,7 @@ class HeadSession : public QObject {
   Q_OBJECT
 
  public:
-  explicit HeadSession(Workspace& workspace);
+  HeadSession(Workspace& workspace, StereoSession& session, StoredScans& stored, const PlanLink& on_plan);
 
   [[nodiscard]] bool hasHead() const;
   [[nodiscard]] bool isBusy() const { return busy_; }
@@ -53,10 +53,12 @@ class HeadSession : public QObject {
   void run(Work work, Deliver deliver);
   void aim();
   void followSource();
-  void finishScan(const Scan& scan, const Stand& stand);
+  void finishScan(const Scan& scan, const Stand& stand, RunId run, size_t record);
 
   Workspace& workspace_;
   StereoSession& session_;
+  StoredScans& stored_;
+  const PlanLink& on_plan_;
   ItemId source_ = ItemId::kNone;
   std::shared_ptr<Hardware> simulator_;
   std::optional<Capture> capture_;
@@ -65,6 +67,16 @@ class HeadSession : public QObject {
   /// Unlike the lane, it is over as soon as the work is stopped.
   bool busy_ = false;
   JobLane lane_;
+};
+
+/// All behind the Stereo page, each part after those that it reads.
+struct StereoState {
+  Workspace& workspace;
+  const plan::PlanSession& placed;
+  StoredScans& scans;
+  StereoSession session{workspace, scans};
+  PlanLink on_plan{workspace, session, placed};
+  HeadSession heads{workspace, session, scans, on_plan};
 };
 
 }  // namespace cairn::stereo

@@ -56,7 +56,6 @@ Item pairsItemOf(const std::vector<Path>& sources) {
 
 void openJson(Workspace& workspace, const Path& path) {
   const std::string format = formatNameOf(path);
-  if (format == "cairn-stereo-settings") return workspace.document().tune(tuning(), orThrow(tuning().load(path)));
   if (format == "cairn-stereo-head") {
     workspace.addAndChoose(headItem(path));
     return;
@@ -158,7 +157,7 @@ Suitability suitabilityOf(const std::vector<Path>& paths) {
   return plain ? Suitability::kPlainly : Suitability::kPossibly;
 }
 
-void openFiles(Workspace& workspace, const std::vector<Path>& paths) {
+void openFiles(Workspace& workspace, StereoSession& session, const std::vector<Path>& paths) {
   std::vector<Path> sources;
   Path calibration;
   for (const Path& path : paths) {
@@ -171,7 +170,6 @@ void openFiles(Workspace& workspace, const std::vector<Path>& paths) {
       openJson(workspace, path);
     }
   }
-  auto& session = workspace.session<StereoSession>();
   if (sources.empty()) {
     if (!calibration.empty()) session.useCalibration(calibration);
     return;

@@ -5,11 +5,14 @@
 
 namespace cairn::stereo {
 
+class StereoSession;
+
 /// Its files are "left", and perhaps "right" and "calibration". Its options are those of RigOptions and of Stand.
 inline constexpr const char* kPairsKind = "stereo-pairs";
 /// Its files are "head", and perhaps "net" and "samples".
 inline constexpr const char* kHeadKind = "stereo-head";
-/// Its file is the table of a scan. Its options are those of Stand, and perhaps "simulated".
+/// Its file is the table of a scan. Its options are those of Stand, and perhaps "simulated" and the
+/// "record" of the run that it was made from.
 inline constexpr const char* kScanKind = "stereo-scan";
 
 /// Where the left camera stood on the floor plan.
@@ -21,6 +24,9 @@ struct Stand {
 
   /// Not placed if the item's options are bad.
   static Stand of(const Item& item);
+  static Stand at(const Pose& pose) {
+    return {true, pose.position.x_m, pose.position.y_m, degrees(wrapped(pose.heading_rad))};
+  }
   [[nodiscard]] std::optional<Pose> pose() const;
 
   static const Schema<Stand>& schema();
@@ -48,6 +54,6 @@ Suitability suitabilityOf(const std::vector<Path>& paths);
 
 /// Opens pairs with their calibration, a calibration alone, a head, a net, settings, or an experiment's folder. Throws
 /// Error.
-void openFiles(Workspace& workspace, const std::vector<Path>& paths);
+void openFiles(Workspace& workspace, StereoSession& session, const std::vector<Path>& paths);
 
 }  // namespace cairn::stereo

@@ -7,14 +7,20 @@
 
 namespace cairn::stereo {
 
+class PairWorker;
+
 struct PairRequest {
+  std::shared_ptr<PairWorker> worker;
   /// For a live camera it has no pictures, only a calibration and options.
   Item item;
   size_t frame = 0;
-  std::optional<LiveFrame> live;
+  std::shared_ptr<const LiveFrame> live;
   Settings settings;
   /// If given, the fields are shown after this many iterations instead of the finished result.
   std::optional<int> field_steps;
+
+  [[nodiscard]] bool continues(const PairRequest& earlier) const { return item.id == earlier.item.id; }
+  bool operator==(const PairRequest&) const = default;
 };
 
 /// Makes snapshots of fixed pairs, and keeps whatever the next request can use again. One thread at a time may use it.

@@ -14,17 +14,16 @@ void addToLayer(PlanLayer& layer, const Snapshot& snapshot, const Pose& cameras)
   }
 }
 
-std::optional<Pose> camerasOnPlan(Workspace& workspace) {
-  const StereoSession& session = workspace.session<StereoSession>();
-  if (const auto typed = Stand::of(session.item()).pose()) return typed;
-  const RunEntry* run = workspace.runs().current();
-  const bool is_now = run != nullptr && run->id == session.source() && workspace.runs().cursor().isPlaying();
+std::optional<Pose> PlanLink::cameras() const {
+  if (const auto typed = Stand::of(session_.item()).pose()) return typed;
+  const RunEntry* run = workspace_.runs().current();
+  const bool is_now = run != nullptr && run->id == session_.source() && workspace_.runs().cursor().isPlaying();
   // A held picture does not move with the robot.
-  if (!is_now || session.isWatchingFields()) return std::nullopt;
-  return workspace.session<plan::PlanSession>().robotPose();
+  return is_now && !session_.isWatchingFields() ? placed_.robotPose() : std::nullopt;
 }
 
-PlanLink::PlanLink(Workspace& workspace) : workspace_(workspace), session_(workspace.session<StereoSession>()) {
+PlanLink::PlanLink(Workspace& workspace, const StereoSession& session, const plan::PlanSession& placed)
+    : workspace_(workspace), session_(session), placed_(placed) {
   connect(&session_, &StereoSession::snapshotChanged, this, &PlanLink::publish);
   connect(&session_, &StereoSession::sourceChanged, this, &PlanLink::publish);
   publish();
@@ -34,10 +33,8 @@ void PlanLink::publish() {
   PlanLayer layer;
   // Scans have a layer of their own.
   const bool is_pair = !session_.isTakenOver() && !session_.snapshot()->is_stored_scan;
-  if (const auto cameras = is_pair ? camerasOnPlan(workspace_) : std::nullopt)
-    addToLayer(layer, *session_.snapshot(), *cameras);
-  const bool had_spots = std::exchange(published_, !layer.spots.empty());
-  if (had_spots || published_) workspace_.session<PlanLayers>().set("Stereo", std::move(layer));
+  if (const auto pose = is_pair ? cameras() : std::nullopt) addToLayer(layer, *session_.snapshot(), *pose);
+  workspace_.layers().set("Stereo", std::move(layer));
 }
 
 }  // namespace cairn::stereo

@@ -8,20 +8,20 @@ namespace cairn::stereo {
 /// Adds the cameras and the landmarks that have a distance.
 void addToLayer(PlanLayer& layer, const Snapshot& snapshot, const Pose& cameras);
 
-/// Where the cameras of the page's source are on the plan: as typed, or else where the plan has the live robot now.
-std::optional<Pose> camerasOnPlan(Workspace& workspace);
-
 /// Keeps the landmarks of the pair that the Stereo page shows drawn on the floor plan.
 class PlanLink : public QObject {
  public:
-  explicit PlanLink(Workspace& workspace);
+  PlanLink(Workspace& workspace, const StereoSession& session, const plan::PlanSession& placed);
+
+  /// Where the cameras of the page's source are on the plan: as typed, or else where the plan has the live robot now.
+  [[nodiscard]] std::optional<Pose> cameras() const;
 
  private:
   void publish();
 
   Workspace& workspace_;
-  StereoSession& session_;
-  bool published_ = false;
+  const StereoSession& session_;
+  const plan::PlanSession& placed_;
 };
 
 }  // namespace cairn::stereo

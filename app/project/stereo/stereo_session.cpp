@@ -16,23 +16,18 @@ bool hasTwoCameras(const RunEntry& run) {
   return frame && !frame->right.empty();
 }
 
-bool asksTheSame(const PairRequest& a, const PairRequest& b) {
-  const auto number = [](const PairRequest& request) { return request.live ? request.live->number : 0; };
-  return a.item == b.item && a.frame == b.frame && number(a) == number(b) && a.settings == b.settings &&
-         a.field_steps == b.field_steps;
-}
-
 }  // namespace
 
-StereoSession::StereoSession(Workspace& workspace)
+StereoSession::StereoSession(Workspace& workspace, const StoredScans& scans)
     : workspace_(workspace),
-      scans_(workspace.session<StoredScans>()),
-      lane_(workspace.jobs(), "Finding stereo landmarks"),
-      slow_lane_(workspace.jobs(), "Preparing the cameras") {
-  connect(&workspace.document(), &Document::replaced, this, [this] {
-    slow_lane_.cancel();
-    setSource(ItemId::kNone);
-  });
+      scans_(scans),
+      found_(
+          workspace.jobs(), "Finding stereo landmarks", [this] { return gather(); },
+          [](const PairRequest& request, const Snapshot*, const Progress& progress) {
+            return request.worker->work(request, progress);
+          },
+          [this] { showNewest(); }) {
+  connect(&workspace.document(), &Document::replaced, this, [this] { setSource(ItemId::kNone); });
   connect(&workspace.document(), &Document::changed, this, &StereoSession::followSources);
   connect(&workspace.runs(), &Runs::changed, this, &StereoSession::followSources);
   connect(&workspace, &Workspace::itemChosen, this, [this](ItemId id) {
@@ -40,13 +35,13 @@ StereoSession::StereoSession(Workspace& workspace)
     if (item != nullptr && (item->kind == kPairsKind || item->kind == kScanKind)) setSource(id);
     if (item != nullptr && item->kind == kHeadKind && liveRun() == nullptr) setSource(kSimulatedKoala);
   });
-  connect(&scans_, &StoredScans::changed, this, &StereoSession::request);
+  connect(&scans_, &StoredScans::changed, this, &StereoSession::showNewest);
   connect(&cursor_, &Cursor::moved, this, &StereoSession::request);
   live_ticks_.setInterval(kLiveTickMs);
   connect(&live_ticks_, &QTimer::timeout, this, &StereoSession::takeLiveFrame);
   field_ticks_.setInterval(kFieldTickMs);
   connect(&field_ticks_, &QTimer::timeout, this, [this] {
-    if (!lane_.isBusy()) stepFields();
+    if (!found_.isBusy()) stepFields();
   });
   followSources();
 }
@@ -94,15 +89,13 @@ void StereoSession::followSources() {
 void StereoSession::setSource(ItemId id) {
   if (std::exchange(source_, id) == id) return;
   if (id == kSimulatedKoala) unsaved_items_.try_emplace(id, Item{.id = id});
-  lane_.cancel();
-  requested_.reset();
   live_frame_.reset();
   frame_cursor_ = {};
   field_steps_.reset();
   field_ticks_.stop();
-  taken_over_ = false;
-  show(std::make_shared<const Snapshot>());
+  taken_over_.reset();
   request();
+  showNewest();
   Q_EMIT sourceChanged();
 }
 
@@ -115,6 +108,21 @@ void StereoSession::editItem(const QString& what, const std::function<void(Item&
   }
 }
 
+const Item& StereoSession::placedItem() const {
+  const Item* scan = taken_over_ ? workspace_.project().find(kept_as_) : nullptr;
+  return scan != nullptr ? *scan : item();
+}
+
+void StereoSession::place(const std::string& name, const Value& value) {
+  const auto change = [&](Item& item) {
+    item.options[name] = value;
+    // A place that was typed no longer follows the run.
+    if (name != "placed") item.made_from = {};
+  };
+  if (placedItem().id == item().id) return editItem("Place the cameras", change);
+  workspace_.document().edit("Place the scan", [&](Project& project) { change(*project.find(kept_as_)); });
+}
+
 void StereoSession::useCalibration(const Path& file) {
   if (source_ == ItemId::kNone || source_ == kSimulatedKoala || item().kind == kScanKind) {
     orThrow(loadCalibration(file));
@@ -124,7 +132,6 @@ void StereoSession::useCalibration(const Path& file) {
   }
   // The file may be new under an old name.
   worker_ = std::make_shared<PairWorker>();
-  requested_.reset();
   editItem("Use a calibration", [&](Item& item) {
     item.files["calibration"] = file;
     for (const Parameter& parameter : RigOptions::schema().parameters) item.options.erase(parameter.name);
@@ -134,20 +141,17 @@ void StereoSession::useCalibration(const Path& file) {
 
 void StereoSession::calibrateRig(const Chessboard& board, const Path& file) {
   const auto work = [item = item(), board, file](const Progress& progress) {
-    return guarded([&] {
-      PairSource source = orThrow(PairSource::open(item.file("left"), item.file("right")));
-      Calibration calibration = orThrow(calibrate(
-          source.size(), [&](size_t i) { return orThrow(source.pair(i)); }, board, progress));
-      orThrow(saveRig(calibration.rig, file));
-      return calibration;
-    });
+    PairSource source = orThrow(PairSource::open(item.file("left"), item.file("right")));
+    Calibration calibration = orThrow(calibrate(
+        source.size(), [&](size_t i) { return orThrow(source.pair(i)); }, board, progress));
+    orThrow(saveRig(calibration.rig, file));
+    return calibration;
   };
-  slow_lane_.run(work, [this, file, id = source_](const Result<Calibration>& calibration) {
-    if (!calibration) return workspace_.fail(calibration.error());
+  workspace_.perform("Calibrating the cameras", work, [this, file, id = source_](const Calibration& calibration) {
     reports_[file] =
         fmt::format("Calibrated from {} of {} pairs, to {:.2f} px RMS. Check that the lenses are {:.1f} mm apart.",
-                    std::ranges::count(calibration->views, true, &Calibration::View::used), calibration->views.size(),
-                    calibration->rms_px, 1000 * calibration->rig.baseline);
+                    std::ranges::count(calibration.views, true, &Calibration::View::used), calibration.views.size(),
+                    calibration.rms_px, 1000 * calibration.rig.baseline);
     if (id == source_) useCalibration(file);
     Q_EMIT workspace_.announced(toQt(reports_[file]));
   });
@@ -169,13 +173,13 @@ Path StereoSession::spareCalibration() const {
 
 void StereoSession::startDemo() {
   const Path folder = orThrow(workspace_.storage().newDataFolder("office"));
-  slow_lane_.run([folder](const Progress&) { return writeOfficePair(folder); },
-                 [this, folder](const Result<void>& written) {
-                   if (!written) return workspace_.fail(written.error());
-                   Item item = pairsItem(folder / "left.png", folder / "right.png");
-                   item.name = "Office (simulated)";
-                   workspace_.addAndChoose(item);
-                 });
+  const auto shoot = [folder](const Progress&) {
+    orThrow(writeOfficePair(folder));
+    Item item = pairsItem(folder / "left.png", folder / "right.png");
+    item.name = "Office (simulated)";
+    return item;
+  };
+  workspace_.perform("Simulating an office", shoot, [this](const Item& item) { workspace_.addAndChoose(item); });
 }
 
 void StereoSession::takeLiveFrame() {
@@ -191,27 +195,22 @@ void StereoSession::takeLiveFrame() {
     return setSource(run.id);
   }
   const RunEntry* run = liveRun();
-  if (run == nullptr || lane_.isBusy() || taken_over_ || (field_steps_ && live_frame_)) return;
-  if (auto frame = frame_cursor_.take(*run->frames)) live_frame_ = std::move(frame);
+  if (run == nullptr || found_.isBusy() || taken_over_ || (field_steps_ && live_frame_)) return;
+  if (auto frame = frame_cursor_.take(*run->frames)) live_frame_ = std::make_shared<const LiveFrame>(std::move(*frame));
   request();
 }
 
-void StereoSession::request() {
-  if (const SnapshotPointer scan = scans_.snapshotOf(source_); scan && scan != snapshot_) return show(scan);
-  if (taken_over_ || (!live_frame_ && item().file("left").empty())) return;
-  const PairRequest next{item(), cursor_.position(), live_frame_, workspace_.project().settingsOf<Settings>(tuning()),
-                         field_steps_};
-  if (requested_ && asksTheSame(next, *requested_)) return;
-  requested_ = next;
-  lane_.runNext(
-      [worker = worker_, next](const Progress& progress) -> Result<Snapshot> { return worker->work(next, progress); },
-      [this](Result<Snapshot> made) {
-        show(std::make_shared<const Snapshot>(made ? std::move(*made) : Snapshot{.failure = made.error().what()}));
-      });
+std::optional<PairRequest> StereoSession::gather() const {
+  if (taken_over_ || (!live_frame_ && item().file("left").empty())) return std::nullopt;
+  return PairRequest{
+      worker_,     item(), cursor_.position(), live_frame_, workspace_.project().settingsOf<Settings>(tuning()),
+      field_steps_};
 }
 
-void StereoSession::show(SnapshotPointer snapshot) {
-  snapshot_ = std::move(snapshot);
+void StereoSession::showNewest() {
+  snapshot_ = taken_over_ ? taken_over_ : scans_.snapshotOf(source_);
+  if (!snapshot_) snapshot_ = found_.value();
+  if (!snapshot_) snapshot_ = std::make_shared<const Snapshot>(Snapshot{.failure = found_.failure()});
   if (const size_t count = snapshot_->frame_count; count != cursor_.sequence().count) {
     cursor_.setSequence({.count = count,
                          .steps_per_s = snapshot_->frames_per_s > 0 ? snapshot_->frames_per_s : 10,
@@ -220,14 +219,14 @@ void StereoSession::show(SnapshotPointer snapshot) {
   Q_EMIT snapshotChanged();
 }
 
-void StereoSession::takeOver(SnapshotPointer snapshot) {
-  lane_.cancel();
-  requested_.reset();
+void StereoSession::takeOver(SnapshotPointer snapshot, ItemId kept_as) {
   field_steps_.reset();
   field_ticks_.stop();
-  taken_over_ = snapshot != nullptr;
-  show(taken_over_ ? std::move(snapshot) : std::make_shared<const Snapshot>());
+  taken_over_ = std::move(snapshot);
+  const bool is_other_item = std::exchange(kept_as_, kept_as) != kept_as;
   request();
+  showNewest();
+  if (is_other_item) Q_EMIT sourceChanged();
 }
 
 void StereoSession::stepFields() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/project/derived.h"
 #include "app/project/stereo/pair_worker.h"
 #include "app/project/stereo/stored_scans.h"
 
@@ -18,7 +19,7 @@ class StereoSession : public QObject {
     std::string name;
   };
 
-  explicit StereoSession(Workspace& workspace);
+  StereoSession(Workspace& workspace, const StoredScans& scans);
 
   /// The project's pairs and scans, the live robots that have two cameras, and last the simulated Koala.
   [[nodiscard]] std::vector<Source> sources() const;
@@ -29,6 +30,9 @@ class StereoSession : public QObject {
   [[nodiscard]] const Item& item() const;
   /// One undo step, for a source in the project.
   void editItem(const QString& what, const std::function<void(Item&)>& change);
+  /// The item whose place on the plan is that of the landmarks on show.
+  [[nodiscard]] const Item& placedItem() const;
+  void place(const std::string& name, const Value& value);
   /// Without a source, it waits for the next one.
   void useCalibration(const Path& file);
   Path takeWaitingCalibration() { return std::exchange(waiting_calibration_, {}); }
@@ -44,8 +48,9 @@ class StereoSession : public QObject {
   /// Never null.
   [[nodiscard]] const SnapshotPointer& snapshot() const { return snapshot_; }
   /// Shows this instead of the source's own pairs until it is called with null, as during a scan.
-  void takeOver(SnapshotPointer snapshot);
-  [[nodiscard]] bool isTakenOver() const { return taken_over_; }
+  /// `kept_as` is the item that a finished scan has become.
+  void takeOver(SnapshotPointer snapshot, ItemId kept_as = ItemId::kNone);
+  [[nodiscard]] bool isTakenOver() const { return taken_over_ != nullptr; }
   [[nodiscard]] Cursor& cursor() { return cursor_; }
   [[nodiscard]] uint64_t droppedFrames() const { return frame_cursor_.dropped(); }
 
@@ -65,8 +70,9 @@ class StereoSession : public QObject {
   [[nodiscard]] const RunEntry* liveRun() const;
   void followSources();
   void takeLiveFrame();
-  void request();
-  void show(SnapshotPointer snapshot);
+  [[nodiscard]] std::optional<PairRequest> gather() const;
+  void request() { workspace_.jobs().refresh(Pace::kKeepUp); }
+  void showNewest();
 
   Workspace& workspace_;
   const StoredScans& scans_;
@@ -76,18 +82,17 @@ class StereoSession : public QObject {
   Path waiting_calibration_;
   /// By the file that was written.
   std::map<Path, std::string> reports_;
-  std::optional<LiveFrame> live_frame_;
+  std::shared_ptr<const LiveFrame> live_frame_;
   FrameCursor frame_cursor_;
   std::optional<int> field_steps_;
-  std::optional<PairRequest> requested_;
   SnapshotPointer snapshot_ = std::make_shared<const Snapshot>();
-  bool taken_over_ = false;
+  SnapshotPointer taken_over_;
+  ItemId kept_as_ = ItemId::kNone;
   Cursor cursor_;
   QTimer live_ticks_;
   QTimer field_ticks_;
   std::shared_ptr<PairWorker> worker_ = std::make_shared<PairWorker>();
-  JobLane lane_;
-  JobLane slow_lane_;
+  Derived<PairRequest, Snapshot> found_;
 };
 
 }  // namespace cairn::stereo

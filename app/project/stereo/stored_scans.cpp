@@ -50,27 +50,44 @@ Result<SnapshotPointer> loadScan(const Item& item, const Progress& /*progress*/)
 
 }  // namespace
 
-StoredScans::StoredScans(Workspace& workspace)
+StoredScans::StoredScans(Workspace& workspace, const plan::PlanSession& placed)
     : workspace_(workspace),
-      loader_(workspace.document(), workspace.jobs(), kScanKind, "Reading a scan", loadScan, [this] { publish(); }) {}
+      placed_(placed),
+      loader_(workspace.document(), workspace.jobs(), kScanKind, "Reading a scan", loadScan, [this] { publish(); }) {
+  connect(&placed, &plan::PlanSession::runsChanged, this, &StoredScans::followRuns, Qt::QueuedConnection);
+}
 
-Result<void> StoredScans::add(const Scan& scan, const Stand& stand, bool simulated) {
-  return guarded([&] {
-    const Path file = orThrow(workspace_.storage().newDataFolder("scan")) / "scan.csv";
-    orThrow(writeFile(file, toCsv(scanTable(scan))));
-    Item item = Item::ofFile(kScanKind, file, Stand::schema().valuesOf(stand));
-    item.name = simulated ? "Scan (simulated)" : "Scan";
-    if (simulated) item.options["simulated"] = true;
-    workspace_.document().edit("Keep a scan", [&](Project& project) { project.add(item); });
+ItemId StoredScans::add(const Scan& scan, const Stand& stand, RunId run, size_t record, bool simulated) {
+  const Path file = orThrow(workspace_.storage().newDataFolder("scan")) / "scan.csv";
+  orThrow(writeFile(file, toCsv(scanTable(scan))));
+  Item item = Item::ofFile(kScanKind, file, Stand::schema().valuesOf(stand));
+  item.name = simulated ? "Scan (simulated)" : "Scan";
+  item.made_from = run;
+  item.options["record"] = static_cast<int>(record);
+  if (simulated) item.options["simulated"] = true;
+  return workspace_.document().add(item);
+}
+
+void StoredScans::followRuns() {
+  if (loader_.items().empty()) return;
+  workspace_.document().amend([this](Project& project) {
+    for (Item& item : project.items) {
+      const plan::PlacedRun* run = item.kind == kScanKind ? placed_.find(item.made_from) : nullptr;
+      const double record = run != nullptr && item.options.contains("record") ? toDouble(item.options["record"]) : -1;
+      if (!(record >= 0 && record < static_cast<double>(run->outing.path.log().size()))) continue;
+      Stand stand = Stand::at(run->outing.path.pose(static_cast<size_t>(record)));
+      stand.placed = Stand::of(item).placed;
+      item.options = overlaid(item.options, Stand::schema().valuesOf(stand));
+    }
   });
 }
 
 SnapshotPointer StoredScans::snapshotOf(ItemId id) const {
-  const Result<SnapshotPointer>* loaded = loader_.find(id);
-  if (loaded == nullptr) return nullptr;
-  return *loaded
-             ? **loaded
-             : std::make_shared<const Snapshot>(Snapshot{.failure = loaded->error().what(), .is_stored_scan = true});
+  const Item* item = workspace_.project().find(id);
+  if (const SnapshotPointer* loaded = loader_.find(item)) return *loaded;
+  const std::string failure = loader_.failure(item);
+  return failure.empty() ? nullptr
+                         : std::make_shared<const Snapshot>(Snapshot{.failure = failure, .is_stored_scan = true});
 }
 
 void StoredScans::publish() {
@@ -79,7 +96,7 @@ void StoredScans::publish() {
     const SnapshotPointer snapshot = snapshotOf(item.id);
     if (const auto pose = Stand::of(item).pose(); snapshot && pose) addToLayer(layer, *snapshot, *pose);
   }
-  workspace_.session<PlanLayers>().set("Stereo scans", std::move(layer));
+  workspace_.layers().set("Stereo scans", std::move(layer));
   Q_EMIT changed();
 }
 

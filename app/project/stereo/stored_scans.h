@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/project/plan/plan_session.h"
 #include "app/project/stereo/items.h"
 #include "app/project/stereo/snapshot.h"
 
@@ -10,10 +11,10 @@ class StoredScans : public QObject {
   Q_OBJECT
 
  public:
-  explicit StoredScans(Workspace& workspace);
+  StoredScans(Workspace& workspace, const plan::PlanSession& placed);
 
-  /// One step to undo.
-  [[nodiscard]] Result<void> add(const Scan& scan, const Stand& stand, bool simulated);
+  /// One step to undo. A scan from a record of a run keeps to that record as the run is pinned. Throws Error.
+  ItemId add(const Scan& scan, const Stand& stand, RunId run, size_t record, bool simulated);
   /// Without pictures. Null while it loads.
   [[nodiscard]] SnapshotPointer snapshotOf(ItemId id) const;
 
@@ -21,9 +22,11 @@ class StoredScans : public QObject {
   void changed();
 
  private:
+  void followRuns();
   void publish();
 
   Workspace& workspace_;
+  const plan::PlanSession& placed_;
   ItemLoader<SnapshotPointer> loader_;
 };
 

@@ -229,7 +229,7 @@ void RobotPanel::publishRun() {
   if (!log.isSameRun(published_)) {
     runs.removeLive(run_);
     run_ = runs.addLive(title().toStdString(), robot_->cameraState() ? robot_->frames() : nullptr, robot_->head());
-    workspace_.session<Robots>().add(run_, *robot_);
+    workspace_.robots().add(run_, *robot_);
   }
   published_ = log;
   runs.publish(run_, log);

@@ -80,7 +80,7 @@ ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
   resize(980, 620);
   lane_.run([path = log_](const Progress& progress) { return previewLog(path, progress); },
             [this](Result<LogPreview> preview) {
-              if (!preview) return showVerdict(tl::unexpected(preview.error()));
+              if (!preview) return showScores(tl::unexpected(preview.error()));
               preview_ = std::move(*preview);
               showPreview();
             });
@@ -173,12 +173,12 @@ void ImportDialog::showPoseFile() {
 void ImportDialog::tryOptions() {
   showPoseFile();
   // Nobody has to wait for the verdict on a large file.
-  showVerdict(QString("Reading…"));
+  showScores(QString("Reading…"));
   lane_.run([path = log_, options = options_](const Progress& progress) { return verdictOn(path, options, progress); },
-            [this](const Result<QString>& verdict) { showVerdict(verdict); });
+            [this](const Result<QString>& verdict) { showScores(verdict); });
 }
 
-void ImportDialog::showVerdict(const Result<QString>& verdict) {
+void ImportDialog::showScores(const Result<QString>& verdict) {
   QString problem = verdict ? QString() : QString::fromUtf8(verdict.error().what());
   if (const QString name = toQt(log_) + ": "; problem.startsWith(name)) problem.remove(0, name.size());
   problem_->say(problem, Banner::Tone::kProblem);

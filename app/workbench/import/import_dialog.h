@@ -38,7 +38,7 @@ class ImportDialog : public QDialog {
   QWidget* makeTopicList(const BagPreview& bag);
   void showPoseFile();
   void tryOptions();
-  void showVerdict(const Result<QString>& verdict);
+  void showScores(const Result<QString>& verdict);
   void loadMapping();
   void saveMapping();
 

@@ -16,8 +16,7 @@ bool isLoosePicture(const Path& path) { return isPictureName(path) || isVideoFil
 
 Claim claimOmniFile(const Path& path) {
   if (isLoosePicture(path) || isBag(path)) return Claim::kPossible;
-  const bool is_ours =
-      Model::isModelFile(path) || formatNameOf(path) == "cairn-omni-settings" || isMirrorFile(path) || isImageSet(path);
+  const bool is_ours = Model::isModelFile(path) || isMirrorFile(path) || isImageSet(path);
   return is_ours ? Claim::kSure : Claim::kNo;
 }
 
@@ -27,7 +26,8 @@ Claim claimOmniFiles(const std::vector<Path>& paths) {
   return std::ranges::min(claims) == Claim::kNo ? Claim::kNo : std::ranges::max(claims);
 }
 
-void openOmniFiles(Workspace& workspace, const std::vector<Path>& paths) {
+void openOmniFiles(PageStates& states, const std::vector<Path>& paths) {
+  Workspace& workspace = states.workspace();
   std::vector<Path> pictures;
   std::vector<Path> mirrors;
   for (const Path& path : paths) {
@@ -35,8 +35,6 @@ void openOmniFiles(Workspace& workspace, const std::vector<Path>& paths) {
       pictures.push_back(path);
     } else if (Model::isModelFile(path)) {
       workspace.addAndChoose(Item::ofFile(kPlaceModelKind, path));
-    } else if (formatNameOf(path) == "cairn-omni-settings") {
-      workspace.document().tune(tuning(), orThrow(tuning().load(path)));
     } else if (isMirrorFile(path)) {
       mirrors.push_back(path);
     } else {
@@ -47,7 +45,7 @@ void openOmniFiles(Workspace& workspace, const std::vector<Path>& paths) {
     }
   }
   if (!pictures.empty()) workspace.addAndChoose(itemOfPictures(pictures));
-  for (const Path& path : mirrors) orThrow(workspace.session<PanoramaSession>().useMirrorFile(path));
+  for (const Path& path : mirrors) orThrow(states.panorama().session.useMirrorFile(path));
 }
 
 PageKind panoramaPageKind() {
@@ -63,10 +61,10 @@ PageKind panoramaPageKind() {
                     {kPlaceModelKind, "Panorama models",
                      "The last ticked model does the locating. With none, one is taught from the image set."}},
           .tuning = &tuning(),
-          .make = [](Workspace& workspace) { return new PanoramaPage(workspace); },
+          .make = [](PageStates& states) { return new PanoramaPage(states.panorama()); },
           .claim = claimOmniFiles,
           .open = openOmniFiles,
-          .demo = [](Workspace& workspace) { workspace.session<PanoramaSession>().startDemo(); }};
+          .demo = [](PageStates& states) { states.panorama().session.startDemo(); }};
 }
 
 const WindowPart kPanoramaPage(panoramaPageKind);

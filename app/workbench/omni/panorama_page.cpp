@@ -19,10 +19,11 @@
 
 namespace cairn::omni {
 
-PanoramaPage::PanoramaPage(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<PanoramaSession>()),
-      glimpser_(workspace.session<Glimpser>()),
+PanoramaPage::PanoramaPage(PanoramaState& state)
+    : state_(state),
+      workspace_(state.workspace),
+      session_(state.session),
+      glimpser_(state.glimpser),
       banner_(new Banner),
       verdict_(shrinkingLabel()),
       mirror_(new MirrorView),
@@ -31,7 +32,7 @@ PanoramaPage::PanoramaPage(Workspace& workspace)
       own_plot_(new Plot("estimates")),
       other_plot_(new Plot("other-estimates")),
       overlap_(new Plot("overlap")),
-      places_(new PlacesView(workspace.session<PlanStore>())),
+      places_(new PlacesView(state.workspace.plans())),
       tables_(new QTabWidget),
       scores_(new TableView("scores")),
       images_(new TableView("images")) {
@@ -39,7 +40,7 @@ PanoramaPage::PanoramaPage(Workspace& workspace)
   connectViews();
   connect(&session_, &PanoramaSession::changed, this, &PanoramaPage::showStudy);
   connect(&glimpser_, &Glimpser::changed, this, &PanoramaPage::showGlimpse);
-  connect(&workspace.document(), &Document::changed, this, &PanoramaPage::showMirror);
+  connect(&state.workspace.document(), &Document::changed, this, &PanoramaPage::showMirror);
   showStudy();
   showGlimpse();
 }
@@ -60,7 +61,7 @@ void PanoramaPage::arrange() {
             {banner_, verdict_, splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
 }
 
-QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(workspace_); }
+QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(state_); }
 
 void PanoramaPage::connectViews() {
   Cursor* cursor = &session_.cursor();
@@ -150,7 +151,7 @@ void PanoramaPage::showOnPlan() {
     layer.spots.push_back(
         {estimate->pose.position, estimate->pose.heading_rad, estimate->sigma_m, verdictOf(*estimate)});
   }
-  workspace_.session<PlanLayers>().set("Panorama", std::move(layer));
+  workspace_.layers().set("Panorama", std::move(layer));
 }
 
 void PanoramaPage::showStatus() {

@@ -23,7 +23,7 @@ class PanoramaPage : public Page {
   Q_OBJECT
 
  public:
-  explicit PanoramaPage(Workspace& workspace);
+  explicit PanoramaPage(PanoramaState& state);
 
   [[nodiscard]] bool isEmpty() const override { return session_.item() == nullptr && !glimpser_.hasLiveCamera(); }
   [[nodiscard]] Cursor* transportCursor() override { return &session_.cursor(); }
@@ -39,6 +39,7 @@ class PanoramaPage : public Page {
   void showOnPlan();
   void moveToDistance(double along_m);
 
+  PanoramaState& state_;
   Workspace& workspace_;
   PanoramaSession& session_;
   Glimpser& glimpser_;

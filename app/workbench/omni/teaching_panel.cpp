@@ -23,10 +23,10 @@ Control* named(Control* control, const char* name, const QString& help) {
 
 }  // namespace
 
-TeachingPanel::TeachingPanel(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<PanoramaSession>()),
-      glimpser_(workspace.session<Glimpser>()),
+TeachingPanel::TeachingPanel(PanoramaState& state)
+    : workspace_(state.workspace),
+      session_(state.session),
+      glimpser_(state.glimpser),
       live_(named(new QCheckBox("Show the live camera"), "live",
                   "Locate the robot's frames in place of the set's images.")),
       topic_(named(new QLineEdit, "topic", "The camera's topic, if the bag has several.")),
@@ -38,8 +38,7 @@ TeachingPanel::TeachingPanel(Workspace& workspace)
                        "Images at least 2.5 times as wide as high are taken so anyway.")),
       save_(named(new QPushButton("Save model…"), "save-model", "For cairn-cli omni locate and for the library.")),
       mirror_switch_(named(new QPushButton("Mirror"), "mirror-switch", "Show the mirror's parameters.")),
-      mirror_(new ParameterPanel(Mirror::schema())),
-      saving_(workspace.jobs(), "Saving the model") {
+      mirror_(new ParameterPanel(Mirror::schema())) {
   every_->setRange(0, 1000);
   every_->setSpecialValueText("as listed");
   every_->setKeyboardTracking(false);
@@ -59,8 +58,8 @@ TeachingPanel::TeachingPanel(Workspace& workspace)
   form->addRow(buttons);
   form->addRow(makeMirrorBox());
   connectEdits();
-  connect(&workspace.document(), &Document::changed, this, &TeachingPanel::refresh);
-  connect(&workspace.runs(), &Runs::changed, this, &TeachingPanel::refresh);
+  connect(&state.workspace.document(), &Document::changed, this, &TeachingPanel::refresh);
+  connect(&state.workspace.runs(), &Runs::changed, this, &TeachingPanel::refresh);
   connect(&session_, &PanoramaSession::changed, this, &TeachingPanel::refresh);
   connect(&session_.cursor(), &Cursor::moved, this, &TeachingPanel::refresh);
   refresh();
@@ -145,10 +144,12 @@ void TeachingPanel::saveModel() {
   const Model model = *session_.study()->own.model;
   const auto path = askWhereToSave(this, "Save the model", "places", "Panorama model (*.model)");
   if (!path) return;
-  saving_.runNext([model, file = *path](const Progress&) { return model.save(file); },
-                  [this, file = *path](const Result<void>& saved) {
-                    if (reportFailure(this, saved)) Q_EMIT workspace_.announced("Saved " + toQt(file));
-                  });
+  const auto save = [model, file = *path](const Progress&) {
+    orThrow(model.save(file));
+    return "Saved " + toQt(file);
+  };
+  workspace_.perform("Saving " + toQt(path->filename()), save,
+                     [&workspace = workspace_](const QString& text) { Q_EMIT workspace.announced(text); });
 }
 
 void TeachingPanel::saveMirrorFile() {

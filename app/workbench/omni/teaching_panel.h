@@ -18,7 +18,7 @@ namespace cairn::omni {
 /// Above the parameters: which images are taught, what the camera is, and saving what comes of it.
 class TeachingPanel : public QWidget {
  public:
-  explicit TeachingPanel(Workspace& workspace);
+  explicit TeachingPanel(PanoramaState& state);
 
  private:
   QWidget* makeMirrorBox();
@@ -38,7 +38,6 @@ class TeachingPanel : public QWidget {
   QPushButton* save_;
   QPushButton* mirror_switch_;
   ParameterPanel* mirror_;
-  JobLane saving_;
 };
 
 }  // namespace cairn::omni

@@ -26,10 +26,10 @@ QLayout* buttonsFor(const QList<QAction*>& actions) {
 
 }  // namespace
 
-MarkPanel::MarkPanel(Workspace& workspace, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions)
-    : document_(workspace.document()),
-      store_(workspace.session<PlanStore>()),
-      marks_(workspace.session<MarkEditor>()),
+MarkPanel::MarkPanel(PlanState& state, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions)
+    : document_(state.workspace.document()),
+      store_(state.workspace.plans()),
+      marks_(state.marks),
       heading_(headingLabel({})),
       name_(new QLineEdit),
       note_(new QLineEdit) {

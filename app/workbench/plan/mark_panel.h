@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/project/plan/mark_editor.h"
+#include "app/project/plan/plan_state.h"
 
 class QLabel;
 class QLineEdit;
@@ -14,7 +14,7 @@ class MarkPanel : public QWidget {
   Q_OBJECT
 
  public:
-  MarkPanel(Workspace& workspace, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions);
+  MarkPanel(PlanState& state, const QList<QAction*>& mark_actions, const QList<QAction*>& run_actions);
 
   /// A picked landmark is accepted first.
   void editName();

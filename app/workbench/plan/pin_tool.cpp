@@ -76,14 +76,12 @@ class PinTool : public PlanTool {
     return nearest;
   }
 
-  ItemId run_ = ItemId::kNone;
+  RunId run_;
   size_t record_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<PlanTool> pinTool(Workspace& workspace, Canvas& canvas) {
-  return std::make_unique<PinTool>(workspace, canvas);
-}
+std::unique_ptr<PlanTool> pinTool(PlanState& state, Canvas& canvas) { return std::make_unique<PinTool>(state, canvas); }
 
 }  // namespace cairn::plan

@@ -46,7 +46,7 @@ class PlaceTool : public PlanTool {
 
   void release(const Pointer& pointer) override {
     PlanTool::release(pointer);
-    run_ = ItemId::kNone;
+    run_ = {};
   }
 
  private:
@@ -72,15 +72,15 @@ class PlaceTool : public PlanTool {
     store_.edit("Place a run", [this](PlanWork& work) { work.runs[run_].start = start_; });
   }
 
-  ItemId run_ = ItemId::kNone;
+  RunId run_;
   Start start_;
   bool turning_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<PlanTool> placeTool(Workspace& workspace, Canvas& canvas) {
-  return std::make_unique<PlaceTool>(workspace, canvas);
+std::unique_ptr<PlanTool> placeTool(PlanState& state, Canvas& canvas) {
+  return std::make_unique<PlaceTool>(state, canvas);
 }
 
 }  // namespace cairn::plan

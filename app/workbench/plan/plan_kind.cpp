@@ -17,10 +17,11 @@ Claim claimPlanFiles(const std::vector<Path>& paths) {
   return paths.size() == 1 && isPictureName(paths[0]) ? Claim::kPossible : Claim::kNo;
 }
 
-void openPlanFiles(Workspace& workspace, const std::vector<Path>& paths) {
+void openPlanFiles(PageStates& states, const std::vector<Path>& paths) {
+  Workspace& workspace = states.workspace();
   for (const Path& path : paths) {
     if (holdsMarks(path)) {
-      orThrow(workspace.session<MarkEditor>().importFrom(path));
+      orThrow(states.plan().marks.importFrom(path));
     } else {
       workspace.addAndChoose(Item::ofFile(kPlanKind, path));
     }
@@ -28,8 +29,9 @@ void openPlanFiles(Workspace& workspace, const std::vector<Path>& paths) {
 }
 
 // Each page is a plan of its own, as each is another floor with its own marks.
-void addPlanActions(Workspace& workspace, const Item& item, QMenu& menu) {
-  const PlanStore::Loaded* loaded = workspace.session<PlanStore>().loaded();
+void addPlanActions(PageStates& states, const Item& item, QMenu& menu) {
+  Workspace& workspace = states.workspace();
+  const PlanStore::Loaded* loaded = workspace.plans().loaded();
   if (loaded == nullptr || loaded->picture.page_count < 2 || workspace.chosen(kPlanKind)->id != item.id) return;
   menu.addAction("Open another page…", [&workspace, item, parent = menu.parentWidget(),
                                         count = loaded->picture.page_count] {
@@ -50,17 +52,17 @@ PageKind planPageKind() {
           .file_filter = "Floor plans (*.yaml *.yml *.png *.jpg *.jpeg *.pgm *.tif *.tiff *.svg *.pdf)",
           .items = {{kPlanKind, "Plans"}},
           .tuning = &tuning(),
-          .make = [](Workspace& workspace) { return new PlanPage(workspace); },
+          .make = [](PageStates& states) { return new PlanPage(states.plan()); },
           .claim = claimPlanFiles,
           .open = openPlanFiles,
-          .demo = [](Workspace& workspace) { workspace.session<PlanMaker>().addDemo(); },
+          .demo = [](PageStates& states) { addDemo(states.workspace()); },
           .item_menu = addPlanActions};
 }
 
 // For the whole window, since whoever drives is seldom looking at the plan.
 void addMarkKey(MainWindow& window) {
   Workspace& workspace = window.workspace();
-  MarkEditor& marks = workspace.session<MarkEditor>();
+  MarkEditor& marks = window.states().plan().marks;
   Runs& runs = workspace.runs();
   window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &runs, &Runs::markRequested);
   QObject::connect(&runs, &Runs::markRequested, &window, [&] {

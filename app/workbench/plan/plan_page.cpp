@@ -22,22 +22,22 @@
 
 namespace cairn::plan {
 
-PlanPage::PlanPage(Workspace& workspace)
-    : workspace_(workspace),
-      store_(workspace.session<PlanStore>()),
-      session_(workspace.session<PlanSession>()),
-      marks_(workspace.session<MarkEditor>()),
-      fitter_(workspace.session<RunFitter>()),
+PlanPage::PlanPage(PlanState& state)
+    : state_(state),
+      workspace_(state.workspace),
+      store_(state.workspace.plans()),
+      session_(state.session),
+      marks_(state.marks),
       banner_(new Banner),
       tool_bar_(new QToolBar),
       help_(shrinkingLabel()),
       pointer_(plainLabel()),
-      view_(new PlanView(workspace)) {
-  auto* tables = new PlanTables(workspace);
+      view_(new PlanView(state)) {
+  auto* tables = new PlanTables(state);
   addTools();
   addLayerMenu();
   tool_bar_->addSeparator();
-  tool_bar_->addWidget(new ThresholdSlider(workspace.document()));
+  tool_bar_->addWidget(new ThresholdSlider(state.workspace.document()));
   pointer_->setObjectName("pointer");
   auto* hints = new QWidget;
   auto* row = new QHBoxLayout(hints);
@@ -57,16 +57,16 @@ PlanPage::PlanPage(Workspace& workspace)
 
 void PlanPage::addTools() {
   addTool("Select", Qt::Key_V, "Click a landmark or mark; Enter names it. A drag moves a mark, and Shift selects more.",
-          selectTool(workspace_, *view_, false))
+          selectTool(state_, *view_, false))
       ->trigger();
-  addTool("Mark", Qt::Key_M, "Click to add a mark; Enter then names it.", selectTool(workspace_, *view_, true));
+  addTool("Mark", Qt::Key_M, "Click to add a mark; Enter then names it.", selectTool(state_, *view_, true));
   place_tool_ = addTool("Place", Qt::Key_P, "Press where the run starts, and drag the way that it faces.",
-                        placeTool(workspace_, *view_));
+                        placeTool(state_, *view_));
   addTool("Pin", Qt::Key_I, "Drag the path to where it belongs. Ctrl+click pins the robot; Shift+click unpins.",
-          pinTool(workspace_, *view_));
-  addTool("Ruler", Qt::Key_L, "Drag to measure.", rulerTool(workspace_, *view_, false));
+          pinTool(state_, *view_));
+  addTool("Ruler", Qt::Key_L, "Drag to measure.", rulerTool(state_, *view_, false));
   scale_tool_ =
-      addTool("Scale", Qt::Key_S, "Drag along something whose length you know.", rulerTool(workspace_, *view_, true));
+      addTool("Scale", Qt::Key_S, "Drag along something whose length you know.", rulerTool(state_, *view_, true));
   auto* group = new QActionGroup(this);
   for (QAction* action : tool_bar_->actions()) group->addAction(action);
 }
@@ -115,7 +115,7 @@ QAction* PlanPage::addCommand(const QString& name, const QKeySequence& key, cons
   connect(&store_, &PlanStore::changed, action, refresh);
   connect(&session_, &PlanSession::runsChanged, action, refresh);
   connect(&workspace_.runs(), &Runs::changed, action, refresh);
-  connect(&workspace_.session<range::RangeSession>(), &range::RangeSession::selectionChanged, action, refresh);
+  connect(&state_.ranges, &range::RangeSession::selectionChanged, action, refresh);
   refresh();
   return action;
 }
@@ -138,13 +138,13 @@ QList<QAction*> PlanPage::makeMarkActions() {
 }
 
 QList<QAction*> PlanPage::makeRunActions() {
-  const auto can_fit = [this] { return fitter_.canFit(); };
+  const auto can_fit = [this] { return canFitCurrentRun(workspace_); };
   const auto has_run = [this] { return workspace_.runs().current() != nullptr; };
   const auto is_anchored = [this] {
     return session_.current() != nullptr && !store_.work().anchorsOf(session_.current()->id).empty();
   };
-  const auto fit = [this] { fitter_.fitCurrentRun(); };
-  const auto draw = [this] { workspace_.session<PlanMaker>().drawFromRun(); };
+  const auto fit = [this] { fitCurrentRun(workspace_); };
+  const auto draw = [this] { drawFromRun(workspace_); };
   const auto unpin = [this] {
     store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); });
   };
@@ -158,7 +158,7 @@ QList<QAction*> PlanPage::makeRunActions() {
 }
 
 QWidget* PlanPage::makeSidePanel() {
-  auto* panel = new MarkPanel(workspace_, makeMarkActions(), makeRunActions());
+  auto* panel = new MarkPanel(state_, makeMarkActions(), makeRunActions());
   QAction* rename = addAction("Name the mark", panel, &MarkPanel::editName);
   rename->setShortcuts({Qt::Key_F2, Qt::Key_Return, Qt::Key_Enter});
   rename->setShortcutContext(Qt::WidgetWithChildrenShortcut);
@@ -172,11 +172,10 @@ void PlanPage::showStatus() {
   if (view_->isPressed()) return;
   const RunEntry* run = workspace_.runs().current();
   place_tool_->setText(run != nullptr && run->isLive() ? "The robot is here" : "Place");
-  const Banner::Remedy fit{"Fit to the walls", [this] { fitter_.fitCurrentRun(); }};
+  const Banner::Remedy fit{"Fit to the walls", [this] { fitCurrentRun(workspace_); }};
   if (store_.item() == nullptr) {
     banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
-                 {{"Open…", [this] { Q_EMIT openRequested(); }},
-                  {"Draw a plan", [this] { workspace_.session<PlanMaker>().drawFromRun(); }}});
+                 {{"Open…", [this] { Q_EMIT openRequested(); }}, {"Draw a plan", [this] { drawFromRun(workspace_); }}});
   } else if (!store_.failure().empty()) {
     banner_->say(toQt(store_.failure()), Tone::kProblem,
                  {{"Relink…", [this] { askAndRelink(this, workspace_, store_.item()->id); }},
@@ -185,7 +184,7 @@ void PlanPage::showStatus() {
     banner_->say("This plan has no scale yet.", Tone::kNote,
                  {{"Measure a known length", [this] { scale_tool_->trigger(); }}});
   } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty() &&
-             store_.item()->options != Values{{kDrawnFrom, static_cast<int>(run->id)}}) {
+             store_.item()->made_from != run->id) {
     banner_->say(toQt(run->name) + " lies at its own coordinates, which may not be the plan's.", Tone::kNote,
                  {fit, {"Place it", [this] { place_tool_->trigger(); }}});
   } else if (session_.current() != nullptr && !run->isLive() && store_.work().anchorsOf(run->id).start &&

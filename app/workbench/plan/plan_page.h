@@ -13,13 +13,12 @@ class Banner;
 namespace cairn::plan {
 
 class PlanView;
-class RunFitter;
 
 class PlanPage : public Page {
   Q_OBJECT
 
  public:
-  explicit PlanPage(Workspace& workspace);
+  explicit PlanPage(PlanState& state);
 
   [[nodiscard]] bool isEmpty() const override {
     return store_.item() == nullptr && workspace_.project().itemsOf(kRunKind).empty();
@@ -39,11 +38,11 @@ class PlanPage : public Page {
   void showStatus();
   void showPointer(QPointF scene);
 
+  PlanState& state_;
   Workspace& workspace_;
   PlanStore& store_;
   PlanSession& session_;
   MarkEditor& marks_;
-  RunFitter& fitter_;
   Banner* banner_;
   QToolBar* tool_bar_;
   QLabel* help_;

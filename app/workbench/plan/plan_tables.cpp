@@ -6,11 +6,11 @@
 
 namespace cairn::plan {
 
-PlanTables::PlanTables(Workspace& workspace)
-    : store_(workspace.session<PlanStore>()),
-      session_(workspace.session<PlanSession>()),
-      ranges_(workspace.session<range::RangeSession>()),
-      editor_(workspace.session<MarkEditor>()),
+PlanTables::PlanTables(PlanState& state)
+    : store_(state.workspace.plans()),
+      session_(state.session),
+      ranges_(state.ranges),
+      editor_(state.marks),
       marks_(new TableView("marks")),
       landmarks_(new TableView("placed-landmarks")),
       clusters_(new TableView("clusters")),
@@ -43,10 +43,10 @@ PlanTables::PlanTables(Workspace& workspace)
   connect(&editor_, &MarkEditor::selectionChanged, this, &PlanTables::showMarks);
   connect(&session_, &PlanSession::runsChanged, this, &PlanTables::showLandmarks);
   connect(&ranges_, &range::RangeSession::selectionChanged, this, &PlanTables::showLandmarks);
-  connect(&session_, &PlanSession::verdictChanged, this, &PlanTables::showVerdict);
+  connect(&session_, &PlanSession::scoresChanged, this, &PlanTables::showScores);
   showMarks();
   showLandmarks();
-  showVerdict();
+  showScores();
 }
 
 void PlanTables::showMarks() {
@@ -68,7 +68,7 @@ void PlanTables::showLandmarks() {
   landmarks_->markRow(ranges_.selected());
 }
 
-void PlanTables::showVerdict() {
+void PlanTables::showScores() {
   clusters_->setTable(clusterTable(session_.clusters()));
   scores_->setTable(scoreTable(session_.scores()));
 }

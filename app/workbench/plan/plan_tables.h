@@ -2,7 +2,7 @@
 
 #include <QTabWidget>
 
-#include "app/project/plan/mark_editor.h"
+#include "app/project/plan/plan_state.h"
 
 namespace cairn {
 class TableView;
@@ -15,7 +15,7 @@ class PlanTables : public QTabWidget {
   Q_OBJECT
 
  public:
-  explicit PlanTables(Workspace& workspace);
+  explicit PlanTables(PlanState& state);
 
  Q_SIGNALS:
   /// The user chose a row that stands for this place.
@@ -24,7 +24,7 @@ class PlanTables : public QTabWidget {
  private:
   void showMarks();
   void showLandmarks();
-  void showVerdict();
+  void showScores();
 
   PlanStore& store_;
   PlanSession& session_;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/project/plan/mark_editor.h"
+#include "app/project/plan/plan_state.h"
 #include "app/workbench/plan_backdrop.h"
 
 namespace cairn::plan {
@@ -10,12 +10,13 @@ namespace cairn::plan {
 /// What the tools of the Floor plan page share. A tool is only used while a plan is loaded.
 class PlanTool : public CanvasTool {
  public:
-  PlanTool(Workspace& workspace, Canvas& canvas)
-      : workspace_(workspace),
+  PlanTool(PlanState& state, Canvas& canvas)
+      : state_(state),
+        workspace_(state.workspace),
         canvas_(canvas),
-        store_(workspace.session<PlanStore>()),
-        session_(workspace.session<PlanSession>()),
-        marks_(workspace.session<MarkEditor>()) {}
+        store_(state.workspace.plans()),
+        session_(state.session),
+        marks_(state.marks) {}
 
   /// One drag is one undo step.
   void release(const Pointer& /*pointer*/) override { workspace_.document().endGesture(); }
@@ -29,6 +30,7 @@ class PlanTool : public CanvasTool {
     return pixelsBetween(toPixel(pointer.scene), at) * canvas_.viewport().zoom();
   }
 
+  PlanState& state_;
   Workspace& workspace_;
   Canvas& canvas_;
   PlanStore& store_;
@@ -37,12 +39,12 @@ class PlanTool : public CanvasTool {
 };
 
 /// Selects marks and picked landmarks, and moves marks. With `adds`, a click on the bare plan adds a mark.
-std::unique_ptr<PlanTool> selectTool(Workspace& workspace, Canvas& canvas, bool adds);
+std::unique_ptr<PlanTool> selectTool(PlanState& state, Canvas& canvas, bool adds);
 /// Measures a length. With `sets_scale`, asks how long it really is.
-std::unique_ptr<PlanTool> rulerTool(Workspace& workspace, Canvas& canvas, bool sets_scale);
+std::unique_ptr<PlanTool> rulerTool(PlanState& state, Canvas& canvas, bool sets_scale);
 /// Drags and turns the current run's start, or for a live run the robot itself.
-std::unique_ptr<PlanTool> placeTool(Workspace& workspace, Canvas& canvas);
+std::unique_ptr<PlanTool> placeTool(PlanState& state, Canvas& canvas);
 /// Drags points of the current run to where they belong.
-std::unique_ptr<PlanTool> pinTool(Workspace& workspace, Canvas& canvas);
+std::unique_ptr<PlanTool> pinTool(PlanState& state, Canvas& canvas);
 
 }  // namespace cairn::plan

@@ -15,22 +15,22 @@ Hue layerHue(size_t index) { return std::array{Hue::kOrange, Hue::kSky, Hue::kYe
 
 }  // namespace
 
-PlanView::PlanView(Workspace& workspace)
+PlanView::PlanView(PlanState& state)
     : Canvas("plan", Up::kPicture),
-      workspace_(workspace),
-      store_(workspace.session<PlanStore>()),
-      session_(workspace.session<PlanSession>()),
-      marks_(workspace.session<MarkEditor>()),
-      layers_(workspace.session<PlanLayers>()) {
+      workspace_(state.workspace),
+      store_(state.workspace.plans()),
+      session_(state.session),
+      marks_(state.marks),
+      layers_(state.workspace.layers()) {
   setPainting([this](QPainter& painter, const Viewport& viewport) { paintAll(painter, viewport); });
   const auto redraw = [this] { update(); };
   connect(&store_, &PlanStore::changed, this, &PlanView::follow);
   connect(&session_, &PlanSession::runsChanged, this, &PlanView::follow);
-  connect(&session_, &PlanSession::verdictChanged, this, &PlanView::follow);
+  connect(&session_, &PlanSession::scoresChanged, this, &PlanView::follow);
   connect(&layers_, &PlanLayers::changed, this, &PlanView::follow);
-  connect(&workspace.runs().cursor(), &Cursor::moved, this, redraw);
+  connect(&state.workspace.runs().cursor(), &Cursor::moved, this, redraw);
   connect(&marks_, &MarkEditor::selectionChanged, this, redraw);
-  connect(&workspace.session<range::RangeSession>(), &range::RangeSession::selectionChanged, this, [this] {
+  connect(&state.ranges, &range::RangeSession::selectionChanged, this, [this] {
     if (const auto landmark = marks_.selectedLandmark()) keepInView(toScene(*landmark));
     update();
   });
@@ -44,7 +44,7 @@ void PlanView::setShown(bool Shown::*what, bool shown) {
 
 void PlanView::follow() {
   PlanBackdrop::fit(*this, store_);
-  const ItemId plan = store_.item() != nullptr ? store_.item()->id : ItemId::kNone;
+  const PlanId plan = store_.id();
   if (std::exchange(plan_, plan) != plan) showAll();
   setHint(plan == ItemId::kNone ? "No plan yet" : store_.failure().empty() ? "Reading the plan…" : "");
   setTable(store_.hasScale() ? markTable(store_.work().marks, *store_.frame()) : Table());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/plan/mark_editor.h"
+#include "app/project/plan/plan_state.h"
 #include "app/workbench/plan_backdrop.h"
 
 namespace cairn::plan {
@@ -15,7 +15,7 @@ class PlanView : public Canvas {
     bool clusters = true;
   };
 
-  explicit PlanView(Workspace& workspace);
+  explicit PlanView(PlanState& state);
 
   void setShown(bool Shown::*what, bool shown);
   [[nodiscard]] const Shown& shown() const { return shown_; }
@@ -38,7 +38,7 @@ class PlanView : public Canvas {
   MarkEditor& marks_;
   PlanLayers& layers_;
   Shown shown_;
-  ItemId plan_ = ItemId::kNone;
+  PlanId plan_;
 };
 
 }  // namespace cairn::plan

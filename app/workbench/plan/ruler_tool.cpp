@@ -11,8 +11,7 @@ namespace {
 
 class RulerTool : public PlanTool {
  public:
-  RulerTool(Workspace& workspace, Canvas& canvas, bool sets_scale)
-      : PlanTool(workspace, canvas), sets_scale_(sets_scale) {}
+  RulerTool(PlanState& state, Canvas& canvas, bool sets_scale) : PlanTool(state, canvas), sets_scale_(sets_scale) {}
 
   bool press(const Pointer& pointer) override {
     line_ = {pointer.scene, pointer.scene};
@@ -57,8 +56,8 @@ class RulerTool : public PlanTool {
 
 }  // namespace
 
-std::unique_ptr<PlanTool> rulerTool(Workspace& workspace, Canvas& canvas, bool sets_scale) {
-  return std::make_unique<RulerTool>(workspace, canvas, sets_scale);
+std::unique_ptr<PlanTool> rulerTool(PlanState& state, Canvas& canvas, bool sets_scale) {
+  return std::make_unique<RulerTool>(state, canvas, sets_scale);
 }
 
 }  // namespace cairn::plan

@@ -8,7 +8,7 @@ namespace {
 
 class SelectTool : public PlanTool {
  public:
-  SelectTool(Workspace& workspace, Canvas& canvas, bool adds) : PlanTool(workspace, canvas), adds_(adds) {}
+  SelectTool(PlanState& state, Canvas& canvas, bool adds) : PlanTool(state, canvas), adds_(adds) {}
 
   bool press(const Pointer& pointer) override {
     const bool extending = (pointer.modifiers & (Qt::ShiftModifier | Qt::ControlModifier)) != 0;
@@ -48,7 +48,7 @@ class SelectTool : public PlanTool {
 
   void click(const Pointer& pointer) override {
     if (adds_) return marks_.add(toPixel(pointer.scene));
-    auto& ranges = workspace_.session<range::RangeSession>();
+    auto& ranges = state_.ranges;
     std::optional<std::pair<ItemId, size_t>> nearest;
     double least_px = kGrabPx;
     for (const PlacedRun& run : session_.runs()) {
@@ -129,8 +129,8 @@ class SelectTool : public PlanTool {
 
 }  // namespace
 
-std::unique_ptr<PlanTool> selectTool(Workspace& workspace, Canvas& canvas, bool adds) {
-  return std::make_unique<SelectTool>(workspace, canvas, adds);
+std::unique_ptr<PlanTool> selectTool(PlanState& state, Canvas& canvas, bool adds) {
+  return std::make_unique<SelectTool>(state, canvas, adds);
 }
 
 }  // namespace cairn::plan

@@ -19,13 +19,12 @@ Claim claimRangeFiles(const std::vector<Path>& paths) {
   return std::ranges::any_of(paths, isPictureName) ? Claim::kNo : Claim::kPossible;
 }
 
-void openRangeFiles(Workspace& workspace, const std::vector<Path>& paths) {
+void openRangeFiles(PageStates& states, const std::vector<Path>& paths) {
+  Workspace& workspace = states.workspace();
   ItemId first = ItemId::kNone;
   for (const Path& path : paths) {
     const std::string format = formatNameOf(path);
-    if (format == "cairn-range-settings") {
-      workspace.document().tune(tuning(), orThrow(tuning().load(path)));
-    } else if (format == "cairn-range-model") {
+    if (format == "cairn-range-model") {
       const Model model = orThrow(loadModel(path));
       workspace.document().edit("Add " + toQt(path.filename()),
                                 [&](Project& project) { adoptModel(project, model, path.stem().string()); });
@@ -37,14 +36,15 @@ void openRangeFiles(Workspace& workspace, const std::vector<Path>& paths) {
   if (first != ItemId::kNone) workspace.choose(first);
 }
 
-void addRangeActions(Workspace& workspace, const Item& item, QMenu& menu) {
+void addRangeActions(PageStates& states, const Item& item, QMenu& menu) {
+  Workspace& workspace = states.workspace();
   QWidget* parent = menu.parentWidget();
   if (item.kind == kRunKind) {
     menu.addAction("How to read it…", [&workspace, parent, id = item.id] { askForLogOptions(parent, workspace, id); });
     menu.addAction("Read again", [&workspace, id = item.id] { workspace.runs().reload(id); });
     return;
   }
-  const auto stored = workspace.project().range_models.find(item.id);
+  const auto stored = workspace.project().range_models.find(RangeModelId(item.id));
   if (stored == workspace.project().range_models.end()) return;
   const ModelPointer model = stored->second.model;
   menu.addAction("Use its settings", [&workspace, model] {
@@ -68,10 +68,10 @@ PageKind rangePageKind() {
           .items = {{kRunKind, "Runs", "Ticked runs are compared, trained on and drawn on the plan."},
                     {kModelKind, "Range models", "Of the ticked models that suit the settings, the last is used."}},
           .tuning = &tuning(),
-          .make = [](Workspace& workspace) { return new RangePage(workspace); },
+          .make = [](PageStates& states) { return new RangePage(states.range()); },
           .claim = claimRangeFiles,
           .open = openRangeFiles,
-          .demo = [](Workspace& workspace) { workspace.session<DemoDrive>().start(); },
+          .demo = [](PageStates& states) { states.range().demo.start(); },
           .item_menu = addRangeActions};
 }
 

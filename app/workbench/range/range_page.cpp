@@ -20,29 +20,30 @@
 
 namespace cairn::range {
 
-RangePage::RangePage(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<RangeSession>()),
-      comparer_(workspace.session<RunComparer>()),
+RangePage::RangePage(RangeState& state)
+    : state_(state),
+      workspace_(state.workspace),
+      session_(state.session),
+      comparer_(state.comparer),
       banner_(new Banner),
       channels_(new QComboBox(this)),
       ranges_(new Plot("ranges")),
       errors_(new Plot("error")),
       path_(new PathView),
       ring_(new SensorRing("ring")),
-      results_(new ResultTabs(workspace)) {
+      results_(new ResultTabs(state)) {
   arrange();
   connectViews();
   connect(&session_, &RangeSession::changed, this, &RangePage::showResult);
   connect(&comparer_, &RunComparer::changed, this, &RangePage::showResult);
   connect(&session_, &RangeSession::selectionChanged, this, &RangePage::showSelection);
-  connect(&workspace.runs().cursor(), &Cursor::moved, this, &RangePage::showCursor);
+  connect(&state.workspace.runs().cursor(), &Cursor::moved, this, &RangePage::showCursor);
   showResult();
 }
 
 void RangePage::arrange() {
   QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 21}, {ring_, 16}, {results_, 63}});
-  stackRows(*this, {banner_, new ThresholdBar(workspace_),
+  stackRows(*this, {banner_, new ThresholdBar(state_),
                     splitter("range/rows", Qt::Vertical, {{ranges_, 23}, {errors_, 35}, {below, 42}})});
 }
 
@@ -111,6 +112,8 @@ void RangePage::showStatus() {
     const Item* item = workspace_.project().find(id);
     banner_->say(toQt(run->failure), Tone::kProblem,
                  {item != nullptr && isPresent(item->file()) ? options : relink, again});
+  } else if (!session_.failure().empty()) {
+    banner_->say(toQt(session_.failure()), Tone::kProblem, {{"Try again", [this] { session_.retry(); }}});
   } else if (outcome != nullptr && outcome->wants_model) {
     banner_->say("These settings need a trained model, and the project has none for this predictor and these sensors.",
                  Tone::kProblem, {train});
@@ -119,7 +122,7 @@ void RangePage::showStatus() {
   } else if (analysis != nullptr && analysis->method().model &&
              changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
     banner_->say("The model in use was trained under other settings.", Tone::kNote, {train});
-  } else if (id == workspace_.session<DemoDrive>().run()) {
+  } else if (id == state_.demo.run()) {
     banner_->say("This robot is simulated. Drag Threshold to see its landmarks change, or open a log of your own.",
                  Tone::kNote, {{"Open…", [this] { Q_EMIT openRequested(); }}});
   } else {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/range/run_comparer.h"
+#include "app/project/range/range_state.h"
 #include "app/workbench/page.h"
 #include "widgets/plot_content.h"
 
@@ -21,7 +21,7 @@ class RangePage : public Page {
   Q_OBJECT
 
  public:
-  explicit RangePage(Workspace& workspace);
+  explicit RangePage(RangeState& state);
 
   [[nodiscard]] bool isEmpty() const override { return workspace_.runs().all().empty(); }
   [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }
@@ -38,6 +38,7 @@ class RangePage : public Page {
   void moveView(std::optional<Interval> view);
   void followCursor(double distance_m, const Analysis& analysis, bool anew);
 
+  RangeState& state_;
   Workspace& workspace_;
   RangeSession& session_;
   RunComparer& comparer_;

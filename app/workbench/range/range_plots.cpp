@@ -63,7 +63,7 @@ std::vector<Overlay> overlaysOf(const RangeSession& session, const ComparedRuns*
     if (other == nullptr || !other->failure.empty()) continue;
     const double shift_m =
         compared->comparison.starts_m[i] + current->log().travelM().front() - other->analysis.log().travelM().front();
-    overlays.push_back({toQt(other->name), other->analysis, shift_m});
+    overlays.push_back({toQt(other->run.name), other->analysis, shift_m});
   }
   return overlays;
 }

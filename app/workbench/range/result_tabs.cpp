@@ -13,11 +13,11 @@
 
 namespace cairn::range {
 
-ResultTabs::ResultTabs(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<RangeSession>()),
-      comparer_(workspace.session<RunComparer>()),
-      tuner_(workspace.session<RangeTuner>()),
+ResultTabs::ResultTabs(RangeState& state)
+    : workspace_(state.workspace),
+      session_(state.session),
+      comparer_(state.comparer),
+      tuner_(state.tuner),
       landmarks_(new TableView("landmarks")),
       consistency_(new TableView("consistency")),
       pairs_(new TableView("pairs")),
@@ -50,7 +50,7 @@ ResultTabs::ResultTabs(Workspace& workspace)
   connect(&session_, &RangeSession::selectionChanged, this, &ResultTabs::showSelection);
   connect(&comparer_, &RunComparer::changed, this, &ResultTabs::showComparison);
   connect(&tuner_, &RangeTuner::sweepChanged, this, &ResultTabs::showSweep);
-  connect(&workspace.document(), &Document::changed, this, &ResultTabs::showSettings);
+  connect(&state.workspace.document(), &Document::changed, this, &ResultTabs::showSettings);
   showLandmarks();
   showComparison();
   showSettings();

@@ -2,8 +2,7 @@
 
 #include <QTabWidget>
 
-#include "app/project/range/range_tuner.h"
-#include "app/project/range/run_comparer.h"
+#include "app/project/range/range_state.h"
 
 class QComboBox;
 class QPushButton;
@@ -20,7 +19,7 @@ class ResultTabs : public QTabWidget {
   Q_OBJECT
 
  public:
-  explicit ResultTabs(Workspace& workspace);
+  explicit ResultTabs(RangeState& state);
 
   /// Trains a model, and shows its loss.
   void train();

@@ -11,8 +11,8 @@
 
 namespace cairn::range {
 
-ThresholdBar::ThresholdBar(Workspace& workspace)
-    : session_(workspace.session<RangeSession>()),
+ThresholdBar::ThresholdBar(RangeState& state)
+    : session_(state.session),
 
       count_(plainLabel()),
       fit_(new QPushButton("Fit to")),
@@ -21,7 +21,7 @@ ThresholdBar::ThresholdBar(Workspace& workspace)
   count_->setObjectName("count");
   // A width that followed the text would move the slider under the pointer.
   count_->setFixedWidth(fontMetrics().horizontalAdvance("00000 landmarks, 0.00 /m"));
-  RangeTuner& tuner = workspace.session<RangeTuner>();
+  RangeTuner& tuner = state.tuner;
   auto* density = new QDoubleSpinBox;
   density->setObjectName("density");
   density->setLocale(QLocale::c());
@@ -37,7 +37,7 @@ ThresholdBar::ThresholdBar(Workspace& workspace)
   pin_->setToolTip("Keep this result in the plot, to compare the next with");
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 4, 0);
-  row->addWidget(new ThresholdSlider(workspace.document()), 1);
+  row->addWidget(new ThresholdSlider(state.workspace.document()), 1);
   for (QWidget* widget : std::initializer_list<QWidget*>{count_, fit_, density, pin_}) row->addWidget(widget);
 
   connect(density, &QDoubleSpinBox::valueChanged, &tuner, &RangeTuner::setWantedDensity);

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/project/range/range_session.h"
+#include "app/project/range/range_state.h"
 
 class QLabel;
 class QPushButton;
@@ -12,7 +12,7 @@ namespace cairn::range {
 /// The page's main slider, and what goes with it.
 class ThresholdBar : public QWidget {
  public:
-  explicit ThresholdBar(Workspace& workspace);
+  explicit ThresholdBar(RangeState& state);
 
  private:
   void showResult();

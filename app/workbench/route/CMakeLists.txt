@@ -1,1 +1,1 @@
-cairn_page(cairn_route_page cairn_route_window)
+cairn_page(cairn_route_page cairn_route_project)

@@ -11,10 +11,10 @@
 
 namespace cairn::route {
 
-RouteBar::RouteBar(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<RouteSession>()),
-      actions_(workspace.session<RouteActions>()),
+RouteBar::RouteBar(RouteState& state)
+    : workspace_(state.workspace),
+      session_(state.session),
+      actions_(state.actions),
       teach_(new QPushButton("Teach")),
       goals_(new QComboBox),
       follow_(new QPushButton("Follow")),

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/project/route/window/route_actions.h"
+#include "app/project/route/route_state.h"
 
 class QComboBox;
 class QLabel;
@@ -13,7 +13,7 @@ namespace cairn::route {
 /// Teach, follow and stop, and in words where the robot is.
 class RouteBar : public QWidget {
  public:
-  explicit RouteBar(Workspace& workspace);
+  explicit RouteBar(RouteState& state);
 
   void refresh();
 

@@ -10,12 +10,12 @@
 
 namespace cairn::route {
 
-RouteMap::RouteMap(Workspace& workspace)
+RouteMap::RouteMap(RouteState& state)
     : Canvas("route-map", Up::kPicture),
-      runs_(workspace.runs()),
-      session_(workspace.session<RouteSession>()),
-      placing_(workspace.session<RoutePlacing>()),
-      store_(workspace.session<PlanStore>()) {
+      runs_(state.workspace.runs()),
+      session_(state.session),
+      placing_(state.placing),
+      store_(state.workspace.plans()) {
   setHint("No route yet");
   setPainting([this](QPainter& painter, const Viewport& viewport) {
     if (placing_.layout() == nullptr) {

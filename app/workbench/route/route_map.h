@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/route/window/route_placing.h"
+#include "app/project/route/route_state.h"
 #include "widgets/canvas.h"
 
 namespace cairn::route {
@@ -8,7 +8,7 @@ namespace cairn::route {
 /// The route from above, on the plan if it is placed there, with the estimate and raw odometry of the current run.
 class RouteMap : public Canvas {
  public:
-  explicit RouteMap(Workspace& workspace);
+  explicit RouteMap(RouteState& state);
 
   /// Takes up a new layout or journey.
   void follow();

@@ -29,14 +29,14 @@ Table markTable(const Route& route) {
 
 }  // namespace
 
-RoutePage::RoutePage(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<RouteSession>()),
-      placing_(workspace.session<RoutePlacing>()),
-      actions_(workspace.session<RouteActions>()),
+RoutePage::RoutePage(RouteState& state)
+    : workspace_(state.workspace),
+      session_(state.session),
+      placing_(state.placing),
+      actions_(state.actions),
       banner_(new Banner),
-      bar_(new RouteBar(workspace)),
-      map_(new RouteMap(workspace)),
+      bar_(new RouteBar(state)),
+      map_(new RouteMap(state)),
       belief_(new Plot("belief")),
       history_(new Plot("route-history")),
       evidence_(new Plot("evidence")),
@@ -68,7 +68,7 @@ RoutePage::RoutePage(Workspace& workspace)
   });
   connect(&session_, &RouteSession::changed, this, &RoutePage::showResult);
   connect(&placing_, &RoutePlacing::changed, this, &RoutePage::showResult);
-  connect(&workspace.runs().cursor(), &Cursor::moved, this, &RoutePage::showCursor);
+  connect(&state.workspace.runs().cursor(), &Cursor::moved, this, &RoutePage::showCursor);
   showResult();
 }
 
@@ -174,7 +174,7 @@ void RoutePage::showStatus() {
 
 void RoutePage::showCursor() {
   const Journey* journey = session_.journey();
-  const AtlasPointer& atlas = session_.atlas();
+  const AtlasPointer atlas = session_.atlas();
   belief_->setContent(atlas ? beliefPlot(atlas->route(), journey, session_.record())
                             : PlotContent{.hint = "No route yet"});
   for (Plot* plot : {history_, evidence_}) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/route/window/route_actions.h"
+#include "app/project/route/route_state.h"
 #include "app/workbench/page.h"
 
 class QPushButton;
@@ -20,7 +20,7 @@ class RoutePage : public Page {
   Q_OBJECT
 
  public:
-  explicit RoutePage(Workspace& workspace);
+  explicit RoutePage(RouteState& state);
 
   [[nodiscard]] bool isEmpty() const override { return session_.item() == nullptr && workspace_.runs().all().empty(); }
   [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }

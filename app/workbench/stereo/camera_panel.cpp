@@ -27,8 +27,8 @@ Values shownValues(const Item& item) {
 
 }  // namespace
 
-CameraPanel::CameraPanel(Workspace& workspace)
-    : session_(workspace.session<StereoSession>()),
+CameraPanel::CameraPanel(StereoState& state)
+    : session_(state.session),
       rig_(new QWidget),
       file_(shrinkingLabel()),
       forget_(new QPushButton("Remove")),
@@ -74,12 +74,13 @@ CameraPanel::CameraPanel(Workspace& workspace)
   connect(calibrate_, &QPushButton::clicked, this, &CameraPanel::askAndCalibrate);
   connect(forget_, &QPushButton::clicked, this,
           [this] { session_.editItem("Remove the calibration", [](Item& item) { item.files.erase("calibration"); }); });
+  connect(options_, &ParameterPanel::edited, this, [this](const std::string& name, const Value& value) {
+    session_.editItem("Change " + toQt(name), [&](Item& item) { item.options[name] = value; });
+  });
+  connect(stand_, &ParameterPanel::edited, &session_, &StereoSession::place);
   for (ParameterPanel* panel : {options_, stand_}) {
-    connect(panel, &ParameterPanel::edited, this, [this](const std::string& name, const Value& value) {
-      session_.editItem("Change " + toQt(name), [&](Item& item) { item.options[name] = value; });
-    });
-    connect(panel, &ParameterPanel::dragBegan, &workspace.document(), &Document::beginGesture);
-    connect(panel, &ParameterPanel::dragEnded, &workspace.document(), &Document::endGesture);
+    connect(panel, &ParameterPanel::dragBegan, &state.workspace.document(), &Document::beginGesture);
+    connect(panel, &ParameterPanel::dragEnded, &state.workspace.document(), &Document::endGesture);
   }
   connect(&session_, &StereoSession::sourceChanged, this, &CameraPanel::refresh);
   refresh();
@@ -100,7 +101,7 @@ void CameraPanel::refresh() {
   spare_->setToolTip(plainTip(toQt(spare) + ", if these pictures are from the same cameras"));
   calibrate_->setEnabled(!item.file("left").empty());
   options_->setValues(shownValues<RigOptions>(item));
-  stand_->setValues(shownValues<Stand>(item));
+  stand_->setValues(shownValues<Stand>(session_.placedItem()));
 }
 
 void CameraPanel::askForCalibration() {

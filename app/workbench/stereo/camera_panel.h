@@ -16,7 +16,7 @@ namespace cairn::stereo {
 /// The source's calibration, and its place on the floor plan.
 class CameraPanel : public QWidget {
  public:
-  explicit CameraPanel(Workspace& workspace);
+  explicit CameraPanel(StereoState& state);
 
   void askForCalibration();
   void useSpareCalibration();

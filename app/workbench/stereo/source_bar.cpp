@@ -12,9 +12,9 @@
 
 namespace cairn::stereo {
 
-SourceBar::SourceBar(Workspace& workspace)
-    : session_(workspace.session<StereoSession>()),
-      heads_(workspace.session<HeadSession>()),
+SourceBar::SourceBar(StereoState& state)
+    : session_(state.session),
+      heads_(state.heads),
       sources_(new QComboBox),
       scan_(new QPushButton("Scan")),
       stop_(new QPushButton("Stop")),

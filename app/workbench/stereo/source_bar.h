@@ -13,7 +13,7 @@ namespace cairn::stereo {
 /// Chooses the cameras. For pan-tilt heads, it starts a scan and leads through the guided capture.
 class SourceBar : public QWidget {
  public:
-  explicit SourceBar(Workspace& workspace);
+  explicit SourceBar(StereoState& state);
 
  private:
   QWidget* makeGuide();

@@ -1,4 +1,3 @@
-#include "app/workbench/main_window.h"
 #include "app/workbench/stereo/stereo_page.h"
 #include "core/stereo/tuning.h"
 
@@ -21,15 +20,14 @@ PageKind stereoPageKind() {
               "*.mcap *.yaml *.yml *.xml *.txt *.json)",
           .items = {{kPairsKind, "Stereo pairs"}, {kScanKind, "Scans"}, {kHeadKind, "Pan-tilt heads"}},
           .tuning = &tuning(),
-          .make = [](Workspace& workspace) { return new StereoPage(workspace); },
+          .make = [](PageStates& states) { return new StereoPage(states.stereo()); },
           .claim = claimStereoFiles,
-          .open = openFiles,
-          .demo = [](Workspace& workspace) { workspace.session<StereoSession>().startDemo(); }};
+          .open = [](PageStates& states,
+                     const std::vector<Path>& paths) { openFiles(states.workspace(), states.stereo().session, paths); },
+          .demo = [](PageStates& states) { states.stereo().session.startDemo(); }};
 }
 
 const WindowPart kStereoPage(stereoPageKind);
-// So that a project's scans are on its plan before this page has been shown.
-const WindowPart kScansOnThePlan(+[](MainWindow& window) { window.workspace().session<StoredScans>(); });
 
 }  // namespace
 }  // namespace cairn::stereo

@@ -24,16 +24,16 @@ constexpr double kClickReach = 8;
 
 }  // namespace
 
-StereoPage::StereoPage(Workspace& workspace)
-    : workspace_(workspace),
-      session_(workspace.session<StereoSession>()),
-      heads_(workspace.session<HeadSession>()),
+StereoPage::StereoPage(StereoState& state)
+    : state_(state),
+      workspace_(state.workspace),
+      session_(state.session),
+      heads_(state.heads),
       banner_(new Banner),
       eyes_{new EyeView(kLeft), new EyeView(kRight)},
       why_(plainLabel()),
       top_(new TopView),
       tabs_(new InnerTabs(session_)) {
-  workspace.session<PlanLink>();
   why_->setObjectName("why");
   why_->setWordWrap(true);
   why_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -51,8 +51,7 @@ StereoPage::StereoPage(Workspace& workspace)
   pictures->addWidget(why_, 1, 0, 1, 2);
   pictures->setRowStretch(0, 1);
   QWidget* below = splitter("stereo/below", Qt::Horizontal, {{top_, 30}, {tabs_, 70}});
-  stackRows(*this,
-            {banner_, new SourceBar(workspace), splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
+  stackRows(*this, {banner_, new SourceBar(state), splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
 
   connect(top_, &TopView::markClicked, this, &StereoPage::focusOnMark);
   connect(tabs_, &InnerTabs::markChosen, this, &StereoPage::focusOnMark);
@@ -79,7 +78,7 @@ QWidget* StereoPage::makeSidePanel() {
     row->addWidget(box);
   }
   column->addLayout(row);
-  column->addWidget(cameras_ = new CameraPanel(workspace_));
+  column->addWidget(cameras_ = new CameraPanel(state_));
   column->addWidget(headingLabel("Method"));
   return panel;
 }

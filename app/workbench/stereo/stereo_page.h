@@ -21,7 +21,7 @@ class StereoPage : public Page {
   Q_OBJECT
 
  public:
-  explicit StereoPage(Workspace& workspace);
+  explicit StereoPage(StereoState& state);
 
   [[nodiscard]] bool isEmpty() const override { return session_.source() == ItemId::kNone; }
   [[nodiscard]] Cursor* transportCursor() override { return has_frames_ ? &session_.cursor() : nullptr; }
@@ -42,6 +42,7 @@ class StereoPage : public Page {
   void showSnapshot();
   void showProblem();
 
+  StereoState& state_;
   Workspace& workspace_;
   StereoSession& session_;
   HeadSession& heads_;

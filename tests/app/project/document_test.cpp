@@ -18,8 +18,8 @@ void editPlanAtRandom(PlanWork& work, const Project& project, Random& random) {
     plan::addMark(work.marks, {0, at, static_cast<plan::Mark::Kind>(random.below(3)), "Tür \"<b>\"", "a\nb\\"});
   if (what == 2 && !work.marks.empty()) work.marks[random.below(work.marks.size())].at = at;
   if (what == 3 && !work.marks.empty()) work.marks.erase(work.marks.begin());
-  if (what == 4 && !runs.empty()) work.runs[runs.back().id].setPin({random.below(9), at});
-  if (what == 5 && !runs.empty()) work.runs[runs.front().id].start = plan::Start{{0, at}, random.normal(1)};
+  if (what == 4 && !runs.empty()) work.runs[RunId(runs.back().id)].setPin({random.below(9), at});
+  if (what == 5 && !runs.empty()) work.runs[RunId(runs.front().id)].start = plan::Start{{0, at}, random.normal(1)};
 }
 
 void editAtRandom(Project& project, Random& random, const Path& folder, const range::Model& model) {
@@ -35,7 +35,7 @@ void editAtRandom(Project& project, Random& random, const Path& folder, const ra
     project.tune(range::tuning(), {{parameter.name, parameter.valueAt(random.uniform())}});
   if (what == 5) range::adoptModel(project, model, "model");
   if (what > 5 && !plans.empty())
-    editPlanAtRandom(project.plans[plans[random.below(plans.size())].id], project, random);
+    editPlanAtRandom(project.plans[PlanId(plans[random.below(plans.size())].id)], project, random);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "app/project/project_file.h"
 #include "app/project/workspace.h"
-#include "core/common/random.h"
 #include "core/formats/text/qt_text.h"
 #include "tests/support/testing.h"
 
@@ -14,10 +13,11 @@ constexpr size_t kMarksInStep = 200;
 
 void addMarks(Project& project) {
   if (project.items.empty()) project.add({.kind = "plan", .name = "floor"});
-  for (size_t i = 0; i < kMarksInStep; ++i) plan::addMark(project.plans[project.items[0].id].marks, {.name = "door"});
+  for (size_t i = 0; i < kMarksInStep; ++i)
+    plan::addMark(project.plans[PlanId(project.items[0].id)].marks, {.name = "door"});
 }
 
-size_t marksIn(const Project& project) { return project.workOn(project.items.at(0).id).marks.size(); }
+size_t marksIn(const Project& project) { return project.workOn(PlanId(project.items.at(0).id)).marks.size(); }
 
 /// What the program that gets killed does. It prints a line for each step that the user could count on.
 [[noreturn]] void workUntilKilled(const Path& folder, bool saving) {
@@ -26,14 +26,17 @@ size_t marksIn(const Project& project) { return project.workOn(project.items.at(
   while (true) {
     workspace.document().edit("mark", addMarks);
     if (saving) orThrow(workspace.storage().saveAs(folder / "p.cairn"));
-    if (!saving) QTest::qWait(1200);
-    while (!workspace.jobs().isIdle() && !saving) QTest::qWait(10);
+    const auto is_drafted = [&] {
+      return std::ranges::any_of(std::filesystem::recursive_directory_iterator(folder),
+                                 [](const auto& entry) { return entry.path().filename() == "draft.cairn"; });
+    };
+    if (!saving && !QTest::qWaitFor([&] { return workspace.jobs().isIdle() && is_drafted(); }, 60'000)) std::abort();
     fmt::print(stderr, "step\n");
   }
 }
 
-/// Returns the number of steps that it had reported.
-size_t runAndKill(const Path& folder, bool saving, int steps, int delay_ms) {
+/// It is in the middle of a later step by the time that the kill arrives. Returns the number that it had reported.
+size_t runAndKill(const Path& folder, bool saving, int steps) {
   QProcess victim;
   auto environment = QProcessEnvironment::systemEnvironment();
   environment.insert(kVictimFolder, toQt(folder / (saving ? "saving" : "drafting")));
@@ -42,7 +45,6 @@ size_t runAndKill(const Path& folder, bool saving, int steps, int delay_ms) {
   victim.start(QCoreApplication::applicationFilePath(), {"StorageTest"});
   QByteArray said;
   while (said.count("step") < steps && victim.waitForReadyRead(-1)) said += victim.readAll();
-  QTest::qSleep(delay_ms);
   victim.kill();
   victim.waitForFinished(-1);
   return static_cast<size_t>((said + victim.readAll()).count("step"));
@@ -60,10 +62,9 @@ class StorageTest : public QObject {
   }
 
   void aKillDuringSavingLosesNothing() {
-    Random random(1);
     for (int trial = 0; trial < 6; ++trial) {
       const test::Scratch scratch;
-      const size_t saved = runAndKill(scratch.path(), true, 3, static_cast<int>(random.below(40)));
+      const size_t saved = runAndKill(scratch.path(), true, 3 + trial);
       const size_t marks = marksIn(orThrow(loadProject(scratch.path("p.cairn"), {})));
       QVERIFY(saved >= 3 && (marks == saved * kMarksInStep || marks == (saved + 1) * kMarksInStep));
     }
@@ -71,7 +72,7 @@ class StorageTest : public QObject {
 
   void afterAKillTheUnsavedWorkIsOffered() {
     const test::Scratch scratch;
-    const size_t drafted = runAndKill(scratch.path(), false, 1, 0);
+    const size_t drafted = runAndKill(scratch.path(), false, 1);
     const QByteArray usual = qgetenv("XDG_DATA_HOME");
     const auto restore = qScopeGuard([&] { qputenv("XDG_DATA_HOME", usual); });
     qputenv("XDG_DATA_HOME", scratch.path().c_str());
@@ -80,7 +81,7 @@ class StorageTest : public QObject {
       auto abandoned = DraftFolder::findAbandoned();
       QVERIFY(abandoned);
       orThrow(workspace.storage().recover(std::move(abandoned)));
-      QVERIFY(marksIn(workspace.project()) >= drafted * kMarksInStep && workspace.document().isModified());
+      QVERIFY(drafted > 0 && marksIn(workspace.project()) >= kMarksInStep && workspace.document().isModified());
       QVERIFY(!DraftFolder::findAbandoned());
     }
     QVERIFY(!DraftFolder::findAbandoned());

@@ -4,6 +4,8 @@
 
 #include "app/project/plan/mark_editor.h"
 #include "app/project/plan/placing.h"
+#include "app/project/plan/plan_state.h"
+#include "app/project/range/range_state.h"
 #include "app/workbench/plan_backdrop.h"
 #include "core/formats/picture.h"
 #include "core/formats/text/qt_text.h"
@@ -18,8 +20,8 @@ namespace {
 
 class PlanWindow : public test::Window {
  public:
-  PlanStore& store() { return workspace().session<PlanStore>(); }
-  PlanSession& session() { return workspace().session<PlanSession>(); }
+  PlanStore& store() { return workspace().plans(); }
+  PlanSession& session() { return states().plan().session; }
   Canvas& canvas() { return get<Canvas>("plan"); }
   const std::vector<Mark>& marks() { return store().work().marks; }
 
@@ -108,7 +110,7 @@ class PlanPageTest : public QObject {
     test::typeInto(*QApplication::focusWidget(), "=Lab <b> & co");
     window.press(Qt::Key_V);
     window.clickAt(window.session().current()->landmarks.at(1));
-    QCOMPARE(window.workspace().session<range::RangeSession>().selected(), std::optional<size_t>(1));
+    QCOMPARE(window.states().range().session.selected(), std::optional<size_t>(1));
     window.press(Qt::Key_A);
     const std::vector<Mark> marked = window.marks();
     QVERIFY(marked.size() == 2 && marked[0].name == "=Lab <b> & co" && marked[1].kind == Mark::Kind::kAccepted);

@@ -4,6 +4,7 @@
 #include <QTreeWidget>
 
 #include "app/project/range/range_session.h"
+#include "app/project/range/range_state.h"
 #include "core/range/tuning.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
@@ -26,7 +27,7 @@ class RangeWindow : public test::Window {
     settle();
   }
 
-  RangeSession& session() { return workspace().session<RangeSession>(); }
+  RangeSession& session() { return states().range().session; }
   Settings settings() { return project().settingsOf<Settings>(tuning()); }
   size_t markerCount() { return get<Plot>("error").content().markers.at(0).count; }
 

@@ -60,7 +60,7 @@ class ShellTest : public QObject {
     window.press(QKeySequence::Open);
     window.press(Qt::CTRL | Qt::Key_2);
     window.press(Qt::Key_X);
-    const PlanStore& store = window.workspace().session<PlanStore>();
+    const PlanStore& store = window.workspace().plans();
     QVERIFY(store.loaded() != nullptr && store.work().marks.size() == 2);
 
     orThrow(saveLog(test::simulatedRun(2), scratch.path("outside.csv")));

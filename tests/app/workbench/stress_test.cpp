@@ -3,8 +3,10 @@
 #include <QSlider>
 
 #include "app/project/plan/plan_session.h"
+#include "app/project/plan/plan_state.h"
 #include "app/project/range/demo_drive.h"
 #include "app/project/range/project_method.h"
+#include "app/project/range/range_state.h"
 #include "app/workbench/devices/robot_panel.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
@@ -86,17 +88,16 @@ void actAtRandom(test::Window& window, const std::vector<Path>& files, Random& r
   if (qobject_cast<QAbstractButton*>(control) == nullptr) test::dragMouse(*control, from, place());
 }
 
-/// Whether each result on show is what the project, worked out afresh, gives.
-bool isCurrent(Workspace& workspace) {
-  return std::ranges::all_of(
-      workspace.session<range::RangeSession>().outcomes(), [&](const range::RunOutcome& outcome) {
-        const RunEntry* run = workspace.runs().find(outcome.id);
-        if (run == nullptr || run->isLive()) return run != nullptr;
-        const auto fresh = range::analyse(run->log, range::methodOf(workspace.project(), run->log.rig()));
-        const plan::PlacedRun* placed = workspace.session<plan::PlanSession>().find(outcome.id);
-        return std::ranges::equal(fresh.value_or(range::Analysis()).landmarks(), outcome.analysis.landmarks()) &&
-               (placed == nullptr || placed->landmarks.size() == outcome.analysis.landmarks().size());
-      });
+/// Whether each landmark on show is what the project, worked out afresh, gives.
+bool areLandmarksCurrent(PageStates& states) {
+  return std::ranges::all_of(states.range().session.outcomes(), [&](const range::OutcomePointer& outcome) {
+    const RunEntry* run = states.workspace().runs().find(outcome->run.id);
+    if (run == nullptr || run->isLive()) return run != nullptr;
+    const auto fresh = range::analyse(run->log, range::methodOf(states.workspace().project(), run->log.rig()));
+    const plan::PlacedRun* placed = states.plan().session.find(run->id);
+    return std::ranges::equal(fresh.value_or(range::Analysis()).landmarks(), outcome->analysis.landmarks()) &&
+           (placed == nullptr || placed->landmarks.size() == outcome->analysis.landmarks().size());
+  });
 }
 
 }  // namespace
@@ -131,7 +132,7 @@ class StressTest : public QObject {
       actAtRandom(window, files, random);
       QCoreApplication::processEvents();
       if (action % 100 != 0) continue;
-      window.workspace().session<range::DemoDrive>().stop();
+      window.states().range().demo.stop();
       for (auto* panel : window.findChildren<devices::RobotPanel*>()) {
         if (panel->robot() == nullptr) continue;
         most_readings = std::max(most_readings, panel->robot()->state().log.size());
@@ -139,7 +140,8 @@ class StressTest : public QObject {
         QVERIFY(QTest::qWaitFor([&] { return panel->robot()->state().phase == devices::Phase::kClosed; }, 30'000));
       }
       window.settle();
-      QVERIFY2(isCurrent(window.workspace()), qPrintable(QString::number(action)));
+      QCOMPARE(window.workspace().jobs().staleResults(), QStringList());
+      QVERIFY2(areLandmarksCurrent(window.states()), qPrintable(QString::number(action)));
     }
     QVERIFY(most_readings > 0);
   }

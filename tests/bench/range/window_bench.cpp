@@ -57,7 +57,7 @@ void roamPlan(benchmark::State& state) {
   MainWindow window;
   orThrow(window.open({hugePlan()}));
   showAtLaptopSize(window);
-  window.workspace().session<PlanStore>().edit("mark", [](PlanWork& work) {
+  window.workspace().plans().edit("mark", [](PlanWork& work) {
     work.m_per_px = 0.01;
     cv::RNG random(2);
     for (int i = 0; i < 300; ++i)
@@ -65,7 +65,7 @@ void roamPlan(benchmark::State& state) {
   });
   finishJobs(window.workspace());
   auto* canvas = window.findChild<Canvas*>("plan");
-  if (!canvas->isVisible() || !window.workspace().session<PlanStore>().hasScale())
+  if (!canvas->isVisible() || !window.workspace().plans().hasScale())
     return state.SkipWithError("the plan is not shown");
   for (int frame = 0; state.KeepRunning(); ++frame) {
     canvas->zoomBy(frame % 80 < 40 ? 1.12 : 1 / 1.12, canvas->rect().center());

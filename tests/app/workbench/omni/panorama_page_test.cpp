@@ -25,7 +25,7 @@ class PanoramaPageTest : public QObject {
       settle();
     }
 
-    PanoramaSession& session() { return workspace().session<PanoramaSession>(); }
+    PanoramaSession& session() { return states().panorama().session; }
     size_t taughtCount() { return session().study()->own.model->views().size(); }
     QString verdict() { return get<QLabel>("verdict").text(); }
     QString banner() { return get<Banner>("banner").text(); }
@@ -60,7 +60,7 @@ class PanoramaPageTest : public QObject {
     for (const char* name : {"mirror", "panorama", "weights", "estimates", "overlap", "places"}) {
       QCOMPARE(test::failureOf(exportByName(window, name, scratch_.path("view.svg"), {})), "");
     }
-    QVERIFY(window.workspace().session<PlanLayers>().all().at("Panorama").spots.at(0).sigma_m > 0);
+    QVERIFY(window.workspace().layers().all().at("Panorama").spots.at(0).sigma_m > 0);
   }
 
   void taughtImagesAreChosenByCountAndByHand() {
@@ -128,7 +128,7 @@ class PanoramaPageTest : public QObject {
     QVERIFY(!window.get<PictureView>("panorama").picture().isNull());
     orThrow(window.open({scratch_.path("saved.model")}));
     window.settle();
-    CAIRN_NEAR(window.workspace().session<Glimpser>().glimpse().estimate->pose.position.x_m, 4.8, 0.06);
+    CAIRN_NEAR(window.states().panorama().glimpser.glimpse().estimate->pose.position.x_m, 4.8, 0.06);
   }
 
   void theSetThatWasTaughtLocatesLoosePicturesOfItsSize() {
@@ -141,14 +141,14 @@ class PanoramaPageTest : public QObject {
     window.settle();
     CAIRN_CONTAINS(window.verdict(), "taught from poses.csv");
     QCOMPARE(window.taughtCount(), size_t{13});
-    CAIRN_NEAR(window.workspace().session<Glimpser>().glimpse().estimate->pose.position.x_m, 4.8, 0.06);
+    CAIRN_NEAR(window.states().panorama().glimpser.glimpse().estimate->pose.position.x_m, 4.8, 0.06);
 
     const test::Scratch elsewhere;
     orThrow(savePicture(cv::Mat3b(40, 160, cv::Vec3b(9, 9, 9)), elsewhere.path("other.png")));
     orThrow(window.open({elsewhere.path("other.png")}));
     window.settle();
     CAIRN_CONTAINS(window.banner(), "another size");
-    QVERIFY(!window.workspace().session<Glimpser>().glimpse().estimate);
+    QVERIFY(!window.states().panorama().glimpser.glimpse().estimate);
     QVERIFY(!window.get<PictureView>("panorama").picture().isNull());
   }
 
@@ -170,7 +170,7 @@ class PanoramaPageTest : public QObject {
     QTest::keyClick(&window.get<QCheckBox>("live"), Qt::Key_Space);
     feed->publish({orThrow(loadPicture(scratch_.path("034.jpg")))});
     QTRY_VERIFY(window.verdict().startsWith("Live"));
-    CAIRN_NEAR(window.workspace().session<Glimpser>().glimpse().estimate->pose.position.x_m, 6.3, 0.06);
+    CAIRN_NEAR(window.states().panorama().glimpser.glimpse().estimate->pose.position.x_m, 6.3, 0.06);
     feed->publish({cv::Mat::zeros(40, 160, CV_8UC3)});
     QTRY_VERIFY(window.verdict().contains("not the one that was taught"));
   }

@@ -4,7 +4,8 @@
 #include <QSignalSpy>
 
 #include "app/project/plan_layers.h"
-#include "app/project/route/window/route_actions.h"
+#include "app/project/route/route_actions.h"
+#include "app/project/route/route_state.h"
 #include "app/workbench/devices/robot_panel.h"
 #include "core/route/route_file.h"
 #include "tests/core/route/lesson.h"
@@ -48,7 +49,7 @@ class RoutePageTest : public QObject {
 
     clickAt(window, "belief", 18);
     CAIRN_CONTAINS(statusOf(window), "Located at 1");
-    const Point shown = window.workspace().session<PlanLayers>().all().at("Route").spots.at(0).place;
+    const Point shown = window.workspace().layers().all().at("Route").spots.at(0).place;
     // The taught path cuts the corner, so it is a little shorter than the site's way.
     QVERIFY(length(shown - Site::wing(22, 3).poseAt(18.3).position) < 0.6);
 
@@ -73,7 +74,7 @@ class RoutePageTest : public QObject {
 
     addRun(window, lesson.driven(lesson.site, 4, 10).drive().log, scratch.path("second.csv"));
     clickAt(window, "route-history", 4);
-    const double route_m = window.workspace().session<RouteSession>().fix()->place.route_m;
+    const double route_m = window.states().route().session.fix()->place.route_m;
     CAIRN_NEAR(route_m, 8, 0.3);
 
     test::whenDialog([](QDialog& dialog) { test::typeInto(*dialog.findChild<QLineEdit*>(), "<b>Desk"); });
@@ -104,7 +105,7 @@ class RoutePageTest : public QObject {
     window.press(Qt::CTRL | Qt::Key_R);
     window.findChild<devices::RobotPanel*>()->connectTwin(devices::RobotKind::kPioneer);
     QVERIFY(QTest::qWaitFor([&] { return window.get("route-follow").isEnabled(); }, 30'000));
-    RouteActions& actions = window.workspace().session<RouteActions>();
+    RouteActions& actions = window.states().route().actions;
     CAIRN_CONTAINS(test::failureOf(actions.startRepeat({})), "arm the robot first");
 
     // A busy machine may make the guard refuse.

@@ -5,6 +5,7 @@
 #include <QTabBar>
 
 #include "app/project/plan/plan_session.h"
+#include "app/project/plan/plan_state.h"
 #include "app/project/plan_layers.h"
 #include "app/project/stereo/head_session.h"
 #include "app/workbench/devices/robot_panel.h"
@@ -23,7 +24,7 @@ class StereoPageTest : public QObject {
   Q_OBJECT
 
   static sim::StereoHeadSpec smallSpec() { return sim::StereoHeadSpec().scaled(0.5); }
-  static const Snapshot& shown(test::Window& window) { return *window.workspace().session<StereoSession>().snapshot(); }
+  static const Snapshot& shown(test::Window& window) { return *window.states().stereo().session.snapshot(); }
 
   static void open(test::Window& window, const std::vector<Path>& paths) {
     orThrow(window.open(paths));
@@ -53,7 +54,7 @@ class StereoPageTest : public QObject {
 
   void chooseTheKoala(test::Window& window) const {
     open(window, {office_.path()});
-    window.workspace().session<HeadSession>().simulate(smallSpec(), 0);
+    window.states().stereo().heads.simulate(smallSpec(), 0);
     QTest::keyClick(&window.get<QComboBox>("cameras"), Qt::Key_End);
     window.settle();
   }
@@ -121,7 +122,7 @@ class StereoPageTest : public QObject {
   void placedCamerasPutTheirLandmarksOnThePlan() {
     test::Window window;
     open(window, {office_.path()});
-    const auto& layers = window.workspace().session<PlanLayers>().all();
+    const auto& layers = window.workspace().layers().all();
     QVERIFY(layers.empty());
     QTest::keyClick(window.get("placed").findChild<QAbstractButton*>(), Qt::Key_Space);
     test::typeInto(*window.get("stand-heading").findChild<QAbstractSpinBox*>(), "90");
@@ -174,7 +175,7 @@ class StereoPageTest : public QObject {
     window.click("Calibrate from these pairs…");
     CAIRN_NEAR(orThrow(loadRig(scratch.path("made.json"))).baseline, 0.2, 0.003);
     QVERIFY(shown(window).marks.at(0).position);
-    window.workspace().session<StereoSession>().cursor().step(1);
+    window.states().stereo().session.cursor().step(1);
     window.settle();
     QCOMPARE(shown(window).table.row(0).back().text(), "1");
     CAIRN_CONTAINS(window.get<Banner>("banner").text(), "Calibrated from 7 of 8 pairs");
@@ -233,19 +234,19 @@ class StereoPageTest : public QObject {
     test::Window window;
     Workspace& workspace = window.workspace();
     orThrow(savePicture(cv::Mat3b(400, 400, cv::Vec3b(255, 255, 255)), scratch.path("plan.png")));
-    const ItemId plan = workspace.addAndChoose(Item::ofFile(kPlanKind, scratch.path("plan.png")));
+    const PlanId plan(workspace.addAndChoose(Item::ofFile(kPlanKind, scratch.path("plan.png"))));
     open(window, {office_.path()});
     window.press(Qt::CTRL | Qt::Key_R);
     auto& panel = *window.findChild<devices::RobotPanel*>();
     panel.connectTwin(devices::RobotKind::kKoala);
-    QTRY_VERIFY_WITH_TIMEOUT(workspace.session<HeadSession>().hasHead(), 30'000);
+    QTRY_VERIFY_WITH_TIMEOUT(window.states().stereo().heads.hasHead(), 30'000);
     workspace.document().edit("Place the robot", [&](Project& project) {
       project.plans[plan].m_per_px = 0.05;
       project.plans[plan].runs[workspace.runs().current()->id].start = plan::Start{{0, {150, 200}}, 1};
     });
-    const auto& layers = workspace.session<PlanLayers>().all();
+    const auto& layers = workspace.layers().all();
     QTRY_VERIFY_WITH_TIMEOUT(layers.contains("Stereo") && layers.at("Stereo").spots[0].heading_rad > 0.5, 30'000);
-    const Pose placed = workspace.session<plan::PlanSession>().robotPose().value();
+    const Pose placed = window.states().plan().session.robotPose().value();
     QVERIFY(length(placed.position) > 1 && length(layers.at("Stereo").spots[0].place - placed.position) < 1e-3);
 
     workspace.document().tune(tuning(), {{"scan-pan", 40.0}, {"scan-tilt", 10.0}, {"count", 4}});

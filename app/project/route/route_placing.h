@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/plan_store.h"
-#include "app/project/route/window/route_session.h"
+#include "app/project/route/route_session.h"
 #include "core/plan/placed_path.h"
 
 namespace cairn::route {
@@ -31,10 +31,10 @@ class RoutePlacing : public QObject {
   Q_OBJECT
 
  public:
-  explicit RoutePlacing(Workspace& workspace);
+  RoutePlacing(Workspace& workspace, const RouteSession& session);
 
-  /// Null without a route.
-  [[nodiscard]] const Layout* layout() const { return layout_.atlas ? &layout_ : nullptr; }
+  /// Null without a route, and for a moment after it has changed.
+  [[nodiscard]] const Layout* layout() const { return layout_.value().get(); }
   /// The run that places the chosen route; null if the project has none.
   [[nodiscard]] const RunEntry* run() const;
 
@@ -42,18 +42,27 @@ class RoutePlacing : public QObject {
   void changed();
 
  private:
-  void update();
+  struct Input {
+    AtlasPointer atlas;
+    /// The rest is empty unless the route lies on a plan.
+    std::optional<plan::Frame> frame;
+    std::optional<RunEntry> run;
+    plan::Anchors anchors;
+    bool by_node = false;
+
+    [[nodiscard]] bool continues(const Input& earlier) const {
+      return atlas == earlier.atlas && frame == earlier.frame;
+    }
+    bool operator==(const Input&) const = default;
+  };
+
+  [[nodiscard]] std::optional<Input> gather() const;
+  static Layout lay(const Input& input, const Layout* earlier, const Progress& progress);
   void showOnPlan();
 
   Workspace& workspace_;
-  RouteSession& session_;
-  PlanStore& store_;
-  Layout layout_;
-  /// What the layout was made of.
-  std::optional<plan::Frame> frame_;
-  plan::Anchors anchors_;
-  RangeLog log_;
-  JobLane lane_;
+  const RouteSession& session_;
+  Derived<Input, Layout> layout_;
 };
 
 }  // namespace cairn::route

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QPointer>
+#include <deque>
 
-#include "app/project/route/window/route_placing.h"
+#include "app/project/route/route_placing.h"
 #include "devices/runtime/live_robot.h"
 
 namespace cairn::route {
@@ -10,7 +11,8 @@ namespace cairn::route {
 /// What the Route page's buttons do. A route's file never changes: an edit writes a new one, and so can be undone.
 class RouteActions : public QObject {
  public:
-  explicit RouteActions(Workspace& workspace);
+  RouteActions(Workspace& workspace, const RouteSession& session, const RoutePlacing& placing)
+      : workspace_(workspace), session_(session), placing_(placing) {}
 
   /// From the current run, with its marks and the plan's. A live run is saved beside the route, to pin it by.
   void teachCurrentRun();
@@ -30,13 +32,22 @@ class RouteActions : public QObject {
   void stop();
 
  private:
+  struct Edit {
+    ItemId route;
+    QString what;
+    std::function<void(Route&)> change;
+  };
+
   void editRoute(const QString& what, std::function<void(Route&)> change);
+  void startEdit();
 
   Workspace& workspace_;
-  RouteSession& session_;
-  RoutePlacing& placing_;
+  const RouteSession& session_;
+  const RoutePlacing& placing_;
   QPointer<devices::LiveRobot> repeating_;
-  JobLane lane_;
+  /// Each waits for the one before, whose file it starts from.
+  std::deque<Edit> edits_;
+  JobLane editing_{workspace_.jobs(), "Changing the route"};
 };
 
 }  // namespace cairn::route

@@ -1,7 +1,7 @@
-#include "app/project/route/window/demo.h"
+#include "app/project/route/demo.h"
 
 #include "app/project/plan_store.h"
-#include "app/project/route/window/route_session.h"
+#include "app/project/route/route_session.h"
 #include "core/common/parallel.h"
 #include "core/formats/picture.h"
 #include "core/formats/plan/plan_file.h"
@@ -64,13 +64,14 @@ Demo writeDemo(const Path& folder, const Progress& progress) {
 }
 
 std::vector<ItemId> Demo::addTo(Project& project) const {
-  const ItemId plan = project.add(Item::ofFile(kPlanKind, folder / "simulated-wing.yaml"));
-  const ItemId taught = project.add(runItem(folder / "simulated-teaching.csv"));
+  const PlanId plan = project.addPlan(Item::ofFile(kPlanKind, folder / "simulated-wing.yaml"));
+  const RunId taught = project.addRun(runItem(folder / "simulated-teaching.csv"));
   project.plans[plan].runs[taught] = anchors;
   Item drive = runItem(folder / "drive" / "ranges.csv");
   drive.name = "simulated-second-drive";
-  return {plan, project.add(drive),
-          project.add(Item::ofFile(kRouteKind, folder / "simulated-wing.route", {{"run", static_cast<int>(taught)}}))};
+  Item route = Item::ofFile(kRouteKind, folder / "simulated-wing.route");
+  route.made_from = taught;
+  return {plan, project.add(drive), project.add(route)};
 }
 
 }  // namespace cairn::route

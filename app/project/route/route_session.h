@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/project/derived.h"
 #include "app/project/route/live_views.h"
 #include "app/project/workspace.h"
 #include "core/formats/route/drive_files.h"
@@ -7,8 +8,8 @@
 
 namespace cairn::route {
 
-/// Its option "run" names the run that places it on plans. With "run-of-nodes", that run has a record for each node;
-/// otherwise it is the taught one.
+/// The run that it was made from places it on plans. With the option "run-of-nodes", that run has a record for each
+/// node; otherwise it is the taught one.
 inline constexpr const char* kRouteKind = "route";
 inline constexpr const char* kCalibrationKind = "route-calibration";
 
@@ -38,9 +39,9 @@ class RouteSession : public QObject {
 
   /// Each is null if there is none, or none yet.
   [[nodiscard]] const Item* item() const { return workspace_.chosen(kRouteKind); }
-  [[nodiscard]] const AtlasPointer& atlas() const { return basis_.atlas; }
-  [[nodiscard]] const std::shared_ptr<DriveSource>& source() const { return source_; }
-  [[nodiscard]] const Journey* journey() const { return journey_ && !journey_->fixes.empty() ? &*journey_ : nullptr; }
+  [[nodiscard]] AtlasPointer atlas() const;
+  [[nodiscard]] std::shared_ptr<DriveSource> source() const;
+  [[nodiscard]] const Journey* journey() const;
   /// At the cursor, or the newest if locating has not come so far.
   [[nodiscard]] const Fix* fix() const;
   [[nodiscard]] size_t record() const;
@@ -52,34 +53,42 @@ class RouteSession : public QObject {
   void changed();
 
  private:
-  struct Basis {
+  struct Source {
+    RunEntry run;
+    ItemId calibration = ItemId::kNone;
+    Cameras taught;
+    std::shared_ptr<DriveSource> drive;
+  };
+  struct Input {
     AtlasPointer atlas;
     std::shared_ptr<DriveSource> source;
     Settings settings;
+    RunEntry run;
+
+    [[nodiscard]] bool continues(const Input& other) const { return atlas == other.atlas && source == other.source; }
+    bool operator==(const Input&) const = default;
   };
   struct Following;
+  struct Located {
+    Journey journey;
+    std::vector<std::string> notes;
+    /// Of a live run.
+    std::shared_ptr<Following> following;
+  };
 
-  void update();
-  void updateSource();
-  void locate();
+  [[nodiscard]] const Item* calibration() const { return workspace_.chosen(kCalibrationKind); }
+  [[nodiscard]] std::optional<Input> gather() const;
+  static Located locate(const Input& input, const Located* earlier, const Progress& progress);
+  void updateSources();
   void announce();
 
   Workspace& workspace_;
   ItemLoader<AtlasPointer> routes_;
   ItemLoader<stereo::Rig> calibrations_;
-
-  /// What the source was made of.
-  RunEntry run_;
-  ItemId calibration_ = ItemId::kNone;
-  std::shared_ptr<DriveSource> source_;
-
-  Basis basis_;
-  std::shared_ptr<Following> following_;
-  std::optional<Journey> journey_;
-  std::string failure_;
-  std::vector<std::string> notes_;
+  /// Of the current run and of every live one, whose pictures must be kept from its start.
+  std::map<RunId, Source> sources_;
   size_t announced_record_ = 0;
-  JobLane lane_;
+  Derived<Input, Located> located_;
 };
 
 }  // namespace cairn::route

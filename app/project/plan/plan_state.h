@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/project/plan/mark_editor.h"
+
+namespace cairn::plan {
+
+/// All behind the Floor plan page, each part after those that it reads.
+struct PlanState {
+  Workspace& workspace;
+  range::RangeSession& ranges;
+  PlanSession session{workspace, ranges};
+  MarkEditor marks{workspace, session, ranges};
+};
+
+}  // namespace cairn::plan

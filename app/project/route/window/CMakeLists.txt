@@ -1,4 +1,0 @@
-cairn_library(cairn_route_window .)
-cairn_optimise_lightly(cairn_route_window)
-set_target_properties(cairn_route_window PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_route_window PUBLIC cairn_route_project cairn_runtime cairn_plan_project cairn_project)
