@@ -28,6 +28,7 @@ void moveWork(PlanWork& work, const std::function<plan::Pixel(plan::Pixel)>& mov
     if (anchors.start)
       anchors.start = {{anchors.start->record, moved(anchors.start->at)}, anchors.start->heading_rad + turn_rad};
   }
+  for (auto& zone : work.zones) std::ranges::transform(zone, zone.begin(), moved);
   if (work.m_per_px) *work.m_per_px /= zoom;
 }
 

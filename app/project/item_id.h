@@ -28,6 +28,7 @@ bool operator==(Id<One>, Id<Other>) = delete;
 
 using RunId = Id<struct RunIdTag>;
 using PlanId = Id<struct PlanIdTag>;
+using RouteId = Id<struct RouteIdTag>;
 using RangeModelId = Id<struct RangeModelIdTag>;
 
 inline constexpr const char* kRunKind = "run";

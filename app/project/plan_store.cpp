@@ -84,6 +84,10 @@ void PlanStore::edit(const QString& what, const std::function<void(PlanWork&)>& 
     change(work);
     // What is empty is left out, so that an edit which changes nothing is no step.
     std::erase_if(work.runs, [](const auto& run) { return run.second.empty(); });
+    // The id of a deleted mark may go to a new one.
+    std::erase_if(work.round, [&](const RoundStop& stop) {
+      return stop.mark != 0 && !std::ranges::binary_search(work.marks, stop.mark, {}, &plan::Mark::id);
+    });
     if (work == PlanWork()) project.plans.erase(id);
   });
 }

@@ -45,7 +45,10 @@ void Project::remove(ItemId id) {
   plan_prints.erase(PlanId(id));
   record_prints.erase(RunId(id));
   range_models.erase(RangeModelId(id));
-  for (auto& [plan_id, work] : plans) work.runs.erase(RunId(id));
+  for (auto& [plan_id, work] : plans) {
+    work.runs.erase(RunId(id));
+    std::erase_if(work.round, [id](const RoundStop& stop) { return stop.route == id; });
+  }
   for (Item& item : items) {
     if (item.made_from == id) item.made_from = {};
   }

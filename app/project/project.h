@@ -32,12 +32,24 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
+/// One leg of a robot's round: to a mark, by its id, or else along a taught route.
+struct RoundStop {
+  int mark = 0;
+  RouteId route;
+  double wait_s = 0;
+
+  bool operator==(const RoundStop&) const = default;
+};
+
 /// All that a person has done on one plan.
 struct PlanWork {
   /// As measured; otherwise the plan's own.
   std::optional<double> m_per_px;
   std::vector<plan::Mark> marks;
   std::map<RunId, plan::Anchors> runs;
+  /// Polygons that robots keep out of.
+  std::vector<std::vector<plan::Pixel>> zones;
+  std::vector<RoundStop> round;
 
   [[nodiscard]] const plan::Anchors& anchorsOf(RunId run) const;
   bool operator==(const PlanWork&) const = default;

@@ -7,6 +7,10 @@ namespace {
 
 constexpr FileFormat kProjectFormat{"cairn-project", 1};
 
+std::vector<JsonReader> optionalList(const JsonReader& json, std::string_view key) {
+  return json.find(key) ? json[key].items() : std::vector<JsonReader>();
+}
+
 JsonWriter writePin(const plan::Pin& pin) {
   return JsonWriter().set("record", static_cast<int>(pin.record)).set("x_px", pin.at.x).set("y_px", pin.at.y);
 }
@@ -33,6 +37,15 @@ plan::Mark readMark(const JsonReader& json) {
           json["name"].text(), json["note"].text()};
 }
 
+JsonWriter writeZone(const std::vector<plan::Pixel>& corners) {
+  return JsonWriter().setEach("corners", corners,
+                              [](plan::Pixel at) { return JsonWriter().set("x_px", at.x).set("y_px", at.y); });
+}
+
+JsonWriter writeStop(const RoundStop& stop) {
+  return JsonWriter().set("mark", stop.mark).set("route", stop.route.number()).set("wait_s", stop.wait_s);
+}
+
 JsonWriter writePlanWork(const PlanWork& work, const Project& project) {
   JsonWriter json;
   if (work.m_per_px) json.set("m_per_px", *work.m_per_px);
@@ -43,6 +56,8 @@ JsonWriter writePlanWork(const PlanWork& work, const Project& project) {
     if (anchors.start) run.set("start", writePin(*anchors.start).set("heading_rad", anchors.start->heading_rad));
     runs.push_back(run.setEach("pins", anchors.pins, writePin));
   }
+  if (!work.zones.empty()) json.setEach("zones", work.zones, writeZone);
+  if (!work.round.empty()) json.setEach("round", work.round, writeStop);
   return json.set("runs", runs).setEach("marks", work.marks, writeMark);
 }
 
@@ -60,6 +75,10 @@ PlanWork readPlanWork(const JsonReader& json) {
       anchors.start = plan::Start{readPin(*start), (*start)["heading_rad"].number()};
     for (const JsonReader& pin : run["pins"].items()) anchors.setPin(readPin(pin));
   }
+  for (const JsonReader& zone : optionalList(json, "zones"))
+    std::ranges::transform(zone["corners"].items(), std::back_inserter(work.zones.emplace_back()), readPixel);
+  for (const JsonReader& stop : optionalList(json, "round"))
+    work.round.push_back({stop["mark"].integer(), RouteId(ItemId{stop["route"].integer()}), stop["wait_s"].number(0)});
   return work;
 }
 
@@ -137,11 +156,9 @@ void readItem(const JsonReader& json, const Path& folder, Project& project) {
     project.range_models[RangeModelId(item.id)] = {std::make_shared<const range::Model>(range::readModel(*model))};
   if (const auto print = json.find("marked_picture"))
     project.plan_prints[PlanId(item.id)] = readPlanPrint(*print, item.file());
-  if (const auto prints = json.find("pinned_records")) {
-    for (const JsonReader& print : prints->items()) {
-      project.record_prints[RunId(item.id)][static_cast<size_t>(print["record"].integer())] = {
-          {print["x_m"].number(), print["y_m"].number()}, print["readings"].number()};
-    }
+  for (const JsonReader& print : optionalList(json, "pinned_records")) {
+    project.record_prints[RunId(item.id)][static_cast<size_t>(print["record"].integer())] = {
+        {print["x_m"].number(), print["y_m"].number()}, print["readings"].number()};
   }
   if (const auto run = json.find("made_from")) item.made_from = RunId(ItemId{run->integer(1)});
   // Where release 0.1.0 kept that.

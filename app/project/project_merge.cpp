@@ -29,7 +29,7 @@ MergedJson byKey(const MergedJson& list, const std::string& key) {
   return object;
 }
 
-/// Each window numbers its new marks from the same id on. Nothing refers to a mark, so ours can take others.
+/// Each window numbers its new marks from the same id on, so ours take others.
 void renumberNewMarks(const MergedJson& base, MergedJson& ours, const MergedJson& theirs) {
   const MergedJson old = byKey(base, "id");
   const MergedJson other = byKey(theirs, "id");
@@ -60,6 +60,10 @@ MergedJson merged(const std::string& name, const MergedJson& base, MergedJson ou
   }
   // Two new items with one id are two things, and others may refer to either.
   if (!ours.is_object() || !theirs.is_object() || (base.is_null() && ours.contains("id"))) throw MergeConflict();
+  // A round names marks by their ids, which may be about to change.
+  if (memberOf(ours, "round") != memberOf(base, "round") && memberOf(ours, "marks") != memberOf(base, "marks") &&
+      memberOf(theirs, "marks") != memberOf(base, "marks"))
+    throw MergeConflict();
   MergedJson object = MergedJson::object();
   for (const MergedJson& side : {ours, theirs}) {
     for (const auto& entry : side.items()) {

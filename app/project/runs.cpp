@@ -97,9 +97,12 @@ RunId Runs::addLive(std::string name, std::shared_ptr<FrameFeed> frames, std::sh
   return id;
 }
 
-void Runs::publish(ItemId id, const RangeLog& log) {
+void Runs::publish(ItemId id, const RangeLog& log, const Column<MapPose>& map_poses) {
   for (auto* entries : {&live_, &entries_}) {
-    if (const auto entry = std::ranges::find(*entries, id, &RunEntry::id); entry != entries->end()) entry->log = log;
+    const auto entry = std::ranges::find(*entries, id, &RunEntry::id);
+    if (entry == entries->end()) continue;
+    entry->log = log;
+    entry->map_poses = map_poses;
   }
   jobs_.refresh(Pace::kKeepUp);
   if (id == current_) updateCursor();
@@ -119,7 +122,7 @@ void Runs::removeLive(ItemId id) {
 }
 
 void Runs::gather() {
-  entries_.clear();
+  const std::vector<RunEntry> before = std::exchange(entries_, {});
   for (const Item& item : loader_.items()) {
     RunEntry& entry = entries_.emplace_back(RunEntry{RunId(item.id), item.name, item.shown});
     entry.failure = loader_.failure(&item);
@@ -127,7 +130,8 @@ void Runs::gather() {
     if (loaded == nullptr) continue;
     entry.log = loaded->log;
     entry.notes = loaded->notes;
-    entry.map_poses.append(loaded->map_poses);
+    const auto same = std::ranges::find_if(before, [&](const RunEntry& old) { return entry.continues(old); });
+    entry.map_poses = same != before.end() ? same->map_poses : Column<MapPose>(loaded->map_poses);
   }
   entries_.insert(entries_.end(), live_.begin(), live_.end());
   if (current() == nullptr) current_ = entries_.empty() ? RunId() : entries_.front().id;

@@ -29,7 +29,7 @@ struct RunEntry {
   /// A live robot's, if it has them.
   std::shared_ptr<FrameFeed> frames;
   std::shared_ptr<PanTiltHead> head;
-  /// From a bag that has a map.
+  /// From a bag that has a map, or from the localiser of a live robot.
   Column<MapPose> map_poses;
 
   [[nodiscard]] bool isLive() const { return id < ItemId::kNone; }
@@ -37,7 +37,8 @@ struct RunEntry {
   [[nodiscard]] bool continues(const RunEntry& earlier) const { return id == earlier.id && log.isSameRun(earlier.log); }
   /// Judged without reading the records.
   bool operator==(const RunEntry& other) const {
-    return continues(other) && log.size() == other.log.size() && name == other.name && shown == other.shown;
+    return continues(other) && log.size() == other.log.size() && name == other.name && shown == other.shown &&
+           map_poses.continues(other.map_poses) && map_poses.size() == other.map_poses.size();
   }
 };
 
@@ -68,7 +69,7 @@ class Runs : public QObject {
   /// Becomes the current run. It is not saved: a recording is.
   RunId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
   /// Hands over the newest snapshot, as often as the window should redraw.
-  void publish(ItemId id, const RangeLog& log);
+  void publish(ItemId id, const RangeLog& log, const Column<MapPose>& map_poses = {});
   /// For cameras and heads that come or go while the run lasts.
   void setDevices(ItemId id, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head);
   void removeLive(ItemId id);
