@@ -102,7 +102,9 @@ void RouteSession::updateSources() {
   for (const RunEntry& run : workspace_.runs().all()) {
     if (run.log.empty() || (!run.isLive() && &run != workspace_.runs().current())) continue;
     Source& source = kept[run.id] = sources_[run.id];
-    if (run.continues(source.run) && run.frames == source.run.frames && rig_id == source.calibration && (run.isLive() || taught == source.taught)) continue;
+    if (run.continues(source.run) && run.frames == source.run.frames && rig_id == source.calibration &&
+        (run.isLive() || taught == source.taught))
+      continue;
     DriveFiles files{.taught = taught};
     if (rig != nullptr) files.rig = *rig;
     if (const Item* file = workspace_.project().find(run.id)) files.log = file->file();
@@ -111,8 +113,8 @@ void RouteSession::updateSources() {
   }
   sources_ = std::move(kept);
   for (const auto& [id, source] : sources_) {
- if (source.drive->live()) source.drive->live()->expect(taught);
-}
+    if (source.drive->live()) source.drive->live()->expect(taught);
+  }
   workspace_.jobs().refresh(Pace::kKeepUp);
   Q_EMIT changed();
 }
