@@ -10,12 +10,10 @@ namespace cairn::navigate {
 namespace {
 
 LoadedBuilding buildingOfProject(const cli::Call& call, const std::string& file) {
-  const Project project = orThrow(loadProject(file, {}));
+  Project project = orThrow(loadProject(file, {}));
   const Item item = orThrow(guarded([&] { return plan::planNamed(project, call.text("plan")); }), file);
-  const PlanWork& work = project.workOn(item.id);
-  const plan::PlanPicture picture = orThrow(plan::loadPlan(item.file(), pageOf(item)));
-  if (!picture.has_scale && !work.m_per_px)
-    throw Error("{} has no scale yet; measure a known length on it in the window", item.name);
+  const plan::PlanPicture picture = plan::loadMarkedPlan(project, item);
+  const PlanWork& work = project.workOn(PlanId(item.id));
   return {plan::gridOf(picture.image, frameOf(picture, work)), work.marks};
 }
 

@@ -8,6 +8,22 @@
 
 namespace cairn::plan {
 
+namespace {
+
+void requireWhole(const CarriedOver& carried) {
+  if (!carried.is_whole) throw Error("{} Open the project in the window, and save it there.", carried.note);
+}
+
+}  // namespace
+
+PlanPicture loadMarkedPlan(Project& project, const Item& plan) {
+  PlanPicture picture = orThrow(loadPlan(plan.file(), pageOf(plan)));
+  requireWhole(carryOver(project, PlanId(plan.id), printOf(picture, plan.file())));
+  if (!picture.has_scale && !project.workOn(PlanId(plan.id)).m_per_px)
+    throw Error("{} has no scale yet; measure a known length on it in the window", plan.name);
+  return picture;
+}
+
 Item planNamed(const Project& project, const std::string& name) {
   const std::vector<Item> plans = project.itemsOf(kPlanKind);
   std::vector<std::string> names;
@@ -50,21 +66,14 @@ Table placedLandmarkTable(const std::vector<Outing>& runs) {
 Result<Survey> surveyOf(Project project, const std::string& plan_name, bool with_runs, const Progress& progress) {
   return guarded([&] {
     const Item plan = planNamed(project, plan_name);
-    const PlanPicture picture = orThrow(loadPlan(plan.file(), pageOf(plan)));
-    const auto carry = [&](auto id, const auto& data) {
-      const CarriedOver carried = carryOver(project, id, data);
-      if (!carried.is_whole) throw Error("{} Open the project in the window, and save it there.", carried.note);
-    };
-    carry(PlanId(plan.id), printOf(picture, plan.file()));
+    const PlanPicture picture = loadMarkedPlan(project, plan);
     const PlanWork& work = project.workOn(PlanId(plan.id));
-    if (!picture.has_scale && !work.m_per_px)
-      throw Error("{} has no scale yet; measure a known length on it in the window", plan.name);
     Survey survey{frameOf(picture, work), work.marks};
     std::vector<Item> runs = project.itemsOf(kRunKind);
     std::erase_if(runs, [&](const Item& run) { return !with_runs || !run.shown; });
     const auto logs = parallelMap(runs.size(), progress,
                                   [&](size_t i, const Progress& own) { return orThrow(loadRun(runs[i], own)); });
-    for (size_t i = 0; i < runs.size(); ++i) carry(RunId(runs[i].id), logs[i].log);
+    for (size_t i = 0; i < runs.size(); ++i) requireWhole(carryOver(project, RunId(runs[i].id), logs[i].log));
     survey.runs = parallelMap(runs.size(), {}, [&](size_t i, const Progress&) {
       const LoadedLog& loaded = logs[i];
       const auto analysis =

@@ -2,6 +2,7 @@
 
 #include "app/project/project.h"
 #include "core/formats/log/log_file.h"
+#include "core/formats/plan/plan_file.h"
 #include "core/plan/trail.h"
 #include "core/range/analysis.h"
 
@@ -18,6 +19,9 @@ Table placedLandmarkTable(const std::vector<Outing>& runs);
 
 /// `name` may be empty if there is only one. Throws Error.
 Item planNamed(const Project& project, const std::string& name);
+/// For scripts. Carries the project's work over to the picture as it is now. Throws Error if that cannot be done, or if
+/// the plan has no scale.
+PlanPicture loadMarkedPlan(Project& project, const Item& plan);
 
 /// One of a project's plans with its ticked runs on it, for scripts.
 struct Survey {
