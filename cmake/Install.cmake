@@ -21,7 +21,7 @@ install(FILES resources/desktop/cairn.xml DESTINATION share/mime/packages)
 install(FILES resources/desktop/cairn.1 resources/desktop/cairn-cli.1 DESTINATION share/man/man1)
 install(FILES resources/icons/cairn.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/cairn)
-install(DIRECTORY docs DESTINATION share/doc/cairn)
+install(DIRECTORY docs resources/sketch DESTINATION share/doc/cairn)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME cairn)

@@ -1,13 +1,25 @@
 #include "devices/camera/camera.h"
 
+#include <opencv2/core.hpp>
+
+#include "core/common/text.h"
+#include "devices/camera/pairing.h"
+
 namespace cairn::devices {
 namespace {
 
-std::optional<LiveFrame> takeFrame(const std::vector<std::unique_ptr<Eye>>& eyes, bool side_by_side) {
-  const auto left_s = eyes.front()->grab();
-  const auto right_s = eyes.size() > 1 ? eyes.back()->grab() : left_s;
-  if (!left_s || !right_s) return std::nullopt;
-  LiveFrame frame{.picture = eyes.front()->picture(), .time_s = *left_s, .skew_s = *right_s - *left_s};
+constexpr std::chrono::milliseconds kBetweenOpenings(500);
+
+std::optional<Pairing::Pair> grabFrom(const std::vector<std::unique_ptr<Eye>>& eyes, Pairing& pairing) {
+  if (eyes.size() > 1) return pairing.grab(*eyes.front(), *eyes.back());
+  const std::optional<Shot> shot = eyes.front()->grab();
+  return shot ? std::optional(Pairing::Pair{shot->time_s}) : std::nullopt;
+}
+
+std::optional<LiveFrame> takeFrame(const std::vector<std::unique_ptr<Eye>>& eyes, Pairing& pairing, bool side_by_side) {
+  const auto grabbed = grabFrom(eyes, pairing);
+  if (!grabbed) return std::nullopt;
+  LiveFrame frame{.picture = eyes.front()->picture(), .time_s = grabbed->time_s, .skew_s = grabbed->skew_s};
   if (frame.picture.empty()) return std::nullopt;
   if (eyes.size() > 1) {
     frame.right = eyes.back()->picture();
@@ -24,17 +36,42 @@ std::optional<LiveFrame> takeFrame(const std::vector<std::unique_ptr<Eye>>& eyes
 
 Camera::Camera(Opener open, bool side_by_side, Sink sink) {
   thread_.reset(QThread::create([this, open = std::move(open), side_by_side, sink = std::move(sink)] {
-    const auto served = guarded([&] { serve(open(), side_by_side, sink); });
-    const std::scoped_lock lock(mutex_);
-    if (!served) state_.failure = served.error().what();
+    while (attempt([&] { serve(open(), side_by_side, sink); })) {
+      std::unique_lock lock(mutex_);
+      if (closed_.wait_for(lock, kBetweenOpenings, [this] { return closing_.load(); })) return;
+    }
   }));
   thread_->setObjectName("camera");
   thread_->start();
 }
 
 Camera::~Camera() {
-  closing_ = true;
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+    closed_.notify_all();
+  }
   thread_->wait();
+}
+
+// An exception that left the thread would end the program, with its robots under way.
+bool Camera::attempt(const std::function<void()>& work) {
+  const auto fail = [this](const std::string& cause, bool for_good) {
+    const std::scoped_lock lock(mutex_);
+    state_.failure = cause;
+    state_.has_ended = for_good;
+    return !for_good;
+  };
+  try {
+    work();
+    return false;
+  } catch (const CameraLost& lost) {
+    return fail(lost.what(), false);
+  } catch (const cv::Exception& error) {
+    return fail("OpenCV failed on this camera: " + error.err, false);
+  } catch (const std::exception& error) {
+    return fail(error.what(), true);
+  }
 }
 
 CameraState Camera::state() const {
@@ -45,8 +82,11 @@ CameraState Camera::state() const {
 void Camera::serve(const std::vector<std::unique_ptr<Eye>>& eyes, bool side_by_side, const Sink& sink) {
   constexpr double kSmoothing = 0.2;
   double period_s = 0;
+  Pairing pairing;
+  std::vector<std::string> refusals;
+  for (const auto& eye : eyes) std::ranges::copy(eye->refusals(), std::back_inserter(refusals));
   while (!closing_) {
-    auto frame = takeFrame(eyes, side_by_side);
+    auto frame = takeFrame(eyes, pairing, side_by_side);
     if (!frame) continue;
     sink(std::move(*frame));
     const std::scoped_lock lock(mutex_);
@@ -55,6 +95,8 @@ void Camera::serve(const std::vector<std::unique_ptr<Eye>>& eyes, bool side_by_s
       state_.rate_hz = 1 / period_s;
     }
     state_.heard_s = steadyS();
+    state_.failure.clear();
+    state_.refusals = joined(refusals, "; ");
   }
 }
 

@@ -19,16 +19,18 @@ const Schema<CameraSettings>& CameraSettings::schema() {
     schema.declare(&S::side_by_side, {.name = "side-by-side",
                                       .label = "Side by side",
                                       .help = "Each frame holds the left picture beside the right one."});
-    schema.declare(&S::width_px, {.name = "width",
-                                  .label = "Width",
-                                  .unit = "px",
-                                  .max = 8192,
-                                  .help = "What to ask of a device; 0 leaves it as it is."});
+    schema.declare(
+        &S::width_px,
+        {.name = "width",
+         .label = "Width",
+         .unit = "px",
+         .max = 8192,
+         .help = "What to ask of a device. With one side 0 it keeps its shape; with both, it gives 640 x 480."});
     schema.declare(&S::height_px, {.name = "height",
                                    .label = "Height",
                                    .unit = "px",
                                    .max = 8192,
-                                   .help = "What to ask of a device; 0 leaves it as it is."});
+                                   .help = "What to ask of a device; see the width."});
     schema.declare(&S::frames_per_s, {.name = "rate",
                                       .label = "Rate",
                                       .unit = "1/s",

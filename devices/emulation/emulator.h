@@ -54,6 +54,8 @@ struct TwinOptions {
   bool ros2 = true;
   bool twist_stamped = false;
   bool rosapi = true;
+  /// One more emulator, at a port of its own, that sees from the robot's turning point.
+  LidarKind lidar = LidarKind::kNone;
 
   static const Schema<TwinOptions>& schema();
 };

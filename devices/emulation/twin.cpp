@@ -6,6 +6,7 @@
 #include "core/common/written_pose.h"
 #include "core/formats/plan/plan_file.h"
 #include "core/sim/plan_world.h"
+#include "devices/lidar/lidar.h"
 
 namespace cairn::devices {
 namespace {
@@ -65,11 +66,18 @@ Twin::Twin(const TwinOptions& options) {
   chassis_ =
       std::make_unique<Chassis>(std::move(vehicle), options.truth.empty() ? nullptr : truthWriter(options.truth));
   emulator_ = traits.make_emulator(options, *chassis_);
+  if (options.lidar != LidarKind::kNone && traits.role == RobotTraits::Role::kRobot) {
+    const lidar::Model& model = lidar::modelOf(options.lidar);
+    lidar_ = model.make_emulator(model, *chassis_, {});
+  }
   if (options.tcp) transport_ = Transport::kTcp;
   if (traits.speaks_ros) transport_ = Transport::kWebSocket;
 }
 
-std::string Twin::serve(int network_port) { return server_.emplace(*emulator_, transport_, network_port).port(); }
+std::string Twin::serve(int network_port) {
+  if (lidar_) lidar_server_.emplace(*lidar_, Transport::kPseudoTerminal);
+  return server_.emplace(*emulator_, transport_, network_port).port();
+}
 
 const Schema<TwinOptions>& TwinOptions::schema() {
   static const auto kSchema = [] {
@@ -116,6 +124,7 @@ const Schema<TwinOptions>& TwinOptions::schema() {
     schema.declare(
         &TwinOptions::rosapi,
         {.name = "rosapi", .label = "rosapi", .used_when = ros, .help = "Whether the robot can list its topics."});
+    schema.declare(&TwinOptions::lidar, *RobotSettings::schema().find("lidar"));
     return schema;
   }();
   return kSchema;

@@ -15,6 +15,9 @@ class Twin {
 
   /// Only after serve().
   [[nodiscard]] EmulatorServer& server() { return server_.value(); }
+  /// Only after serve(), and if the options add a lidar.
+  [[nodiscard]] EmulatorServer& lidarServer() { return lidar_server_.value(); }
+  [[nodiscard]] bool hasLidar() const { return lidar_ != nullptr; }
   [[nodiscard]] Chassis& chassis() { return *chassis_; }
   [[nodiscard]] Emulator& emulator() { return *emulator_; }
   [[nodiscard]] Transport transport() const { return transport_; }
@@ -24,6 +27,8 @@ class Twin {
   std::unique_ptr<Emulator> emulator_;
   Transport transport_ = Transport::kPseudoTerminal;
   std::optional<EmulatorServer> server_;
+  std::unique_ptr<Emulator> lidar_;
+  std::optional<EmulatorServer> lidar_server_;
 };
 
 }  // namespace cairn::devices

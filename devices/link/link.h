@@ -48,6 +48,8 @@ class Link {
 struct SerialFormat {
   int baud = 9600;
   int stop_bits = 1;
+  /// While the port is open. An RPLIDAR's motor runs only then.
+  bool clears_dtr = false;
 };
 
 std::unique_ptr<Link> makeSerialLink(std::string port, SerialFormat format);

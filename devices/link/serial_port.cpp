@@ -31,6 +31,7 @@ class SerialLink final : public Link {
     if (const auto opened = openSerialPort(*serial_, port_, format_); !opened) {
       return listener.onFailed(opened.error().what());
     }
+    if (format_.clears_dtr) serial_->setDataTerminalReady(false);
     QObject::connect(serial_.get(), &QSerialPort::readyRead,
                      [this, &listener] { listener.onReceived(serial_->readAll().toStdString()); });
     // Qt's own text for these is left over from some earlier call.
@@ -44,6 +45,7 @@ class SerialLink final : public Link {
 
   void close() override {
     if (serial_) serial_->disconnect();
+    if (format_.clears_dtr && isOpen()) serial_->setDataTerminalReady(true);
     serial_.reset();
   }
 

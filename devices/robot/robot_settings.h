@@ -13,12 +13,15 @@ class Emulator;
 struct RobotSettings;
 struct TwinOptions;
 
-/// A place in allRobots(). A robot needs a name here only if code must tell it from the others.
-enum class RobotKind { kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland };
+/// A place in allDevices(). A robot needs a name here only if code must tell it from the others.
+enum class RobotKind { kPioneer, kNomad200, kKhepera, kKoala, kRos, kRolland, kText };
+/// Besides kNone, a place in lidar::allModels(), counted from 1.
+enum class LidarKind { kNone };
 
-/// All that Cairn knows of a kind of robot.
+/// All that Cairn knows of a kind of robot, or of a sensor that is used without one.
 struct RobotTraits {
   enum class Camera { kPlain, kMirror, kStereoHead };
+  enum class Role { kRobot, kSensor, kCamera };
 
   RobotKind kind{};
   std::string name;
@@ -36,6 +39,7 @@ struct RobotTraits {
   /// Its twin's camera, and the size of its twin's world against a real building's.
   Camera camera = Camera::kPlain;
   double world_scale = 1;
+  Role role = Role::kRobot;
 
   std::unique_ptr<Driver> (*make_driver)(const RobotSettings&, DriverHost&) = nullptr;
   /// The chassis outlives the emulator.
@@ -44,7 +48,9 @@ struct RobotTraits {
   Rig (*emulated_rig)(const TwinOptions&) = nullptr;
 };
 
-const std::vector<RobotTraits>& allRobots();
+/// The catalog: the robots, and then the sensors.
+const std::vector<RobotTraits>& allDevices();
+std::span<const RobotTraits> allRobots();
 const RobotTraits& traitsOf(RobotKind kind);
 /// Holds for the robots that speak ROS, or for the others.
 Parameter::Condition whenSpeakingRos(bool speaks);
@@ -62,6 +68,17 @@ struct RobotSettings {
   std::string drive_topic;
   DriveMessage drive_message = DriveMessage::kAuto;
   double radius_m = 0;
+  double reach_m = 0;
+  std::string columns;
+  std::string mapping;
+  double distance_scale = 1;
+  double turn_scale = 1;
+  LidarKind lidar = LidarKind::kNone;
+  std::string lidar_port;
+  double lidar_x_m = 0;
+  double lidar_y_m = 0;
+  double lidar_heading_deg = 0;
+  bool lidar_upside_down = false;
 
   [[nodiscard]] const RobotTraits& traits() const { return traitsOf(robot); }
   /// The user's layout, or else the robot's usual one. Throws Error unless it has that many sensors.
@@ -72,5 +89,8 @@ struct RobotSettings {
 
   static const Schema<RobotSettings>& schema();
 };
+
+/// The driver of that kind of robot, with its lidar if it has one. `host` must outlive it. Throws Error.
+std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host);
 
 }  // namespace cairn::devices

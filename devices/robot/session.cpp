@@ -42,7 +42,7 @@ Session::Session(const RobotSettings& settings, std::unique_ptr<Link> link, Cloc
       link_(std::move(link)),
       clock_(std::move(clock)),
       traffic_(traffic),
-      driver_(settings.traits().make_driver(settings, *this)),
+      driver_(makeDriver(settings, *this)),
       guard_(settings.traits().limit) {
   state_.started_s = rate_since_s_ = clock_();
 }
@@ -325,7 +325,7 @@ void Session::report(const Readings& readings, const std::optional<Pose>& odomet
   if (odometry) {
     log.append(readings.ranges_m, pose, time_s);
   } else {
-    log.append(readings.ranges_m, 0.0, time_s);
+    log.append(readings.ranges_m, readings.distance_m, time_s);
   }
   state_.readings = readings;
   // Without a pose of their own, echoes cannot be placed beside odometry that began later.

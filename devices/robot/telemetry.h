@@ -44,6 +44,8 @@ struct Readings {
   std::vector<double> times_s;
   /// How old the new ones were when they came, where their stamps tell.
   double age_s = 0;
+  /// The way so far, from a source that gives no pose.
+  double distance_m = 0;
 
   static Readings silent(size_t sensors) { return {std::vector(sensors, kNoReading), std::vector(sensors, kNever)}; }
 

@@ -9,15 +9,20 @@ namespace {
 
 constexpr std::chrono::milliseconds kRenewalPeriod(50);
 
+RobotSettings wiredTo(RobotSettings settings, SimulatedRobot* twin) {
+  if (twin != nullptr) settings.lidar_port = twin->lidarPort();
+  return settings;
+}
+
 }  // namespace
 
 std::string markName(size_t index) { return fmt::format("Mark {}", index + 1); }
 
 LiveRobot::LiveRobot(const RobotSettings& settings, std::unique_ptr<SimulatedRobot> twin, std::string port)
-    : settings_(settings),
+    : settings_(wiredTo(settings, twin.get())),
       twin_(std::move(twin)),
       port_(twin_ ? twin_->port() : std::move(port)),
-      robot_(settings, port_),
+      robot_(settings_, port_),
       state_(robot_.state()) {
   ticks_.setTimerType(Qt::PreciseTimer);
   ticks_.callOnTimeout(this, &LiveRobot::update);
@@ -27,7 +32,7 @@ LiveRobot::LiveRobot(const RobotSettings& settings, std::unique_ptr<SimulatedRob
 LiveRobot::LiveRobot(const RobotSettings& settings, std::string port) : LiveRobot(settings, nullptr, std::move(port)) {}
 
 LiveRobot::LiveRobot(const TwinOptions& options)
-    : LiveRobot({.robot = options.robot}, std::make_unique<SimulatedRobot>(options), {}) {
+    : LiveRobot({.robot = options.robot, .lidar = options.lidar}, std::make_unique<SimulatedRobot>(options), {}) {
   connectHead(twin_->headSettings());
   connectCamera(twin_->cameraSettings());
 }
@@ -146,7 +151,7 @@ std::vector<std::unique_ptr<Eye>> LiveRobot::openEyes(const CameraSettings& sett
       for (const TopicState& listed : robot_.state().topics) {
         if (ros::isSameTopic(listed.topic.name, topic.name)) topic = listed.topic;
       }
-      eyes.push_back(openRosEye(port_, settings_.traits().network_port, topic));
+      eyes.push_back(openRosEye(port_, settings_.traits().network_port, topic, !settings.right_camera.empty()));
     } else if (!name.empty()) {
       eyes.push_back(openLocalEye(name, settings));
     }

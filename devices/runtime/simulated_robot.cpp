@@ -31,12 +31,12 @@ class SimulatedEye final : public Eye {
   SimulatedEye(std::shared_ptr<Shutter> shutter, bool leads, Render render)
       : shutter_(std::move(shutter)), leads_(leads), render_(std::move(render)) {}
 
-  std::optional<double> grab() override {
+  std::optional<Shot> grab() override {
     if (leads_) {
       shutter_->time_s = shutter_->pace.wait();
       shutter_->standpoint = shutter_->locate();
     }
-    return shutter_->time_s;
+    return Shot{shutter_->time_s};
   }
 
   cv::Mat picture() override {

@@ -15,6 +15,8 @@ class SimulatedRobot {
 
   [[nodiscard]] const std::string& port() const { return port_; }
   [[nodiscard]] EmulatorServer& server() { return twin_.server(); }
+  /// Empty without a lidar.
+  [[nodiscard]] std::string lidarPort() { return twin_.hasLidar() ? twin_.lidarServer().port() : ""; }
   [[nodiscard]] Chassis& chassis() { return twin_.chassis(); }
   [[nodiscard]] CameraSettings cameraSettings() const;
   /// Nothing for a robot without heads.

@@ -52,13 +52,13 @@ class CameraTest : public QObject {
     QVERIFY(frame.picture.at<cv::Vec3b>(8, 16)[0] > 200 && frame.right.at<cv::Vec3b>(8, 16)[2] > 200);
   }
 
-  void twoCamerasGiveTheirSkew() {
+  void twoVideosMakeAPair() {
     const test::Scratch scratch;
     FrameFeed feed;
     const Path video = scratch.write("eye.mjpeg", twoColours().toStdString());
     const Camera camera(openerOf({video, video}), false, [&](LiveFrame frame) { feed.publish(std::move(frame)); });
     QVERIFY(eventually([&] { return feed.newest().has_value(); }));
-    QVERIFY(feed.newest()->skew_s > 0 && feed.newest()->right.cols == 64);
+    QVERIFY(feed.newest()->skew_s == 0 && feed.newest()->right.cols == 64);
   }
 
   void aRosTopicIsACamera() {

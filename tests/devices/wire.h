@@ -27,6 +27,7 @@ inline std::string stopBytesOf(RobotKind robot) {
   if (robot == RobotKind::kPioneer) return fromHex("FAFB060B3B00000B3B FAFB06153B0000153B FAFB031D001D");
   if (robot == RobotKind::kNomad200) return fromHex("010800050000000000000E5C");
   if (robot == RobotKind::kKhepera || robot == RobotKind::kKoala) return "D,0,0\n";
+  if (robot == RobotKind::kText) return "V 0.000 0.0 ";
   return R"({"angular":{"x":0,"y":0,"z":0},"linear":{"x":0,"y":0,"z":0}})";
 }
 

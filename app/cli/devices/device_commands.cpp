@@ -40,7 +40,8 @@ void emulate(const cli::Call& call) {
   }
   const auto options = settingsOf<TwinOptions>(call);
   Twin twin(options);
-  serveAt(twin.serve(call.integer("listen", 0, 65'535).value_or(0)), traitsOf(options.robot).title);
+  const std::string port = twin.serve(call.integer("listen", 0, 65'535).value_or(0));
+  serveAt(twin.hasLidar() ? port + '\n' + twin.lidarServer().port() : port, traitsOf(options.robot).title);
 }
 
 std::vector<cli::Command> deviceCommands() {
@@ -51,7 +52,8 @@ std::vector<cli::Command> deviceCommands() {
            .parameters = {&RobotSettings::schema()},
            .run = drive},
           {.name = "emulate",
-           .summary = "Print a port, and serve a simulated robot or head on it until interrupted.",
+           .summary = "Print a port, and serve a simulated robot or head on it until interrupted. An added lidar's "
+                      "port is the second line.",
            .options = {{"head", "NAME", "In place of a robot: ptu or maestro."},
                        {"listen", "NUMBER", "The loopback port for TCP or rosbridge; by default any that is free."}},
            .parameters = {&TwinOptions::schema()},

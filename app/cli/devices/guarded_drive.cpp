@@ -9,7 +9,8 @@ constexpr double kFirstReadingS = 15;
 constexpr double kSettleS = 5;
 constexpr double kStandingMPerS = 0.01;
 
-/// Runs the event loop. False if the time ran out.
+}  // namespace
+
 bool waitUntil(const std::function<bool()>& condition, double timeout_s) {
   for (const double deadline_s = steadyS() + timeout_s; !condition() && steadyS() < deadline_s;) {
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -38,8 +39,6 @@ void stopAndLeave(LiveRobot& robot) {
   robot.leave();
   waitUntil(is_closed, kSettleS);
 }
-
-}  // namespace
 
 std::vector<cli::Option> driveOptions(const std::vector<cli::Option>& own) {
   std::vector<cli::Option> options = {

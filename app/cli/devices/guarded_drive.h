@@ -5,6 +5,13 @@
 
 namespace cairn::devices {
 
+/// Runs the event loop. False if the time ran out.
+bool waitUntil(const std::function<bool()>& condition, double timeout_s);
+/// `state` is a LiveRobot's. Throws Error if none come.
+void awaitReadings(const RobotState& state);
+/// Waits for the robot to stand, and then for the link to close.
+void stopAndLeave(LiveRobot& robot);
+
 /// The defaults, changed by the options that were given.
 template <class Settings>
 Settings settingsOf(const cli::Call& call) {

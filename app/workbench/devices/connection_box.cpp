@@ -19,7 +19,7 @@ ConnectionBox::ConnectionBox()
       options_(new QPushButton("Options…")) {
   kind_->setObjectName("Robot");
   kind_->setAccessibleName("Robot");
-  for (const RobotTraits& traits : allRobots()) kind_->addItem(toQt(traits.title));
+  for (const RobotTraits& traits : allDevices()) kind_->addItem(toQt(traits.title));
   setConnected(false, std::nullopt);
   recall();
 
@@ -46,7 +46,7 @@ ConnectionBox::ConnectionBox()
 }
 
 QString ConnectionBox::memoryKey() const {
-  return "robots/" + toQt(allRobots().at(static_cast<size_t>(kind_->currentIndex())).name);
+  return "robots/" + toQt(allDevices().at(static_cast<size_t>(kind_->currentIndex())).name);
 }
 
 void ConnectionBox::recall() {

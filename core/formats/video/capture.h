@@ -3,6 +3,7 @@
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
+#include <vector>
 
 #include "core/common/result.h"
 
@@ -24,7 +25,13 @@ struct CameraMode {
 /// An open video file or camera. One thread at a time may use it.
 class Capture {
  public:
+  enum class Control { kMjpg, kWidthPx, kHeightPx, kFramesPerS, kExposureMs };
+
   virtual ~Capture() = default;
+
+  /// False if the camera refuses. It may also agree, and then take the nearest value that it has.
+  virtual bool set(Control control, double value) = 0;
+  [[nodiscard]] virtual double get(Control control) const = 0;
 
   /// Waits for the next frame, without decoding it. False at the end, or if the camera has stopped.
   virtual bool grab() = 0;
@@ -37,6 +44,9 @@ class Capture {
   [[nodiscard]] virtual double framesPerSecond() const = 0;
 };
 
+/// Sets a camera up, and says what it does otherwise than it was asked to.
+std::vector<std::string> request(const CameraMode& mode, Capture& camera);
+
 /// What the video plugin offers. OpenCV's videoio takes 110 ms to load, so only the plugin links it.
 class VideoBackend {
  public:
@@ -44,8 +54,7 @@ class VideoBackend {
 
   /// Null if it cannot be opened.
   [[nodiscard]] virtual std::unique_ptr<Capture> openFile(const std::string& path) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Capture> openCamera(const std::string& device,
-                                                            const CameraMode& mode) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Capture> openCamera(const std::string& device) const = 0;
 };
 
 /// Loads the plugin on first use.

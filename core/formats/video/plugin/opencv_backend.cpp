@@ -13,20 +13,31 @@ constexpr double kExposureStepsPerMs = 10;
 constexpr int kManualExposure = 1;
 constexpr int kAutomaticExposure = 3;
 
+int mjpgCode() { return cv::VideoWriter::fourcc('M', 'J', 'P', 'G'); }
+
+int propertyOf(Capture::Control control) {
+  if (control == Capture::Control::kFramesPerS) return cv::CAP_PROP_FPS;
+  return control == Capture::Control::kWidthPx ? cv::CAP_PROP_FRAME_WIDTH : cv::CAP_PROP_FRAME_HEIGHT;
+}
+
 class OpenCvCapture final : public Capture {
  public:
   OpenCvCapture(const std::string& name, cv::VideoCaptureAPIs api) : video_(name, api) {}
 
   [[nodiscard]] bool isOpen() const { return video_.isOpened(); }
 
-  // The format comes first, as it decides which sizes and rates there are.
-  void request(const CameraMode& mode) {
-    if (mode.mjpg) video_.set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'));
-    if (mode.width_px > 0) video_.set(cv::CAP_PROP_FRAME_WIDTH, mode.width_px);
-    if (mode.height_px > 0) video_.set(cv::CAP_PROP_FRAME_HEIGHT, mode.height_px);
-    if (mode.frames_per_s > 0) video_.set(cv::CAP_PROP_FPS, mode.frames_per_s);
-    video_.set(cv::CAP_PROP_AUTO_EXPOSURE, mode.exposure_ms > 0 ? kManualExposure : kAutomaticExposure);
-    if (mode.exposure_ms > 0) video_.set(cv::CAP_PROP_EXPOSURE, mode.exposure_ms * kExposureStepsPerMs);
+  bool set(Control control, double value) override {
+    if (control == Control::kMjpg) return video_.set(cv::CAP_PROP_FOURCC, mjpgCode());
+    if (control != Control::kExposureMs) return video_.set(propertyOf(control), value);
+    return video_.set(cv::CAP_PROP_AUTO_EXPOSURE, value > 0 ? kManualExposure : kAutomaticExposure) &&
+           (value == 0 || video_.set(cv::CAP_PROP_EXPOSURE, value * kExposureStepsPerMs));
+  }
+
+  [[nodiscard]] double get(Control control) const override {
+    if (control == Control::kMjpg) return video_.get(cv::CAP_PROP_FOURCC) == mjpgCode() ? 1 : 0;
+    if (control != Control::kExposureMs) return video_.get(propertyOf(control));
+    const bool is_manual = video_.get(cv::CAP_PROP_AUTO_EXPOSURE) == kManualExposure;
+    return is_manual ? video_.get(cv::CAP_PROP_EXPOSURE) / kExposureStepsPerMs : 0;
   }
 
   bool grab() override { return video_.grab(); }
@@ -61,11 +72,9 @@ class OpenCvBackend final : public VideoBackend {
     return capture->isOpen() ? std::move(capture) : nullptr;
   }
 
-  [[nodiscard]] std::unique_ptr<Capture> openCamera(const std::string& device, const CameraMode& mode) const override {
+  [[nodiscard]] std::unique_ptr<Capture> openCamera(const std::string& device) const override {
     auto capture = std::make_unique<OpenCvCapture>(device, cv::CAP_V4L2);
-    if (!capture->isOpen()) return nullptr;
-    capture->request(mode);
-    return capture;
+    return capture->isOpen() ? std::move(capture) : nullptr;
   }
 };
 
