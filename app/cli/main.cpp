@@ -12,9 +12,12 @@ namespace {
 
 enum ExitCode { kSuccess, kUnusableInput, kWrongUsage };
 
+// Arguments pass through Qt byte by byte, as Latin-1, so that a file's name need not be UTF-8.
+std::string fromQt(const QString& text) { return text.toLatin1().toStdString(); }
+
 std::vector<std::string> fromQt(const QStringList& texts) {
   std::vector<std::string> converted;
-  for (const QString& text : texts) converted.push_back(text.toStdString());
+  for (const QString& text : texts) converted.push_back(fromQt(text));
   return converted;
 }
 
@@ -37,7 +40,7 @@ Call parseCall(const Command& command, const QStringList& words) {
   QCommandLineParser parser;
   const std::vector<Option> options = optionsOf(command);
   for (const Option& option : options) parser.addOption({toQt(option.name), QString(), toQt(option.value_name)});
-  if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
+  if (!parser.parse(words)) throw UsageError(fromQt(parser.errorText()));
   Call::Options given;
   for (const Option& option : options) {
     if (parser.isSet(toQt(option.name))) {
@@ -84,7 +87,7 @@ ExitCode dispatch(const QStringList& words) {
     const QStringList name = toQt(command.name).split(' ');
     if (words.mid(0, name.size()) == name) return runCommand(command, words.mid(name.size() - 1));
   }
-  const std::string first = words.value(0).toStdString();
+  const std::string first = fromQt(words.value(0));
   if (first == "--version") {
     print("cairn-cli " CAIRN_VERSION "\n");
     return kSuccess;
@@ -96,7 +99,7 @@ ExitCode dispatch(const QStringList& words) {
     print(help);
     return kSuccess;
   }
-  const std::string typed = words.mid(0, is_group ? 2 : 1).join(' ').toStdString();
+  const std::string typed = fromQt(words.mid(0, is_group ? 2 : 1).join(' '));
   note(fmt::format("{}\n{}", words.empty() ? "a command is missing" : "there is no command " + excerpt(typed), help));
   return kWrongUsage;
 }
@@ -115,7 +118,9 @@ std::unique_ptr<QCoreApplication> makeApplication(int& argc, char** argv) {
 int main(int argc, char** argv) {
   const auto application = cairn::cli::makeApplication(argc, argv);
   try {
-    return cairn::cli::dispatch(QCoreApplication::arguments().mid(1));
+    QStringList words;
+    for (int i = 1; i < argc; ++i) words << QString::fromLatin1(argv[i]);
+    return cairn::cli::dispatch(words);
   } catch (const std::bad_alloc&) {
     cairn::cli::note("there is not enough memory for this input");
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "core/formats/picture.h"
 
 #include <QBuffer>
+#include <QFile>
 #include <QImageReader>
 #include <QImageWriter>
 
@@ -14,7 +15,10 @@ Result<QImage> loadImage(const Path& path) {
     orThrow(checkReadable(path));
     constexpr int kMostMegabytes = static_cast<int>(8 * kMostPixels >> 20);
     QImageReader::setAllocationLimit(kMostMegabytes);
-    QImageReader reader(toQt(path));
+    QFile file;
+    orThrow(guarded([&] { openToRead(file, path); }), path.string());
+    QImageReader reader(&file);
+    reader.setAutoTransform(true);
     reader.setDecideFormatFromContent(true);
     if (const QSize size = reader.size(); int64_t{size.width()} * size.height() > kMostPixels) {
       throw Error("{}: {} x {} pixels is more than the limit of {} million", path.string(), size.width(), size.height(),

@@ -10,7 +10,8 @@ namespace cairn {
 
 inline constexpr int64_t kMostPixels = 400'000'000;
 
-/// Any format that Qt reads, told by its content. A picture of more than kMostPixels is refused before it is decoded.
+/// Any format that Qt reads, told by its content, and turned upright if its EXIF tag says so. A picture of more than
+/// kMostPixels is refused before it is decoded.
 [[nodiscard]] Result<QImage> loadImage(const Path& path);
 /// Always in colour.
 [[nodiscard]] Result<cv::Mat> loadPicture(const Path& path);

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/omni/camera/adaptation.h"
+#include "core/omni/camera/mirror_finder.h"
 
 namespace cairn::route {
 
@@ -15,7 +16,7 @@ Result<Views> ViewMaker::viewsOf(const cv::Mat& picture, const cv::Mat& right) {
 Skyline ViewMaker::skylineOf(const cv::Mat& picture) {
   if (!used_.omni || used_.omni->image_size != picture.size()) {
     omni::Camera unknown;
-    if (picture.size().aspectRatio() < omni::kPanoramaAspect) unknown.mirror.emplace();
+    if (!omni::arePanoramas({&picture, 1})) unknown.mirror.emplace();
     const omni::Camera camera = orThrow(omni::adaptedTo(known_.omni.value_or(unknown), {&picture, 1}));
     skylines_.emplace(camera);
     used_.omni = camera;

@@ -28,6 +28,7 @@ struct Lesson {
   explicit Lesson(const Call& call, const omni::Settings& base = {}) : settings(call.settings(omni::tuning(), base)) {
     const auto step = call.integer("every", 1, 1'000'000);
     set = orThrow(omni::loadImageSet(call.arguments()[0], call.text("topic")));
+    for (const std::string& text : set.notes) note(text);
     if (step) set.teachEvery(static_cast<size_t>(*step));
     set = set.taughtPart();
     if (set.files.empty()) throw Error("{}: no row is marked as taught", set.path.string());

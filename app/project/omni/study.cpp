@@ -185,6 +185,7 @@ const Trial* Study::linearTrial() const {
 
 std::vector<std::string> Study::notes() const {
   std::vector<std::string> notes = own.model ? own.model->notes() : std::vector<std::string>();
+  notes.insert(notes.end(), listed.notes.begin(), listed.notes.end());
   const auto is_bad = [](const Result<cv::Mat>& panorama) { return !panorama; };
   if (const auto bad = std::ranges::count_if(panoramas, is_bad); bad > 0) {
     notes.push_back(fmt::format("{} of {} images are left out. {}", bad, panoramas.size(),

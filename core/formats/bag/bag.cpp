@@ -208,7 +208,7 @@ void Bag::deliver(const Entry& entry, const Visit& visit) {
   }
 }
 
-std::string Bag::fetch(const Place& place) {
+std::string Bag::fetch(const Location& place) {
   std::string bytes = files_.at(place.file).container->fetch(place);
   // ROS 2 can pack each message by itself.
   return place.encoding == Encoding::kCdr && isZstd(bytes) ? std::string(unpackPiece(bytes, buffer_).bytes) : bytes;

@@ -35,7 +35,7 @@ class Bag {
   /// read. A message for which `visit` throws Damage is left out and noted.
   void play(const std::vector<ros::Topic>& topics, const Visit& visit, const Progress& progress);
 
-  std::string fetch(const Place& place);
+  std::string fetch(const Location& place);
   /// What was odd about the bag, and what play() had to leave out.
   [[nodiscard]] std::vector<std::string> notes() const;
 

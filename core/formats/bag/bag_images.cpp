@@ -13,7 +13,7 @@ namespace cairn::bag {
 struct Shot {
   double time_s = 0;
   double odometry_time_s = 0;
-  Place place;
+  Location place;
   /// Both by the latest messages when the picture arrived.
   std::optional<Pose> pose;
   std::optional<Pose> odometry_on_map;
@@ -157,7 +157,7 @@ Result<BagImages> BagImages::open(const Path& path, Eyes eyes, const std::vector
 
 Result<cv::Mat> BagImages::picture(size_t index, size_t eye) const {
   const bag::Eye& seen_by = contents_->eyes.at(eye);
-  const bag::Place& place = seen_by.shots.at(index).place;
+  const bag::Location& place = seen_by.shots.at(index).place;
   return guarded([&] {
            std::unique_lock lock(contents_->fetching);
            const std::string bytes = contents_->bag.fetch(place);

@@ -27,7 +27,7 @@ struct Channel {
 };
 
 /// Where a message lies, for fetching it later.
-struct Place {
+struct Location {
   size_t file = 0;
   /// The packed chunk around it, if there is one.
   uint64_t chunk_at = 0;
@@ -43,7 +43,7 @@ struct Entry {
   const Channel* channel = nullptr;
   double arrival_s = 0;
   std::string_view bytes;
-  Place place;
+  Location place;
 };
 
 /// How many bytes of each message on a topic are wanted; none passes over them unread.
@@ -62,7 +62,7 @@ class Container {
   virtual bool readIndex() = 0;
   /// Visits messages in the order of the file, whatever the index says. Damage is passed over or ends the scan.
   void scan(const Wish& wish, const Visit& visit, const Progress& progress);
-  virtual std::string fetch(const Place& place) = 0;
+  virtual std::string fetch(const Location& place) = 0;
 
   [[nodiscard]] const std::map<int64_t, Channel>& channels() const { return channels_; }
   /// What the last scan had to leave out.

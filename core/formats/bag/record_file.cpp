@@ -59,7 +59,7 @@ void RecordFile::readMessage(Window& window, int64_t channel, int64_t arrival_ns
   Channel& known = found->second;
   known.has_messages = true;
   if (known.wanted_bytes == 0) return;
-  Place place = &window == &file_ ? Place() : unpacked_from_;
+  Location place = &window == &file_ ? Location() : unpacked_from_;
   place.at = at;
   place.bytes = bytes;
   place.encoding = known.encoding;
@@ -103,7 +103,7 @@ uint64_t RecordFile::readPackedChunk(const Window& around, const Chunk& chunk) {
   return chunk.at + bytes;
 }
 
-std::string RecordFile::fetch(const Place& place) {
+std::string RecordFile::fetch(const Location& place) {
   if (place.chunk_at == 0) return std::string(file_.view(place.at, place.bytes));
   Bytes records(unpack(place.chunk_at, place.chunk_bytes).bytes);
   records.take(place.at);

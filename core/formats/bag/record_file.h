@@ -11,7 +11,7 @@ namespace cairn::bag {
 /// A chunk that is not packed needs no care: its records simply follow its header.
 class RecordFile : public Container {
  public:
-  std::string fetch(const Place& place) final;
+  std::string fetch(const Location& place) final;
 
  protected:
   static constexpr uint64_t kLastRecord = std::numeric_limits<uint64_t>::max();
@@ -46,7 +46,7 @@ class RecordFile : public Container {
   const Visit* visit_ = nullptr;
   std::string buffer_;
   Unpacked unpacked_;
-  Place unpacked_from_;
+  Location unpacked_from_;
   uint64_t unpacked_total_ = 0;
   size_t damaged_chunks_ = 0;
   size_t strays_ = 0;

@@ -79,7 +79,7 @@ class SqliteFile final : public Container {
     });
   }
 
-  std::string fetch(const Place& place) override {
+  std::string fetch(const Location& place) override {
     Query row(database_.get(),
               fmt::format("SELECT data FROM messages WHERE rowid = {}", static_cast<int64_t>(place.at)));
     if (!row.next()) throw Damage("a message is gone");

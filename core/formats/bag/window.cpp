@@ -1,13 +1,11 @@
 #include "core/formats/bag/window.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
 #include "core/formats/bag/bytes.h"
+#include "core/formats/text/qt_text.h"
 #include "core/formats/text/unpacker.h"
 
 namespace cairn::bag {
@@ -23,12 +21,8 @@ void checkPieceSize(uint64_t bytes) {
     throw Error("a message or chunk is larger than the limit of {} MB", kMostPieceBytes >> 20);
 }
 
-// By its descriptor, as Qt cannot spell a name that is not UTF-8.
 Window::Window(const Path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0 || !file_.open(descriptor, QIODevice::ReadOnly, QFile::AutoCloseHandle)) {
-    throw Error("cannot open: {}", std::generic_category().message(errno));
-  }
+  openToRead(file_, path);
   size_ = static_cast<uint64_t>(file_.size());
 }
 

@@ -47,7 +47,10 @@ class SetColumns {
 
   void readRow(ImageSet& set) {
     // A robot's camera goes on while its link is lost.
-    if (is_recording_ && table_.cell(x_->index).empty() && table_.cell(y_->index).empty()) return;
+    if (is_recording_ && table_.cell(x_->index).empty() && table_.cell(y_->index).empty()) {
+      ++frames_without_pose_;
+      return;
+    }
     set.files.push_back(readFile(set));
     Place place{{coordinate(*x_), coordinate(*y_)}};
     if (const auto pose = poses_.read(table_); pose && poses_.hasHeading()) place.heading_rad = pose->heading_rad;
@@ -56,6 +59,8 @@ class SetColumns {
     set.taught.push_back(!taught_ || isYes(*taught_));
     set.is_simulated = set.is_simulated || (source_ && table_.text(*source_) == "simulated");
   }
+
+  [[nodiscard]] size_t framesWithoutPose() const { return frames_without_pose_; }
 
  private:
   ImageFile readFile(const ImageSet& set) {
@@ -99,11 +104,12 @@ class SetColumns {
   std::optional<size_t> taught_;
   std::optional<size_t> source_;
   bool is_recording_;
+  size_t frames_without_pose_ = 0;
 };
 
 ImageSet setInBag(const Path& path, const std::string& topic) {
   const BagImages bag = orThrow(BagImages::open(path, BagImages::Eyes::kOne, splitAt(topic, ",")));
-  ImageSet set{.path = path, .taught = std::vector(bag.size(), true)};
+  ImageSet set{.path = path, .taught = std::vector(bag.size(), true), .notes = bag.notes()};
   for (size_t frame = 0; frame < bag.size(); ++frame) {
     const std::optional<Pose>& pose = bag.frame(frame).pose;
     if (!pose) throw Error("{}: the bag has no odometry to say where its pictures were taken", path.string());
@@ -123,7 +129,7 @@ Path tableOfSet(const Path& path) {
 }
 
 ImageSet ImageSet::taughtPart() const {
-  ImageSet part{.path = path, .is_simulated = is_simulated};
+  ImageSet part{.path = path, .is_simulated = is_simulated, .notes = notes};
   for (size_t i = 0; i < size(); ++i) {
     if (!taught[i]) continue;
     part.files.push_back(files[i]);
@@ -149,6 +155,9 @@ Result<ImageSet> loadImageSet(const Path& path, const std::string& topic) {
       columns.readRow(set);
     }
     if (set.files.empty()) throw Error("{}: lists no images with a position", set.path.string());
+    if (const size_t lost = columns.framesWithoutPose(); lost > 0) {
+      set.notes.push_back(fmt::format("{} of {} frames have no pose, and are left out", lost, lost + set.size()));
+    }
     return set;
   });
 }

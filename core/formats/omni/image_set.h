@@ -13,6 +13,8 @@ struct ImageSet {
   /// All true unless the table has a `taught` column.
   std::vector<bool> taught;
   bool is_simulated = false;
+  /// What the user should know about how the set was read.
+  std::vector<std::string> notes;
 
   [[nodiscard]] size_t size() const { return files.size(); }
   /// Only the rows that are marked as taught.

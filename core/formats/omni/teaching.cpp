@@ -40,7 +40,7 @@ CameraHint CameraHint::besides(const Path& set_path) {
 Camera cameraOf(std::span<const ImageFile> files, const CameraHint& hint, const Progress& progress) {
   const std::vector<cv::Mat> images = sampleImages(files, kMirrorSamples, progress);
   const cv::Size size = images[0].size();
-  if (hint.gives_panoramas || (size.aspectRatio() >= kPanoramaAspect && !hint.mirror.isPlaced())) return {size};
+  if (hint.gives_panoramas || (!hint.mirror.isPlaced() && arePanoramas(images))) return {size};
   return {size, orThrow(findMirror(images, hint.mirror), files[0].name())};
 }
 

@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <QFile>
 #include <QImageReader>
 #include <QPainter>
 #include <QRegularExpression>
@@ -40,7 +41,9 @@ PlanPicture unscaled(const QImage& image, int page_count) {
 PlanPicture loadDrawing(const Path& path, int page) {
   orThrow(checkReadable(path));
   QImageReader::setAllocationLimit(1024);
-  QImageReader reader(toQt(path));
+  QFile file;
+  orThrow(guarded([&] { openToRead(file, path); }), path.string());
+  QImageReader reader(&file, QByteArray::fromStdString(endingOf(path)));
   const int page_count = std::max(reader.size().isValid() ? reader.imageCount() : 0, 1);
   if (page > page_count) throw Error("{}: there is no page {}; the last is {}", path.string(), page, page_count);
   reader.jumpToImage(page - 1);
@@ -127,14 +130,25 @@ cv::Mat viewOfGrey(const QImage& image) {
           static_cast<size_t>(image.bytesPerLine())};
 }
 
+// The map saver writes the path that it was given, which is stale once the two files are copied elsewhere.
+Path pictureOfMap(const Path& path, const std::string& image) {
+  const Path stated = path.parent_path() / image;
+  const Path beside = path.parent_path() / image.substr(image.find_last_of("/\\") + 1);
+  return !isPresent(stated) && isPresent(beside) ? beside : stated;
+}
+
 PlanPicture loadRosMap(const Path& path) {
   const MapEntries map(path);
   Frame frame{.m_per_px = map.number("resolution", 1e-6, 1000), .origin = map.origin()};
   const cv::Mat occupancy = occupancyOfGreys(map);
-  QImage image = onWhite(orThrow(loadImage(path.parent_path() / map.text("image")), path.string()))
-                     .convertToFormat(QImage::Format_Grayscale8);
+  const QImage picture = orThrow(loadImage(pictureOfMap(path, map.text("image"))), path.string());
+  QImage image = onWhite(picture).convertToFormat(QImage::Format_Grayscale8);
   image.detach();
   cv::LUT(viewOfGrey(image), occupancy, viewOfGrey(image));
+  if (picture.hasAlphaChannel() && map.has("mode") && lowered(map.text("mode")) == "scale") {
+    const QImage opacity = picture.convertToFormat(QImage::Format_Alpha8);
+    viewOfGrey(image).setTo(+kUnknown, viewOfGrey(opacity) < 255);
+  }
   frame.width_px = image.width();
   frame.height_px = image.height();
   return {image, frame, true};

@@ -6,6 +6,7 @@
 
 #include "core/common/text.h"
 #include "core/formats/ros/namespaces.h"
+#include "core/formats/ros/transform.h"
 
 namespace cairn::ros {
 namespace {
@@ -57,7 +58,11 @@ Topics sensibleRanges(const Topics& offered, const std::string& anchor) {
 RunTopics motionTopics(const Topics& offered, Topics wanted, const std::string& anchor) {
   RunTopics run{.transforms = ofKinds(wanted, {Kind::kTransforms}), .space = spaceOf(anchor, offered)};
   std::erase_if(wanted, [](const Topic& topic) { return !topic.holdsPoses(); });
-  if (wanted.empty()) wanted = nearestTo(ofKinds(offered, {Kind::kOdometry}), anchor, offered);
+  if (wanted.empty()) {
+    wanted = nearestTo(ofKinds(offered, {Kind::kOdometry}), anchor, offered);
+    std::erase_if(wanted,
+                  [&](const Topic& topic) { return !("/" + withoutSlash(topic.name)).starts_with(run.space + "/"); });
+  }
   run.odometry = theOnlyOne(wanted, run.space + "/odom", "odometry");
   if (run.transforms.empty()) run.transforms = transformsFor(anchor, offered);
   if (run.transforms.empty() && !run.odometry.empty())

@@ -2,9 +2,11 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <QRegularExpression>
 #include <opencv2/core.hpp>
 
 #include "core/common/text.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn::stereo {
 namespace {
@@ -24,6 +26,10 @@ std::string nested(const std::string& outer, const std::string& name) {
 void collectYaml(const YAML::Node& node, const std::string& name, int depth, int& budget, Words& words) {
   if (--budget < 0 || depth > 20) throw Error("it is too deeply nested for a calibration");
   if (node.IsScalar()) words[name].push_back(node.Scalar());
+  // DepthAI writes a map as a list of keys with their entries.
+  if (node.IsSequence() && node.size() == 2 && node[0].IsScalar() && node[1].IsMap()) {
+    return collectYaml(node[1], nested(name, node[0].Scalar().substr(0, kLongestName)), depth + 1, budget, words);
+  }
   if (node.IsSequence()) words[name];
   for (const auto& child : node) {
     if (node.IsMap()) {
@@ -75,8 +81,12 @@ std::vector<std::string> wordsOf(std::string_view text) {
 CalibrationFields CalibrationFields::fromYaml(const std::string& text) {
   CalibrationFields fields;
   int budget = kMostNodes;
+  // OpenCV's YAML begins with a directive that is not YAML's, and may leave out the blank after a colon.
+  static const QRegularExpression kDirective(R"(^%YAML.*)", QRegularExpression::MultilineOption);
+  static const QRegularExpression kTightKey(R"(^( *[\w.]+):(?=\S))", QRegularExpression::MultilineOption);
+  const QString standard = toQt(text).remove(kDirective).replace(kTightKey, R"(\1: )");
   try {
-    collectYaml(YAML::Load(text), "", 0, budget, fields.words_);
+    collectYaml(YAML::Load(standard.toStdString()), "", 0, budget, fields.words_);
   } catch (const YAML::Exception& error) {
     throw Error("line {}: {}", error.mark.line + 1, error.msg);
   }
@@ -99,10 +109,12 @@ CalibrationFields CalibrationFields::fromOpenCvStorage(const std::string& text) 
 
 CalibrationFields CalibrationFields::fromAssignments(const std::string& text) {
   CalibrationFields fields;
+  std::string section;
   for (const std::string& line : splitAt(text, "\n")) {
+    if (line.starts_with('[') && line.ends_with(']')) section = line.substr(1, std::min(line.size() - 2, kLongestName));
     const size_t mark = line.find_first_of(":=");
     if (mark == std::string::npos) continue;
-    const std::string name(trimmed(line.substr(0, mark)));
+    const std::string name = nested(section, std::string(trimmed(line.substr(0, mark))));
     const std::vector<std::string> words = wordsOf(line.substr(mark + 1));
     if (const auto [known, added] = fields.words_.emplace(name, words);
         !added && known->second != words && !name.starts_with('#')) {

@@ -15,7 +15,7 @@ class CalibrationFields {
   /// Each throws an Error that names the line.
   static CalibrationFields fromYaml(const std::string& text);
   static CalibrationFields fromOpenCvStorage(const std::string& text);
-  /// Lines of "name: numbers" or "name=numbers", as KITTI and Middlebury write them.
+  /// Lines of "name: numbers" or "name=numbers", as KITTI, Middlebury and ZED write them. A [section] nests them.
   static CalibrationFields fromAssignments(const std::string& text);
   /// ROS's ost.txt, named as the two YAML files would be under "left/" and "right/".
   static CalibrationFields fromOst(const std::string& text);

@@ -69,10 +69,13 @@ void PairSource::checkInStep(const Path& left, const Path& right) const {
   }
 }
 
-std::optional<Rig> PairSource::recordedRig() const {
+std::optional<Rig> PairSource::recordedRig(const RigOptions& options) const {
   if (!bag_ || !bag_->camera(kLeft).info || !bag_->camera(kRight).info) return std::nullopt;
-  Rig rig = orThrow(guarded([&] { return rigOfCameraInfo(*bag_->camera(kLeft).info, *bag_->camera(kRight).info); }),
-                    left_.files[0].string() + ", camera_info");
+  Rig rig =
+      orThrow(guarded([&] {
+                return rigOfCameraInfo(*bag_->camera(kLeft).info, *bag_->camera(kRight).info, options.baselineM());
+              }),
+              left_.files[0].string() + ", camera_info");
   if (bag_->camera(kLeft).rectified) rig.raw.reset();
   return rig;
 }
@@ -80,7 +83,9 @@ std::optional<Rig> PairSource::recordedRig() const {
 Result<std::optional<Rig>> PairSource::chooseRig(const Path& calibration, const RigOptions& options) const {
   return guarded([&] {
     const bool overridden = !calibration.empty() || options.focal_px > 0;
-    return orThrow(stereo::chooseRig(calibration, options, overridden ? std::nullopt : recordedRig()));
+    const cv::Size picture =
+        servesSeveralSizes(calibration) ? orThrow(PairSource(*this).pair(0)).pictures.left.size() : cv::Size();
+    return orThrow(stereo::chooseRig(calibration, options, overridden ? std::nullopt : recordedRig(options), picture));
   });
 }
 

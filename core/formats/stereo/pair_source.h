@@ -41,7 +41,7 @@ class PairSource {
     [[nodiscard]] cv::Mat frame(size_t index) const;
   };
 
-  [[nodiscard]] std::optional<Rig> recordedRig() const;
+  [[nodiscard]] std::optional<Rig> recordedRig(const RigOptions& options) const;
   void separateEyes();
   void checkInStep(const Path& left, const Path& right) const;
 

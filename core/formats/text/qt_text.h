@@ -4,6 +4,8 @@
 
 #include "core/common/files.h"
 
+class QFile;
+
 // Text and paths are UTF-8 in the core.
 namespace cairn {
 
@@ -13,5 +15,8 @@ inline QString toQt(std::string_view text) {
 inline QString toQt(const std::string& text) { return QString::fromStdString(text); }
 inline QString toQt(const Path& path) { return toQt(path.string()); }
 inline Path toPath(const QString& text) { return text.toStdString(); }
+
+/// Opens a file for Qt by its descriptor, as Qt cannot spell a name that is not UTF-8. Throws Error, without the name.
+void openToRead(QFile& file, const Path& path);
 
 }  // namespace cairn

@@ -11,6 +11,8 @@ namespace {
 constexpr int kCoarseSidePx = 96;
 constexpr int kFineSidePx = 480;
 constexpr double kLeastRimScore = 0.2;
+// Nine photographs of a real mirror score 0.71 or more, and some fifty of rooms, streets and gardens 0.53 or less.
+constexpr double kLeastTypicalScore = 0.6;
 
 struct Circle {
   cv::Point2d centre;
@@ -51,19 +53,26 @@ class EdgeField {
   /// The size of this level's pixels in those of the images.
   [[nodiscard]] double pixel() const { return 1 / scale_; }
 
+  /// How clear the circle is in a sector that is neither among its best nor its very worst. A street or a room has
+  /// straight edges that follow a circle for a short way; only a rim follows it all round.
+  [[nodiscard]] double typicalScore(const Circle& circle) const {
+    constexpr size_t kSectors = 24;
+    std::vector<double> scores;
+    for (size_t sector = 0; sector < kSectors; ++sector) {
+      const auto spokes = std::span(spokes_).subspan(sector * spokes_.size() / kSectors, spokes_.size() / kSectors);
+      const auto along = [&](double radius_px) { return alongSpokes(circle.centre, radius_px, spokes); };
+      if (along(circle.radius_px).second < spokes.size()) continue;
+      double best = -1;
+      // No rim is quite round.
+      for (int step = -2; step <= 2; ++step) best = std::max(best, along(circle.radius_px + step * pixel()).first);
+      scores.push_back(best / static_cast<double>(spokes.size()));
+    }
+    return scores.empty() ? 0 : quantile(scores, 0.25);
+  }
+
   /// Near 1 if an edge runs along the whole circle. At least half of it must lie within the frame to score fully.
   [[nodiscard]] Circle scored(cv::Point2d centre, double radius_px) const {
-    const cv::Point2d middle = (centre + cv::Point2d(0.5, 0.5)) * scale_ - cv::Point2d(0.5, 0.5);
-    const cv::Rect frame(1, 1, doubled_angles_.cols - 2, doubled_angles_.rows - 2);
-    double sum = 0;
-    size_t seen = 0;
-    for (const auto [x, y] : spokes_) {
-      const cv::Point at = middle + radius_px * scale_ * cv::Point2d(x, y);
-      if (!frame.contains(at)) continue;
-      const auto& edge = doubled_angles_.at<cv::Vec2f>(at);
-      sum += edge[0] * (x * x - y * y) + edge[1] * 2 * x * y;
-      ++seen;
-    }
+    const auto [sum, seen] = alongSpokes(centre, radius_px, spokes_);
     return {centre, radius_px, sum / static_cast<double>(std::max(seen, spokes_.size() / 2))};
   }
 
@@ -99,6 +108,23 @@ class EdgeField {
   }
 
  private:
+  /// How well the edges follow the circle, summed over the spokes that end within the frame, and their number.
+  [[nodiscard]] std::pair<double, size_t> alongSpokes(cv::Point2d centre, double radius_px,
+                                                      std::span<const Point> spokes) const {
+    const cv::Point2d middle = (centre + cv::Point2d(0.5, 0.5)) * scale_ - cv::Point2d(0.5, 0.5);
+    const cv::Rect frame(1, 1, doubled_angles_.cols - 2, doubled_angles_.rows - 2);
+    double sum = 0;
+    size_t seen = 0;
+    for (const auto [x, y] : spokes) {
+      const cv::Point at = middle + radius_px * scale_ * cv::Point2d(x, y);
+      if (!frame.contains(at)) continue;
+      const auto& edge = doubled_angles_.at<cv::Vec2f>(at);
+      sum += edge[0] * (x * x - y * y) + edge[1] * 2 * x * y;
+      ++seen;
+    }
+    return {sum, seen};
+  }
+
   double scale_;
   cv::Mat doubled_angles_;
   std::vector<Point> spokes_;
@@ -144,6 +170,7 @@ Circle findRim(std::span<const cv::Mat> images, const EdgeField& fine, std::opti
   const cv::Size2d size = images[0].size();
   const double least_px = 0.2 * std::min(size.width, size.height);
   const double most_px = 0.6 * std::max(size.width, size.height);
+  const bool is_centre_given = centre.has_value();
   if (!centre) {
     const EdgeField coarse(images, kCoarseSidePx);
     Circle circle = coarse.best({size.width / 4, size.height / 4, size.width / 2, size.height / 2}, least_px, most_px,
@@ -152,13 +179,33 @@ Circle findRim(std::span<const cv::Mat> images, const EdgeField& fine, std::opti
     centre = fine.refined(circle, fine.pixel(), fine.pixel() / 4).centre;
   }
   const Circle rim = fine.outermost(*centre, least_px, most_px);
-  if (rim.score < kLeastRimScore) {
+  if (rim.score < kLeastRimScore || (!is_centre_given && fine.typicalScore(rim) < kLeastTypicalScore)) {
     throw Error("no mirror's rim is to be seen. If these are panoramas, say so; otherwise give the centre and radii");
   }
   return rim;
 }
 
 }  // namespace
+
+bool arePanoramas(std::span<const cv::Mat> images) {
+  const double aspect = images[0].size().aspectRatio();
+  if (std::abs(aspect - 2) < 0.02) return true;
+  if (aspect < kPanoramaAspect) return false;
+  double across_seam = 0;
+  double next_door = 0;
+  double opposite = 0;
+  for (const cv::Mat& image : images) {
+    const cv::Mat grey = greyAt(image, std::min(1.0, static_cast<double>(kFineSidePx) / image.cols));
+    const auto apart = [&](int columns) {
+      return cv::norm(grey.colRange(columns, grey.cols), grey.colRange(0, grey.cols - columns), cv::NORM_L1) /
+             (grey.cols - columns);
+    };
+    across_seam += apart(grey.cols - 1);
+    next_door += apart(1);
+    opposite += apart(grey.cols / 2);
+  }
+  return across_seam <= std::max(3 * next_door, 0.5 * opposite);
+}
 
 Result<Mirror> findMirror(std::span<const cv::Mat> images, Mirror mirror) {
   return guarded([&] {

@@ -11,4 +11,8 @@ namespace cairn::omni {
 /// cut off by the frame. More images, taken at different places, give a surer answer; struts need three.
 [[nodiscard]] Result<Mirror> findMirror(std::span<const cv::Mat> images, Mirror mirror = {});
 
+/// Whether images of one size are panoramas already: twice as wide as high, as a 360-degree camera's are, or wider
+/// strips whose two ends meet.
+bool arePanoramas(std::span<const cv::Mat> images);
+
 }  // namespace cairn::omni

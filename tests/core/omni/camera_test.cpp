@@ -163,6 +163,21 @@ class CameraTest : public QObject {
     cv::RNG(1).fill(noise, cv::RNG::UNIFORM, 0, 255);
     CAIRN_CONTAINS(test::failureOf(findMirror({&noise, 1})), "no mirror");
   }
+
+  void straightEdgesAreNoRimAndOnlyPanoramasAreTakenForThem() {
+    // Doorways within doorways, as down a corridor.
+    cv::Mat corridor(240, 320, CV_8U, cv::Scalar(40));
+    for (int inset = 6; inset < 110; inset += 6)
+      corridor({40 + inset, inset, 240 - 2 * inset, 240 - 2 * inset}) = 40 + 30 * (inset % 36) / 6;
+    CAIRN_CONTAINS(test::failureOf(findMirror({&corridor, 1})), "no mirror");
+    const auto is_panorama = [](int width, double waves) {
+      cv::Mat image(100, width, CV_8U);
+      for (int x = 0; x < width; ++x) image.col(x) = 128 + 100 * std::cos(2 * kPi * waves * x / width);
+      return arePanoramas({&image, 1});
+    };
+    QVERIFY(is_panorama(200, 0.5) && is_panorama(400, 1));
+    QVERIFY(!is_panorama(178, 1) && !is_panorama(330, 0.5));
+  }
 };
 
 const test::Registration<CameraTest> kCameraTest;

@@ -1,3 +1,5 @@
+#include <QProcess>
+
 #include "core/formats/text/qt_text.h"
 #include "tests/core/formats/bag/samples.h"
 
@@ -29,6 +31,15 @@ class FileCommandsTest : public QObject {
     QCOMPARE(run({"convert", scratch.path("a.csv")}).exit_code, 1);
   }
 
+  void aFilesNameNeedNotBeUtf8() {
+    const test::Scratch scratch;
+    const Path path = scratch.write("K\374che.csv", "distance_m,range_0deg\n0,1\n1,2\n");
+    const QString program = QCoreApplication::applicationDirPath() + "/cairn-cli";
+    QCOMPARE(QProcess::execute("sh", {"-c", R"("$0" info "$1"/K*che.csv >/dev/null)", program, toQt(scratch.path())}),
+             0);
+    std::filesystem::remove(path);
+  }
+
   void infoOnABagOfPicturesListsItsTopics() {
     const test::Outcome outcome = run({"info", test::sampleBag("only_pictures")});
     QCOMPARE(outcome.exit_code, 0);
@@ -43,9 +54,9 @@ class FileCommandsTest : public QObject {
     CAIRN_CONTAINS(out, "kind,mirror (OCamCalib)\n");
     CAIRN_CONTAINS(out, "centre-x,620\n");
     const test::Outcome zed =
-        run({"info", scratch.write("SN1.conf", "[LEFT_CAM_HD]\nfx=700\n[STEREO]\nBaseline=120\n")});
+        run({"info", scratch.write("SN1.conf", "[LEFT_CAM_HD]\nfy=700\n[STEREO]\nBaseline=120\n")});
     QCOMPARE(zed.exit_code, 1);
-    CAIRN_CONTAINS(toQt(zed.err), "a ZED camera's factory calibration, which Cairn does not read");
+    CAIRN_CONTAINS(toQt(zed.err), "no section such as [LEFT_CAM_HD]");
   }
 
   void aConvertedLogConvertsToItself() {

@@ -39,6 +39,7 @@ class OmniFormatsTest : public QObject {
     const ImageSet set =
         orThrow(loadImageSet(scratch_.write("frames.csv", "file,x_m,y_m,skew_s\na.png,,,\nb.png,1,2,\n")));
     QVERIFY(set.size() == 1 && set.files[0].path == scratch_.path("b.png"));
+    QCOMPARE(set.notes.at(0), "1 of 2 frames have no pose, and are left out");
     CAIRN_CONTAINS(failureOfSet("file,x_m,y_m\na.png,,\nb.png,1,2\n"), "line 2");
   }
 

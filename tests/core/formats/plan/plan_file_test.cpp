@@ -41,6 +41,33 @@ class PlanFileTest : public QObject {
              "254 205 0 254 205 0");
   }
 
+  void aMapFindsItsPictureBesideItAndTransparentCellsAreUnknown() {
+    const test::Scratch scratch;
+    QImage picture(3, 1, QImage::Format_ARGB32);
+    for (int x = 0; x < 3; ++x)
+      picture.setPixel(x, 0, std::array{0xFF000000U, 0x00FFFFFFU, 0xFFFFFFFFU}.at(static_cast<size_t>(x)));
+    orThrow(saveImage(picture, scratch.path("m.png")));
+    for (const std::string stale : {"/home/robot/maps/m.png", "maps/m.png", "C:\\maps\\m.png"}) {
+      const Path path =
+          scratch.write("m.yaml", "image: " + stale + "\nmode: scale\nresolution: 1\norigin: [0, 0, 0]\n");
+      QCOMPARE(greysOf(orThrow(loadPlan(path)).image), "0 205 254");
+    }
+  }
+
+  void aPhotographIsTurnedUprightWhateverItsName() {
+    const test::Scratch scratch;
+    QImage stored(40, 20, QImage::Format_RGB32);
+    stored.fill(Qt::gray);
+    orThrow(saveImage(stored, scratch.path("a.jpg")));
+    // An EXIF block with one entry: orientation 6, a quarter turn clockwise.
+    const std::string exif =
+        QByteArray::fromHex("ffe10022457869660000 4d4d002a00000008 0001 011200030000000100060000 00000000")
+            .toStdString();
+    const Path tagged = scratch.write("K\374che.jpg", scratch.read("a.jpg").insert(2, exif));
+    QCOMPARE(orThrow(loadImage(tagged)).size(), QSize(20, 40));
+    std::filesystem::remove(tagged);
+  }
+
   void aFaultyMapNamesTheLineAndTheCause() {
     const test::Scratch scratch;
     CAIRN_CONTAINS(test::failureOf(loadMapOf(scratch, "resolution: 0\norigin: [0, 0, 0]")),

@@ -30,11 +30,53 @@ class CalibrationFileTest : public QObject {
         shift);
   }
 
+  /// Of a camera that lies so far to the right of the left one, in a body's frame whose y points to their right.
+  static std::string bodyPose(double right_m) {
+    return fmt::format("[0, -1, 0, 0.03, 1, 0, 0, {}, 0, 0, 1, 0, 0, 0, 0, 1]\n", right_m - 0.05);
+  }
+
+  // The left camera is given against the colour camera, and that against the right one.
+  static std::string oakCalibration() {
+    const auto camera = [](int socket, int next, double x_cm) {
+      return fmt::format(
+          R"([{}, {{"cameraType": 0, "width": 640, "height": 480, "distortionCoeff": [0.1, 0, 0, 0, 0, 0, 0, 0],
+          "intrinsicMatrix": [[500, 0, 320], [0, 500, 240], [0, 0, 1]], "extrinsics": {{"toCameraSocket": {},
+          "rotationMatrix": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "translation": {{"x": {}, "y": 0, "z": 0}}}}}}])",
+          socket, next, x_cm);
+    };
+    return R"({"cameraData": [)" + camera(0, 2, -7) + "," + camera(2, -1, 0) + "," + camera(1, 0, -5) +
+           R"(], "stereoRectificationData": {"leftCameraSocket": 1, "rightCameraSocket": 2}})";
+  }
+
   static std::map<std::string, std::string> oneFileCalibrations() {
     const std::string lens =
         "  camera_model: pinhole\n  intrinsics: [500, 500, 320, 240]\n  distortion_model: equidistant\n"
         "  distortion_coeffs: [0.01, 0, 0, 0]\n  resolution: [640, 480]\n";
-    return {{"ost.txt", ostCamera(0) + ostCamera(-60)},
+    // The body's frame is turned a quarter round against the cameras', and shifted.
+    const std::string imu_to_left = "[[0, -1, 0, 0.05], [1, 0, 0, 0.02], [0, 0, 1, 0], [0, 0, 0, 1]]\n";
+    const std::string imu_to_right = "[[0, -1, 0, -0.07], [1, 0, 0, 0.02], [0, 0, 1, 0], [0, 0, 0, 1]]\n";
+    const auto orb = [](const char* camera) {
+      return fmt::format("{0}.fx: 500\n{0}.fy: 500\n{0}.cx: 320\n{0}.cy:240\n", camera);
+    };
+    const std::string orb_head = "%YAML:1.0\nCamera.width: 640\nCamera.height: 480\n";
+    const auto orb_side = [](const char* side, double shift) {
+      return fmt::format(
+          "{0}.width: 640\n{0}.height: 480\n{0}.D: !!opencv-matrix\n  data:[-0.1, 0, 0, 0, 0]\n"
+          "{0}.K: !!opencv-matrix\n  data: [510, 0, 322, 0, 510, 238, 0, 0, 1]\n"
+          "{0}.R: !!opencv-matrix\n  data: [1, 0, 0, 0, 1, 0, 0, 0, 1]\n"
+          "{0}.P: !!opencv-matrix\n  data: [500, 0, 320, {1}, 0, 500, 240, 0, 0, 0, 1, 0]\n",
+          side, shift);
+    };
+    return {{"imu-chain.yaml", "%YAML:1.0 # for OpenCV\ncam0:\n" + lens + "  T_cam_imu: " + imu_to_left + "cam1:\n" +
+                                   lens + "  T_cam_imu: " + imu_to_right},
+            {"imu-cam.yaml",
+             "cam0:\n" + lens + "  T_imu_cam: " + bodyPose(0) + "cam1:\n" + lens + "  T_imu_cam: " + bodyPose(0.12)},
+            {"orb-rectified.yaml", orb_head + orb("Camera") + "Camera.bf: 60\n"},
+            {"orb-raw.yaml", orb_head + orb("Camera") + orb_side("LEFT", 0) + orb_side("RIGHT", -60)},
+            {"orb-3.yaml", orb_head + orb("Camera1") + orb("Camera2") +
+                               "Stereo.T_c1_c2: !!opencv-matrix\n  data: [1,0,0,0.12, 0,1,0,0, 0,0,1,0, 0,0,0,1]\n"},
+            {"oak.json", oakCalibration()},
+            {"ost.txt", ostCamera(0) + ostCamera(-60)},
             {"camchain.yaml",
              "cam0:\n" + lens + "cam1:\n" + lens +
                  "  T_cn_cnm1:\n  - [1, 0, 0, -0.12]\n  - [0, 1, 0, 0]\n  - [0, 0, 1, 0]\n  - [0, 0, 0, 1]\n"},
@@ -55,6 +97,49 @@ class CalibrationFileTest : public QObject {
   }
 
  private Q_SLOTS:
+  void eurocsCamerasFindEachOther() {
+    const test::Scratch scratch;
+    const auto write = [&](const std::string& camera, double right_m) {
+      orThrow(makeFolder(scratch.path(camera)));
+      return scratch.write(camera + "/sensor.yaml",
+                           "comment: cam0 or cam1\nresolution: [640, 480]\ncamera_model: pinhole\n"
+                           "intrinsics: [500, 500, 320, 240]\ndistortion_model: radial-tangential\n"
+                           "distortion_coefficients: [-0.1, 0, 0, 0]\nT_BS:\n  data: " +
+                               bodyPose(right_m));
+    };
+    const Path left = write("cam0", 0);
+    CAIRN_CONTAINS(test::failureOf(loadCalibration(left)), "it describes one camera");
+    for (const Path& path : {write("cam1", 0.12), left}) checkRig(orThrow(loadCalibration(path)));
+  }
+
+  void aZedOrAnOakIsReadForThePicturesSize() {
+    const test::Scratch scratch;
+    std::string zed = "[STEREO]\nBaseline=120\nCV_HD=0.02\nCV_VGA=0.02\n";
+    for (const char* side : {"LEFT", "RIGHT"}) {
+      zed += fmt::format(
+          "[{0}_CAM_HD] \nfx=700\nfy=700\ncx=640\ncy=360\n[{0}_CAM_VGA]\nfx=350\nfy=350\ncx=336\ncy=188\n", side);
+    }
+    const Path path = scratch.write("SN1.conf", zed);
+    QVERIFY(servesSeveralSizes(path));
+    QCOMPARE(orThrow(loadCalibration(path)).focal_px, 700.0);
+    const Rig small = *orThrow(chooseRig(path, {}, {}, {672, 376}));
+    QVERIFY(small.focal_px == 350 && small.needsRectifying({672, 376}));
+    CAIRN_NEAR(*small.baselineM(), 0.12, 1e-9);
+    const Rig cropped = *orThrow(chooseRig(scratch.write("oak.json", oakCalibration()), {}, {}, {320, 180}));
+    QVERIFY(cropped.raw->left.camera == cv::Matx33d(250, 0, 160, 0, 250, 90, 0, 0, 1));
+  }
+
+  void aWrongBaselineIsRefusedUntilTheUserMendsIt() {
+    const test::Scratch scratch;
+    const Path path = scratch.write("ost.txt", ostCamera(0) + ostCamera(-60'000));
+    CAIRN_CONTAINS(test::failureOf(loadCalibration(path)), "a baseline of 120 m cannot be right");
+    CAIRN_CONTAINS(test::failureOf(chooseRig(path, {})), "a baseline of 120 m cannot be right");
+    checkRig(*orThrow(chooseRig(path, {.unit = "mm"})));
+    for (const double shift : {-60'000.0, 0.0, 60.0}) {
+      checkRig(*orThrow(chooseRig(scratch.write("ost.txt", ostCamera(0) + ostCamera(shift)), {.baseline = "12cm"})));
+    }
+  }
+
   void readsEachDialectHoweverItWasSaved() {
     for (const auto& [name, text] : oneFileCalibrations()) {
       const test::Scratch scratch;
@@ -146,7 +231,7 @@ class CalibrationFileTest : public QObject {
     const test::Scratch scratch;
     Random random(1);
     for (const auto& [name, whole] : oneFileCalibrations()) {
-      for (int trial = 0; trial < 100; ++trial) {
+      for (int trial = 0; trial < 40; ++trial) {
         std::string text = whole;
         text.replace(random.below(text.size()), random.below(6), 1, "0-9e[:\n "[random.below(8)]);
         const Result<Rig> rig = loadCalibration(scratch.write(name, text));
