@@ -6,6 +6,7 @@
 #include "devices/camera/eyes.h"
 #include "devices/link/link.h"
 #include "devices/rosbridge/rosbridge_codec.h"
+#include "devices/rosbridge/stamp_clock.h"
 
 namespace cairn::devices {
 namespace {
@@ -53,17 +54,16 @@ class RosEye final : public Eye, private Link::Listener {
     ros::Message message;
   };
 
-  void onOpened() override { link_->send(rosbridge::subscription(topic_)); }
+  void onOpened() override { link_->send(rosbridge::subscription(topic_, !is_in_pair_)); }
 
   void onReceived(std::string_view bytes) override {
-    const auto published = std::optional(rosbridge::parse(bytes));
-    auto message =
-        published ? rosbridge::decodeMessage(topic_.kind(), published->value("msg").toObject()) : std::nullopt;
+    const auto published = bytes.empty() ? std::nullopt : inbox_.add(bytes);
+    auto message = published ? rosbridge::decodeMessage(topic_.kind(), published->value("msg").toMap()) : std::nullopt;
     if (!message) return;
     heard_s_ = steadyS();
     const auto* image = std::get_if<ros::Image>(&*message);
     const double stamp_s = (image != nullptr ? image->header : std::get<ros::CompressedImage>(*message).header).stamp_s;
-    const Shot shot{heard_s_, stamp_s > 0 ? stamp_s : heard_s_};
+    const Shot shot{heard_s_ - clock_.ageS(topic_.name, stamp_s, heard_s_), stamp_s > 0 ? stamp_s : heard_s_};
     waiting_.push_back({shot, std::move(*message)});
     if (waiting_.size() > (is_in_pair_ ? kMostWaitingPictures : 1)) waiting_.pop_front();
     loop_.quit();
@@ -77,6 +77,8 @@ class RosEye final : public Eye, private Link::Listener {
   ros::Topic topic_;
   bool is_in_pair_;
   QEventLoop loop_;
+  rosbridge::Inbox inbox_;
+  rosbridge::StampClock clock_;
   std::deque<Waiting> waiting_;
   Waiting held_;
   double heard_s_ = steadyS();

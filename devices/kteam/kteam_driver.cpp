@@ -185,6 +185,8 @@ class KTeamDriver final : public Driver {
                                       : "This robot has no watchdog and takes no moves: a lost link cannot stop it.",
          .has_watchdog = takes_moves_,
          .roll_s = kLeadS,
+         .sensor_order_assumed = settings_.robot == RobotKind::kKoala &&
+                                 (settings_.layout.empty() || settings_.layout == settings_.traits().layout),
          .body = settings_.traits().body});
     host_.described(rig_, true);
   }

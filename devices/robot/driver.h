@@ -20,6 +20,8 @@ struct Identity {
   double roll_s = 0.5;
   /// Not empty for one that must not be armed: why, in words for the user.
   std::string watch_only_because;
+  /// It is not known for sure which of its readings is which sensor's.
+  bool sensor_order_assumed = false;
   bool simulated = false;
   Body body;
   /// How old a range reading may be when the robot sends it.

@@ -78,6 +78,10 @@ void Robot::setSpeedLimit(double speed_m_per_s) {
   post([=](Session& session) { session.setSpeedLimit(speed_m_per_s); });
 }
 
+void Robot::setSensorOrder(const SensorOrder& order) {
+  post([order](Session& session) { session.setSensorOrder(order); });
+}
+
 void Robot::startNewRun() { post(&Session::startNewRun, Qt::BlockingQueuedConnection); }
 void Robot::resubscribe() { post(&Session::resubscribe); }
 void Robot::leave() { post(&Session::leave); }

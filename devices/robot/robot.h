@@ -23,6 +23,8 @@ class Robot {
   /// Stops and disarms.
   void stop(const std::string& cause = {});
   void setSpeedLimit(double speed_m_per_s);
+  /// Also starts a new run.
+  void setSensorOrder(const SensorOrder& order);
   void startNewRun();
   void resubscribe();
   /// Stops, and closes the link once the robot has confirmed.

@@ -2,6 +2,7 @@
 
 #include "devices/robot/driver.h"
 #include "devices/safety/guard.h"
+#include "devices/safety/sensor_check.h"
 
 namespace cairn::devices {
 
@@ -30,9 +31,13 @@ struct RobotState {
   /// Why the robot was last disarmed; empty if by the user.
   std::string disarmed_because;
   Velocity limit;
-  Verdict verdict;
+  Decision verdict;
   /// Motion was sent, and the robot has not shown since that it got a stop and stands.
   bool may_be_moving = false;
+  /// By its latest telemetry.
+  bool stands = true;
+  /// Empty unless a check has found it. The readings are already in this order.
+  SensorOrder sensor_order;
 
   /// Nothing from a robot without odometry.
   std::optional<Telemetry> telemetry;

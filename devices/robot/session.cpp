@@ -106,7 +106,7 @@ void Session::enforce() {
   state_.verdict = guard_.decide(nowS());
   if (const auto cause = guard_.takeTrip()) {
     state_.disarmed_because = *cause;
-    notify("stopped and disarmed: " + *cause);
+    notify("disarmed: " + *cause);
     sendStop();
   } else if (moving_ && state_.verdict.velocity.isZero()) {
     sendStop();
@@ -123,10 +123,10 @@ void Session::enforce() {
 
 void Session::watchStop(const Telemetry& telemetry) {
   const Velocity& limit = settings_.traits().limit;
-  const bool stands = std::abs(telemetry.velocity.forward_m_per_s) <= kStandingShare * limit.forward_m_per_s &&
-                      std::abs(telemetry.velocity.turn_rad_per_s) <= kStandingShare * limit.turn_rad_per_s;
+  state_.stands = std::abs(telemetry.velocity.forward_m_per_s) <= kStandingShare * limit.forward_m_per_s &&
+                  std::abs(telemetry.velocity.turn_rad_per_s) <= kStandingShare * limit.turn_rad_per_s;
   const bool is_after_stop = first_stop_s_ && std::min(guard_.confirmedS(), nowS() - telemetry.age_s) > *first_stop_s_;
-  standing_reports_ = stands && is_after_stop ? std::min(standing_reports_ + 1, kStandingReports) : 0;
+  standing_reports_ = state_.stands && is_after_stop ? std::min(standing_reports_ + 1, kStandingReports) : 0;
 }
 
 void Session::sendStop() {
@@ -178,6 +178,13 @@ void Session::submit(const Command& command) {
 
 void Session::setSpeedLimit(double speed_m_per_s) {
   guard_.setSpeedLimit(speed_m_per_s > 0 ? std::min(speed_m_per_s, settings_.traits().top_speed_m_per_s) : 0);
+}
+
+void Session::setSensorOrder(SensorOrder order) {
+  if (order.size() != state_.log.rig().sensors.size()) return;
+  state_.sensor_order = std::move(order);
+  guard_.setSensorsChecked(true);
+  startNewRun();
 }
 
 void Session::startNewRun() { state_.log = RangeLog(state_.log.rig()); }
@@ -281,6 +288,13 @@ void Session::described(const Rig& rig, bool mounting_known) {
     state_.log = RangeLog(labelled);
   }
   const Identity& identity = state_.identity;
+  // An emulator's order is the assumed one.
+  if (identity.sensor_order_assumed && !identity.simulated) {
+    if (state_.log.empty()) state_.sensor_order = keptSensorOrder(settings_.traits().name, rig.sensors.size());
+    guard_.setSensorsChecked(!state_.sensor_order.empty());
+    if (state_.sensor_order.empty())
+      notify(fmt::format("it can only be steered by hand: {}", describe(Hold::kUnchecked)));
+  }
   if (mounting_known) guard_.setWatch({labelled, identity.body, identity.sensor_delay_s, identity.roll_s});
 }
 
@@ -311,10 +325,15 @@ void Session::report(const Telemetry& telemetry) {
   countMessage();
 }
 
-void Session::report(const Readings& readings, const std::optional<Pose>& odometry) {
+void Session::report(const Readings& sent, const std::optional<Pose>& odometry) {
   RangeLog& log = state_.log;
   if (state_.phase != Phase::kConnected || !state_.failure.empty()) return;
-  if (readings.ranges_m.size() != log.rig().sensors.size()) return;
+  if (sent.ranges_m.size() != log.rig().sensors.size()) return;
+  Readings readings = sent;
+  for (size_t sensor = 0; sensor < state_.sensor_order.size(); ++sensor) {
+    readings.ranges_m[sensor] = sent.ranges_m[state_.sensor_order[sensor]];
+    readings.times_s[sensor] = sent.times_s[state_.sensor_order[sensor]];
+  }
   const Pose pose = odometry ? asRecorded(continued(*odometry)) : Pose();
   if (!log.empty() && log.hasPoses() != odometry.has_value())
     refuseToGoOn(odometry ? "with odometry, which it lacked" : "without odometry");

@@ -23,6 +23,8 @@ class Session final : private DriverHost, private Link::Listener {
   void submit(const Command& command);
   /// Kept within what the robot can do.
   void setSpeedLimit(double speed_m_per_s);
+  /// Takes what a SensorCheck has found, and starts a new run.
+  void setSensorOrder(SensorOrder order);
   void startNewRun();
   void resubscribe();
   /// Stops the robot, waits a while for it to confirm, and closes the link.
@@ -44,7 +46,7 @@ class Session final : private DriverHost, private Link::Listener {
   void identified(const Identity& identity) override;
   void described(const Rig& rig, bool mounting_known) override;
   void report(const Telemetry& telemetry) override;
-  void report(const Readings& readings, const std::optional<Pose>& odometry) override;
+  void report(const Readings& sent, const std::optional<Pose>& odometry) override;
   void reportEchoes(const Rig& rig, const Readings& readings, const Pose& odometry) override;
   void countBadPackets(int count) override { state_.health.bad_packets += count; }
   void notify(const std::string& text) override;

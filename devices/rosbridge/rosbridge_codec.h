@@ -1,26 +1,46 @@
 #pragma once
 
-#include <QJsonObject>
+#include <QCborMap>
+#include <map>
 
 #include "core/common/drive.h"
 #include "core/formats/ros/messages.h"
 #include "core/formats/ros/topics.h"
 
-// The JSON of rosbridge's protocol 2, for ROS 1 and ROS 2.
+// rosbridge's protocol 2, for ROS 1 and ROS 2. Requests are JSON; what comes back is JSON or CBOR.
 namespace cairn::devices::rosbridge {
 
 inline constexpr std::string_view kTopicsService = "/rosapi/topics";
+inline constexpr std::string_view kPublishersService = "/rosapi/publishers";
+inline constexpr std::string_view kSubscribersService = "/rosapi/subscribers";
+inline constexpr std::string_view kTimeService = "/rosapi/get_time";
 
-/// Empty if the text is not a JSON object.
-QJsonObject parse(std::string_view text);
-std::string spell(const QJsonObject& object);
+/// Empty if the bytes are neither a JSON object nor a CBOR map.
+QCborMap parse(std::string_view bytes);
+/// As JSON.
+std::string spell(const QCborMap& object);
 
-std::string topicsRequest();
+/// Parses the messages of one connection, and joins those that come in fragments.
+class Inbox {
+ public:
+  /// Nothing while fragments are missing.
+  std::optional<QCborMap> add(std::string_view bytes);
+
+ private:
+  /// By the message's id, and then by number.
+  std::map<QString, std::map<qint64, QString>> fragments_;
+};
+
+/// `topic` is the argument of the services that take one.
+std::string serviceCall(std::string_view service, const std::string& id, const std::string& topic = {});
 /// Nothing if the service is missing.
-std::optional<std::vector<ros::Topic>> decodeTopics(const QJsonObject& response);
+std::optional<std::vector<ros::Topic>> decodeTopics(const QCborMap& response);
+/// Of a time in either spelling.
+double secondsOf(const QCborValue& time);
 
-/// Pictures are throttled and never queued. Nothing else is dropped.
-std::string subscription(const ros::Topic& topic);
+/// The bridge keeps only the newest message of a stream, so none can grow old there. Ranges and pictures come as CBOR,
+/// as JSON has one word for no echo, too near and broken. Pictures are `throttled` unless they must be paired.
+std::string subscription(const ros::Topic& topic, bool throttled = true);
 std::string advertisement(const ros::Topic& topic);
 /// For `unsubscribe` and `unadvertise`.
 std::string withdrawal(const char* op, const ros::Topic& topic);
@@ -28,6 +48,6 @@ std::string withdrawal(const char* op, const ros::Topic& topic);
 std::string driveMessage(const ros::Topic& topic, const Velocity& velocity);
 
 /// The `msg` of a `publish`. Nothing if it lacks what its kind must have. Null becomes NaN, never zero.
-std::optional<ros::Message> decodeMessage(ros::Kind kind, const QJsonObject& message);
+std::optional<ros::Message> decodeMessage(ros::Kind kind, const QCborMap& fields);
 
 }  // namespace cairn::devices::rosbridge

@@ -1,8 +1,7 @@
 #include "devices/rosbridge/rosbridge.h"
 
-#include <QJsonArray>
+#include <QCborArray>
 #include <map>
-#include <set>
 
 #include "core/formats/ros/sensing.h"
 #include "core/formats/text/qt_text.h"
@@ -20,11 +19,23 @@ constexpr double kOdometryPeriodS = 0.05;
 constexpr double kCommandTimeoutS = 0.5;
 constexpr double kEpochS = 1.7e9;
 
-QJsonObject placeOf(const Pose& pose) { return {{"x", pose.position.x_m}, {"y", pose.position.y_m}, {"z", 0}}; }
+QCborMap placeOf(const Pose& pose) { return {{"x", pose.position.x_m}, {"y", pose.position.y_m}, {"z", 0}}; }
 
-QJsonObject turnOf(const Pose& pose) {
+QCborMap turnOf(const Pose& pose) {
   const ros::Quaternion turn = ros::Transform::of(pose).rotation;
   return {{"x", turn.x}, {"y", turn.y}, {"z", turn.z}, {"w", turn.w}};
+}
+
+QCborValue packed(const std::vector<float>& numbers) {
+  constexpr QCborTag kLittleEndianFloats{85};
+  return QCborValue(kLittleEndianFloats, QByteArray(reinterpret_cast<const char*>(numbers.data()),
+                                                    static_cast<qsizetype>(numbers.size() * sizeof(float))));
+}
+
+QCborValue listOf(const std::vector<float>& numbers) {
+  QCborArray list;
+  for (const double number : numbers) list.append(number);
+  return list;
 }
 
 // Like the real server, it reports no errors and does not stop the robot when a client leaves.
@@ -45,20 +56,22 @@ class RosbridgeEmulator final : public Emulator {
   void dismiss(Client client) override { clients_.erase(client); }
 
   void receive(Client client, std::string_view bytes) override {
-    const QJsonObject request = parse(bytes);
+    const QCborValue request = parse(bytes);
     const QString op = request["op"].toString();
     const QString topic = request["topic"].toString();
+    const bool wants_cbor = request["compression"].toString() == "cbor";
     const QString type = request["type"].toString();
     const bool fits = types_.contains(topic) && (type.isEmpty() || type == types_[topic] || type == listedType(topic));
     ClientState& state = clients_[client];
-    if (op == "call_service") listTopics(client, request);
-    if (op == "subscribe" && fits) state.subscribed.insert(topic);
+    if (op == "call_service") answer(client, request);
+    if (op == "subscribe" && fits) state.subscribed[topic] = wants_cbor;
     if (op == "subscribe" && fits && topic == "/tf_static") publish(topic, mountings());
     if (op == "unsubscribe") state.subscribed.erase(topic);
     if (op == "advertise" && topic == "/cmd_vel") state.drives = fits;
     if (op == "publish" && topic == "/cmd_vel" && state.drives) {
-      const QJsonValue twist = options_.twist_stamped ? request["msg"]["twist"] : request["msg"];
-      if (!twist["linear"].isObject()) return;
+      const QCborValue twist = options_.twist_stamped ? request["msg"]["twist"] : request["msg"];
+      // A controller drops a command that is stamped zero as too old.
+      if (!twist["linear"].isMap() || (options_.twist_stamped && !request["msg"]["header"].isMap())) return;
       chassis_.command({twist["linear"]["x"].toDouble(), twist["angular"]["z"].toDouble()});
       commanded_s_ = time_s_;
     }
@@ -76,7 +89,8 @@ class RosbridgeEmulator final : public Emulator {
 
  private:
   struct ClientState {
-    std::set<QString> subscribed;
+    /// Whether each is wanted as CBOR.
+    std::map<QString, bool> subscribed;
     bool drives = false;
   };
 
@@ -84,71 +98,83 @@ class RosbridgeEmulator final : public Emulator {
     return QString(types_[topic]).replace("/", options_.ros2 ? "/msg/" : "/");
   }
 
-  void listTopics(Client client, const QJsonObject& request) {
-    QJsonArray names;
-    QJsonArray types;
+  [[nodiscard]] QCborMap valuesOf(const std::string& service, const QString& topic) {
+    const QCborArray robot{"/robot"};
+    if (service == kTimeService) return {{"time", stamp()}};
+    if (service == kPublishersService) return {{"publishers", topic != "/cmd_vel" ? robot : QCborArray()}};
+    if (service == kSubscribersService) return {{"subscribers", topic == "/cmd_vel" ? robot : QCborArray()}};
+    if (service != kTopicsService) return {};
+    QCborArray names;
+    QCborArray types;
     for (const auto& [name, type] : types_) {
       names.append(name);
       types.append(listedType(name));
     }
+    return {{"topics", names}, {"types", types}};
+  }
+
+  void answer(Client client, const QCborValue& request) {
     const QString service = request["service"].toString();
-    const bool known = options_.rosapi && service == toQt(kTopicsService);
-    const QJsonValue values = known ? QJsonValue(QJsonObject{{"topics", names}, {"types", types}})
-                                    : QJsonValue("Service " + service + " does not exist");
+    const QCborMap values = valuesOf(service.toStdString(), request["args"]["topic"].toString());
+    const bool known = options_.rosapi && !values.isEmpty();
     send(client, spell({{"op", "service_response"},
                         {"service", service},
-                        {"values", values},
+                        {"values", known ? QCborValue(values) : QCborValue("Service " + service + " does not exist")},
                         {"result", known},
                         {"id", request["id"]}}));
   }
 
-  [[nodiscard]] QJsonObject header(const QString& frame) const {
+  [[nodiscard]] QCborMap stamp() const {
     const double whole_s = std::floor(time_s_);
-    const QJsonObject stamp{{options_.ros2 ? "sec" : "secs", kEpochS + whole_s},
-                            {options_.ros2 ? "nanosec" : "nsecs", std::floor((time_s_ - whole_s) * 1e9)}};
-    return {{"stamp", stamp}, {"frame_id", frame}};
+    return {{options_.ros2 ? "sec" : "secs", static_cast<qint64>(kEpochS + whole_s)},
+            {options_.ros2 ? "nanosec" : "nsecs", static_cast<qint64>((time_s_ - whole_s) * 1e9)}};
   }
 
-  void publish(const QString& topic, const QJsonObject& message) {
+  [[nodiscard]] QCborMap header(const QString& frame) const { return {{"stamp", stamp()}, {"frame_id", frame}}; }
+
+  void publish(const QString& topic, QCborMap message, const std::vector<float>& ranges_m = {}) {
     for (const auto& [client, state] : clients_) {
-      if (state.subscribed.contains(topic))
-        send(client, spell({{"op", "publish"}, {"topic", topic}, {"msg", message}}));
+      const auto found = state.subscribed.find(topic);
+      if (found == state.subscribed.end()) continue;
+      const bool as_cbor = found->second;
+      if (!ranges_m.empty()) message.insert(QString("ranges"), as_cbor ? packed(ranges_m) : listOf(ranges_m));
+      const QCborMap object{{"op", "publish"}, {"topic", topic}, {"msg", message}};
+      send(client, as_cbor ? object.toCborValue().toCbor().toStdString() : spell(object));
     }
   }
 
-  [[nodiscard]] QJsonObject mountings() const {
-    QJsonArray links;
+  [[nodiscard]] QCborMap mountings() const {
+    QCborArray links;
     for (const Sensor& sensor : has_laser_ ? std::vector<Sensor>{{"laser", kLaserMount}} : chassis_.rig().sensors) {
-      const QJsonObject transform{{"translation", placeOf(sensor.mount)}, {"rotation", turnOf(sensor.mount)}};
-      links.append(QJsonObject{
-          {"header", header("base_link")}, {"child_frame_id", toQt(sensor.name)}, {"transform", transform}});
+      const QCborMap transform{{"translation", placeOf(sensor.mount)}, {"rotation", turnOf(sensor.mount)}};
+      links.append(
+          QCborMap{{"header", header("base_link")}, {"child_frame_id", toQt(sensor.name)}, {"transform", transform}});
     }
     return {{"transforms", links}};
   }
 
   void publishOdometry() {
     const Telemetry own = chassis_.state().telemetry;
-    const QJsonObject pose{{"position", placeOf(own.odometry)}, {"orientation", turnOf(own.odometry)}};
-    const QJsonObject twist{{"linear", QJsonObject{{"x", own.velocity.forward_m_per_s}, {"y", 0}, {"z", 0}}},
-                            {"angular", QJsonObject{{"x", 0}, {"y", 0}, {"z", own.velocity.turn_rad_per_s}}}};
+    const QCborMap pose{{"position", placeOf(own.odometry)}, {"orientation", turnOf(own.odometry)}};
+    const QCborMap twist{{"linear", QCborMap{{"x", own.velocity.forward_m_per_s}, {"y", 0}, {"z", 0}}},
+                         {"angular", QCborMap{{"x", 0}, {"y", 0}, {"z", own.velocity.turn_rad_per_s}}}};
     publish("/odom", {{"header", header("odom")},
                       {"child_frame_id", "base_link"},
-                      {"pose", QJsonObject{{"pose", pose}}},
-                      {"twist", QJsonObject{{"twist", twist}}}});
+                      {"pose", QCborMap{{"pose", pose}}},
+                      {"twist", QCborMap{{"twist", twist}}}});
   }
 
   void publishRanges() {
     const Rig& rig = chassis_.rig();
     const std::vector<float> ranges_m = chassis_.sense();
     if (has_laser_) {
-      QJsonArray ranges;
-      for (const float range_m : ranges_m) ranges.append(std::isfinite(range_m) ? QJsonValue(range_m) : QJsonValue());
-      return publish("/scan", {{"header", header("laser")},
-                               {"angle_min", -kPi},
-                               {"angle_increment", 2 * kPi / kLaserBeams},
-                               {"range_min", 0.15},
-                               {"range_max", kLaserReachM},
-                               {"ranges", ranges}});
+      return publish("/scan",
+                     {{"header", header("laser")},
+                      {"angle_min", -kPi},
+                      {"angle_increment", 2 * kPi / kLaserBeams},
+                      {"range_min", 0.15},
+                      {"range_max", kLaserReachM}},
+                     ranges_m);
     }
     for (size_t i = 0; i < ranges_m.size(); ++i) {
       const QString name = toQt(rig.sensors[i].name);

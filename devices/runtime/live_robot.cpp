@@ -279,6 +279,15 @@ Result<std::string> LiveRobot::mark() {
   return name;
 }
 
+Result<void> LiveRobot::keepSensorOrder(const SensorOrder& order) {
+  return guarded([&] {
+    orThrow(startNewRun());
+    robot_.setSensorOrder(order);
+    // An emulator says nothing about the real robot.
+    if (!state_.identity.simulated) devices::keepSensorOrder(settings_.traits().name, order);
+  });
+}
+
 Result<void> LiveRobot::startNewRun() {
   if (isRecording()) return tl::unexpected(Error("stop the recording first"));
   endProcedure();

@@ -78,6 +78,8 @@ class LiveRobot : public QObject {
   [[nodiscard]] const std::vector<size_t>& marks() const { return marks_; }
   /// Forgets the readings so far.
   [[nodiscard]] Result<void> startNewRun();
+  /// Takes what a SensorCheck has found, for a new run and for later connections.
+  [[nodiscard]] Result<void> keepSensorOrder(const SensorOrder& order);
 
  Q_SIGNALS:
   /// About 20 times a second.

@@ -134,13 +134,13 @@ void Guard::checkProgress(const Velocity& velocity, double now_s) {
   }
 }
 
-Verdict Guard::judgeByHand(const Velocity& velocity) const {
+Decision Guard::judgeByHand(const Velocity& velocity) const {
   const Contact& contact = telemetry_.contact;
   const bool pushes = velocity.forward_m_per_s > 0 ? contact.front_bumper : contact.rear_bumper;
-  return pushes && velocity.forward_m_per_s != 0 ? Verdict{.hold = Hold::kContact} : Verdict{velocity};
+  return pushes && velocity.forward_m_per_s != 0 ? Decision{.hold = Hold::kContact} : Decision{velocity};
 }
 
-Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) {
+Decision Guard::judgeAutomatic(Velocity velocity, double now_s) {
   if (telemetry_.contact.any()) return {.hold = Hold::kContact};
   if (!sensors_checked_) return {.hold = Hold::kUnchecked};
   if (now_s - odometry_s_ > kSilenceS || !watch_.sees(velocity, now_s)) return {.hold = Hold::kUnseen};
@@ -154,9 +154,9 @@ Verdict Guard::judgeAutomatic(Velocity velocity, double now_s) {
   return {.velocity = shareOf(velocity, share), .slowing = share < 1 ? Slowing::kObstacle : Slowing::kNone};
 }
 
-Verdict Guard::decide(double now_s) {
+Decision Guard::decide(double now_s) {
   checkVigil(now_s);
-  Verdict verdict;
+  Decision verdict;
   if (armed_ && now_s - command_.issued_s <= kCommandLifeS && !command_.velocity.isZero()) {
     const bool by_hand = command_.source == Source::kHand;
     const double share = shareAtLag(std::max(now_s - confirmed_s_, by_hand ? 0 : readings_age_s_));
@@ -165,7 +165,7 @@ Verdict Guard::decide(double now_s) {
     if (share < 1) verdict.slowing = Slowing::kSlowLink;
   }
   checkProgress(verdict.velocity, now_s);
-  return armed_ ? verdict : Verdict();
+  return armed_ ? verdict : Decision();
 }
 
 }  // namespace cairn::devices

@@ -21,7 +21,7 @@ std::string_view describe(Hold hold);
 /// Why it is obeyed more slowly than the limit allows.
 enum class Slowing { kNone, kObstacle, kSlowLink };
 
-struct Verdict {
+struct Decision {
   Velocity velocity;
   Hold hold = Hold::kNone;
   Slowing slowing = Slowing::kNone;
@@ -69,13 +69,13 @@ class Guard {
   /// Replaces the command before it. Ignored while disarmed.
   void submit(const Command& command, double now_s);
   /// What the robot may do at this moment.
-  Verdict decide(double now_s);
+  Decision decide(double now_s);
 
  private:
   void checkVigil(double now_s);
   void checkProgress(const Velocity& velocity, double now_s);
-  [[nodiscard]] Verdict judgeByHand(const Velocity& velocity) const;
-  [[nodiscard]] Verdict judgeAutomatic(Velocity velocity, double now_s);
+  [[nodiscard]] Decision judgeByHand(const Velocity& velocity) const;
+  [[nodiscard]] Decision judgeAutomatic(Velocity velocity, double now_s);
 
   Velocity limit_;
   ObstacleWatch watch_;

@@ -100,20 +100,23 @@ double ObstacleWatch::freeTimeS(const Velocity& velocity, const std::vector<Poin
   std::vector<Pose> path(static_cast<size_t>(most_s / step_s) + 2);
   for (size_t step = 1; step < path.size(); ++step) path[step] = movedOn(path[step - 1], velocity, step_s);
 
-  size_t blocked = path.size();
+  double free_s = std::numeric_limits<double>::infinity();
   for (const Point point : points) {
     // Driving away from something near, or along it, is allowed.
     const double first_gap_m = body_.gapM(point);
     const double least_m = std::min(side_m, first_gap_m - 1e-4);
     // No part of the robot moves by more than side_m in a step, so a wide gap needs no look for a while.
     const auto steps_within = [&](double gap_m) { return static_cast<size_t>(std::max(1.0, gap_m / side_m - 1)); };
-    for (size_t step = steps_within(first_gap_m); step < blocked;) {
+    for (size_t step = steps_within(first_gap_m); step < path.size();) {
       const double gap_m = body_.gapM(path[step].toInner(point));
-      if (gap_m < least_m) blocked = step;
+      if (gap_m < least_m) {
+        free_s = std::min(free_s, step_s * (static_cast<double>(step) - (least_m - gap_m) / side_m));
+        path.resize(step + 1);
+      }
       step += steps_within(gap_m);
     }
   }
-  return blocked == path.size() ? std::numeric_limits<double>::infinity() : static_cast<double>(blocked) * step_s;
+  return free_s;
 }
 
 double ObstacleWatch::paceMPerS(const Velocity& velocity) const {

@@ -3,7 +3,6 @@
 #include "devices/nomad/nomad_codec.h"
 #include "devices/pioneer/pioneer_codec.h"
 #include "devices/rosbridge/rosbridge_codec.h"
-#include "devices/rosbridge/topic_choice.h"
 #include "tests/devices/wire.h"
 #include "tests/support/testing.h"
 
@@ -120,12 +119,12 @@ class CodecsTest : public QObject {
   }
 
   void rosbridgeNullIsNoReading() {
-    const QJsonObject scan = rosbridge::parse(
+    const QCborMap scan = rosbridge::parse(
         R"({"op":"publish","topic":"\/scan","msg":{"header":{"seq":1,"stamp":{"secs":1,"nsecs":2},"frame_id":"f"},)"
         R"("angle_min":-1.0,"angle_increment":0.5,"range_min":0.25,"range_max":8.0,"ranges":[1.5,null,0.10000000149011612]}})");
-    QCOMPARE(scan["topic"].toString(), "/scan");
+    QCOMPARE(scan.value("topic").toString(), "/scan");
     const auto laser =
-        std::get<ros::LaserScan>(rosbridge::decodeMessage(ros::Kind::kLaserScan, scan["msg"].toObject()).value());
+        std::get<ros::LaserScan>(rosbridge::decodeMessage(ros::Kind::kLaserScan, scan.value("msg").toMap()).value());
     QVERIFY(laser.ranges_m[0] == 1.5F && std::isnan(laser.ranges_m[1]) && laser.ranges_m[2] == 0.1F);
     CAIRN_NEAR(laser.header.stamp_s, 1 + 2e-9, 1e-12);
     const auto range = std::get<ros::Range>(
@@ -141,20 +140,11 @@ class CodecsTest : public QObject {
   }
 
   void rosbridgeCloudsAreUnpacked() {
-    const QJsonObject json =
+    const QCborMap json =
         rosbridge::parse(R"({"point_step":12,"data":"AACAPwAAAEAAAAAA","fields":[{"name":"x","offset":4,"datatype":7},)"
                          R"({"name":"y","offset":0,"datatype":7},{"name":"z","offset":8,"datatype":7}]})");
     const auto cloud = std::get<ros::PointCloud>(rosbridge::decodeMessage(ros::Kind::kPointCloud2, json).value());
     QVERIFY(cloud.points.size() == 1 && cloud.points[0].x == 2 && cloud.points[0].y == 1);
-  }
-
-  void rosbridgeNeverGuessesBetweenRobots() {
-    const std::vector<ros::Topic> two = {{"/a/cmd_vel", "geometry_msgs/Twist"},
-                                         {"/b/cmd_vel", "geometry_msgs/TwistStamped"}};
-    CAIRN_CONTAINS(test::failureOf(guarded([&] { rosbridge::chooseDriveTopic(two, {}); })), "/a/cmd_vel, /b/cmd_vel");
-    QCOMPARE(
-        rosbridge::driveMessage(rosbridge::chooseDriveTopic(two, {.drive_topic = "b/cmd_vel"}), {1, 0.5}),
-        R"({"msg":{"twist":{"angular":{"x":0,"y":0,"z":0.5},"linear":{"x":1,"y":0,"z":0}}},"op":"publish","topic":"/b/cmd_vel"})");
   }
 
   void framesSurviveEverySplit() {
@@ -192,7 +182,7 @@ class CodecsTest : public QObject {
       const std::string bytes = "\x32" + noise(random, 70);
       if (const auto status = pioneer::decodeStatus(bytes)) QVERIFY(20 + 3 * status->sonars.size() <= bytes.size());
       QCOMPARE(nomad::decodeState(bytes).has_value(), bytes.size() == 48 || bytes.size() == 52);
-      QVERIFY(!pioneer::decodeGreeting(bytes) && rosbridge::parse(bytes).isEmpty());
+      QVERIFY(!pioneer::decodeGreeting(bytes) && !rosbridge::parse(bytes.substr(1)).contains(QString("op")));
       if (const auto line = kteam::decodeLine(bytes)) QVERIFY(line->numbers.size() < bytes.size());
     }
   }

@@ -17,7 +17,7 @@ class GuardTest : public QObject {
       guard.hear(telemetry, 0);
       orThrow(guard.arm(0));
     }
-    Verdict ask(const Velocity& velocity, Source source = Source::kAutomatic) {
+    Decision ask(const Velocity& velocity, Source source = Source::kAutomatic) {
       now_s += 0.1;
       if (sensors_alive) std::ranges::fill(readings.times_s, now_s);
       guard.confirm(now_s - lag_s);
@@ -109,7 +109,7 @@ class GuardTest : public QObject {
     double speed = 0.3;
     for (int step = 1; step < 10; ++step) {
       robot.lag_s = 0.1 * step;
-      const Verdict verdict = robot.ask({0.3, 0}, Source::kHand);
+      const Decision verdict = robot.ask({0.3, 0}, Source::kHand);
       QVERIFY(step <= 6 ? verdict.velocity.forward_m_per_s > 0.299 : verdict.velocity.forward_m_per_s < speed - 0.05);
       speed = verdict.velocity.forward_m_per_s;
     }

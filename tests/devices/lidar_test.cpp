@@ -203,7 +203,7 @@ class LidarTest : public QObject {
       return eventually([&] {
         if (!robot.state().armed && !robot.arm()) return false;
         robot.drive({0.03, 0.02}, Source::kAutomatic);
-        const Verdict verdict = robot.state().verdict;
+        const Decision verdict = robot.state().verdict;
         return verdict.hold == hold && verdict.velocity.isZero() == (hold != Hold::kNone);
       });
     };

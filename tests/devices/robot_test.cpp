@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <QRegularExpression>
 #include <array>
 #include <csignal>
 #include <future>
@@ -44,11 +45,21 @@ class RobotTest : public QObject {
         return condition();
       });
     }
-    // A busy machine may make the guard disarm, so this arms as often as it takes.
-    bool startMoving() {
-      const bool moving = steerUntil([&] { return robot->arm() && twin.isToldToMove(); });
+    /// Arms only after a disarming that the test has caused, so that any other makes it fail.
+    bool startMoving(bool arms = true) {
+      const auto is_ready = [](const RobotState& state) {
+        return !state.log.empty() && !state.may_be_moving && state.health.lag_s < Guard::kSilenceS &&
+               steadyS() - state.health.heard_s < Guard::kSilenceS / 2;
+      };
+      if (!robot->await(is_ready, kTestPatienceS) || robot->state().armed == arms || (arms && !robot->arm()))
+        return false;
+      steerUntil([&] { return !robot->state().armed || twin.isToldToMove(); });
       twin.forget();
-      return moving;
+      return robot->state().armed;
+    }
+    bool disarmsFor(const char* cause) {
+      return steerUntil([&] { return twin.wasStopped() && !robot->state().armed; }) &&
+             QString::fromStdString(robot->state().disarmed_because).contains(QRegularExpression(cause));
     }
     bool stops() {
       return eventually([&] { return twin.wasStopped(); });
@@ -71,22 +82,24 @@ class RobotTest : public QObject {
     if (!it.startMoving()) return "start";
     it.robot->drive({}, Source::kHand);
     if (!it.stops()) return "release";
-    if (!it.startMoving() || !it.stops()) return "expiry";
+    if (!it.startMoving(false) || !it.stops()) return "expiry";
+    it.robot->drive({}, Source::kHand);
     if (!it.robot->state().identity.simulated) return "the label";
 
-    if (!it.startMoving()) return "start again";
+    if (!it.startMoving(false)) return "start again";
     it.robot->stop();
-    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "stop button";
+    if (!it.disarmsFor("^$")) return "stop button";
 
     if (!it.startMoving()) return "start after stop";
     it.twin.mute = true;
-    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "silence";
+    if (!it.disarmsFor("sent no data")) return "silence";
     it.twin.mute = false;
 
     if (!it.startMoving()) return "start after silence";
     it.twin.faceWall(0.001);
-    if (!it.steerUntil([&] { return it.twin.wasStopped() && disarmed(); })) return "bumper or stall";
+    if (!it.disarmsFor("bumper|stalled")) return "bumper or stall";
     it.twin.faceWall(0.5 * traitsOf(options.robot).world_scale);
+    it.robot->await([](const RobotState& state) { return !state.telemetry->contact.any(); }, kTestPatienceS);
 
     if (!it.startMoving()) return "start after contact";
     it.unplug();
@@ -99,6 +112,15 @@ class RobotTest : public QObject {
     if (!it.startMoving()) return "start after reconnection";
     it.robot.reset();
     return it.stops() ? "" : "disconnection";
+  }
+
+  /// The same, tried again only if the machine itself stood still meanwhile.
+  static std::string firstMissingStopUndisturbed(const TwinOptions& options) {
+    for (int attempt = 1;; ++attempt) {
+      const StallWatch watch;
+      std::string missing = firstMissingStop(options);
+      if (missing.empty() || !watch.sawStall() || attempt == 3) return missing;
+    }
   }
 
   static QString failureAt(const std::string& port) {
@@ -122,11 +144,23 @@ class RobotTest : public QObject {
     for (const RobotTraits& traits : allRobots()) all.push_back({traits.kind});
     std::vector<std::future<std::string>> runs;
     runs.reserve(all.size());
-    for (const TwinOptions& options : all) runs.push_back(std::async(std::launch::async, firstMissingStop, options));
+    for (const TwinOptions& options : all)
+      runs.push_back(std::async(std::launch::async, firstMissingStopUndisturbed, options));
     for (size_t i = 0; i < all.size(); ++i) {
       const std::string missing = runs[i].get();
       QVERIFY2(missing.empty(), (traitsOf(all[i].robot).name + ": " + missing).c_str());
     }
+  }
+
+  void aWebSocketsLagIsMeasuredThroughItsFaults() {
+    Plugged it({RobotKind::kRos});
+    QVERIFY(it.startMoving());
+    it.server->setFaults({.stalled_to_robot = true});
+    QVERIFY(it.steerUntil([&] { return it.robot->state().health.lag_s > Guard::kLongestLagS + 0.1; }));
+    QVERIFY(!it.robot->state().armed && it.robot->state().may_be_moving);
+    it.server->setFaults({0.1, 0.05});
+    QVERIFY(it.robot->await([](const RobotState& state) { return !state.may_be_moving; }, kTestPatienceS));
+    QVERIFY(it.twin.wasStopped() && it.robot->state().health.lag_s >= 0.1);
   }
 
   void portsThatCannotBeOpenedAreToldApart() {
@@ -158,7 +192,7 @@ class RobotTest : public QObject {
     const LastAction late(LastAction::Step::kSave, [&] { armed.set_value(it.robot->arm()); });
     std::raise(SIGQUIT);
     CAIRN_CONTAINS(test::failureOf(armed.get_future().get()), "while the program ends");
-    QVERIFY(it.stops() && it.startMoving());
+    QVERIFY(it.stops() && eventually([] { return !isEnding(); }) && it.startMoving());
   }
 };
 

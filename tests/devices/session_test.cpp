@@ -147,13 +147,13 @@ class SessionTest : public QObject {
   void automaticMotionStopsShortOfAWall() {
     QFETCH(RobotKind, robot);
     TestBench bench({robot});
-    const double gap_m = traitsOf(robot).world_scale;
+    const double gap_m = 0.8 * traitsOf(robot).world_scale;
     bench.twin.faceWall(gap_m);
     QVERIFY(bench.connectAndArm());
     bench.session->setSpeedLimit(0.4);
     bench.drive({0.4, 0}, Source::kAutomatic, 10);
-    QCOMPARE(bench.state().verdict.hold, Hold::kObstacle);
     const double left_m = gap_m - bench.state().log.lengthM();
+    QCOMPARE(bench.state().verdict.hold, Hold::kObstacle);
     QVERIFY2(left_m > 0.3 * traitsOf(robot).body.half_width_m && left_m < gap_m, qPrintable(QString::number(left_m)));
     QVERIFY(bench.state().armed && !bench.twin.isToldToMove());
   }
@@ -236,7 +236,7 @@ class SessionTest : public QObject {
     bench.session->leave();
     bench.run(1);
     QCOMPARE(bench.state().phase, Phase::kClosed);
-    QVERIFY(bench.twin.heard().find("cmd_vel") == std::string::npos);
+    for (const char* op : {"\"advertise\"", "\"publish\""}) QVERIFY(bench.twin.heard().find(op) == std::string::npos);
   }
 
   void everyFlavourOfRosDrives() {
@@ -267,7 +267,7 @@ class SessionTest : public QObject {
   }
 
   void aRobotThatComesBackChangedDoesNotCostTheRun() {
-    for (const std::string_view missing : {"\"transforms\"", "odom\""}) {
+    for (const std::string_view missing : {"-0.04", "odom\""}) {
       TestBench bench({RobotKind::kRos});
       QVERIFY(bench.connect());
       const RangeLog before = bench.state().log;
@@ -276,6 +276,8 @@ class SessionTest : public QObject {
       bench.plugged = true;
       bench.spoil = [&](const std::string& bytes) {
         const bool lost = bytes.find("\"publish\"") != std::string::npos && bytes.find(missing) != std::string::npos;
+        if (lost && missing == "-0.04")
+          return std::vector{QString::fromStdString(bytes).replace("-0.04", "0.2").toStdString()};
         return lost ? std::vector<std::string>() : std::vector{bytes};
       };
       QVERIFY(bench.runUntil([&] { return bench.state().phase == Phase::kClosed; }) < 10);

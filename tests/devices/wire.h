@@ -22,6 +22,22 @@ inline bool eventually(const std::function<bool()>& condition) {
   return false;
 }
 
+/// Notes whether the machine held this process up for so long that the guard was right to disarm.
+class StallWatch {
+ public:
+  [[nodiscard]] bool sawStall() const { return longest_s_ > 0.2; }
+
+ private:
+  std::atomic<double> longest_s_ = 0;
+  std::jthread thread_{[this](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const double before_s = steadyS();
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      longest_s_ = std::max<double>(longest_s_, steadyS() - before_s);
+    }
+  }};
+};
+
 /// A stop as it looks on the wire, written out here and not made by the codecs.
 inline std::string stopBytesOf(RobotKind robot) {
   if (robot == RobotKind::kPioneer) return fromHex("FAFB060B3B00000B3B FAFB06153B0000153B FAFB031D001D");

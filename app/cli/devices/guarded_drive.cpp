@@ -7,7 +7,8 @@ namespace {
 
 constexpr double kFirstReadingS = 15;
 constexpr double kSettleS = 5;
-constexpr double kStandingMPerS = 0.01;
+// A robot that is told to drive this far shows some of it.
+constexpr double kSurelyNoticedM = 0.03;
 
 }  // namespace
 
@@ -29,10 +30,7 @@ void awaitReadings(const RobotState& state) {
 void stopAndLeave(LiveRobot& robot) {
   const RobotState& state = robot.state();
   const auto is_closed = [&] { return state.phase == Phase::kClosed; };
-  const auto stands = [&] {
-    return !state.armed && !state.may_be_moving &&
-           (!state.telemetry || std::abs(state.telemetry->velocity.forward_m_per_s) < kStandingMPerS);
-  };
+  const auto stands = [&] { return !state.armed && !state.may_be_moving; };
   robot.stop();
   // This also gives a lost link the time to come back and carry the stop.
   waitUntil([&] { return is_closed() || stands(); }, kSettleS);
@@ -69,6 +67,13 @@ Ending driveAndRecord(const cli::Call& call, const std::function<Procedure(LiveR
   orThrow(robot.startRecording(call.text("out"), false));
   if (!state.identity.has_watchdog) cli::note(state.identity.on_lost_link);
 
+  double told_m = 0;
+  double told_s = steadyS();
+  const double start_m = state.log.lengthM();
+  QObject::connect(&robot, &LiveRobot::updated, [&] {
+    const double since_s = std::exchange(told_s, steadyS());
+    told_m += std::abs(state.verdict.velocity.forward_m_per_s) * (told_s - since_s);
+  });
   orThrow(robot.arm());
   orThrow(robot.run(std::move(procedure)));
   waitUntil([&] { return ending.has_value(); }, std::numeric_limits<double>::infinity());
@@ -80,6 +85,8 @@ Ending driveAndRecord(const cli::Call& call, const std::function<Procedure(LiveR
   if (!recording_failure.isEmpty()) throw Error("{}", recording_failure.toStdString());
   if (ending->kind == Ending::Kind::kRefused) throw Error("the drive was refused: {}", ending->text);
   if (ending->kind == Ending::Kind::kInterrupted) throw Error("the drive was cut short: {}", ending->text);
+  if (told_m > kSurelyNoticedM && state.log.lengthM() == start_m)
+    throw Error("the robot did not move: its motors are off, or it does not get the commands");
   if (ending->kind == Ending::Kind::kBlocked) cli::note("stopped early: " + ending->text);
   cli::print(toCsv(Table::of({"property", "value"}, {{"robot", state.identity.model},
                                                      {"simulated", state.identity.simulated ? "yes" : "no"},

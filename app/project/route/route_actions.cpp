@@ -163,7 +163,7 @@ Result<void> RouteActions::startRepeat(const std::optional<std::string>& mark) {
     const auto live = session_.source()->live();
     auto pilot = std::make_unique<Repeater>(session_.atlas(), workspace_.project().settingsOf<Settings>(tuning()), mark,
                                             live ? live->eyes() : Repeater::Eyes());
-    orThrow(robot()->run({"Following the route", std::move(pilot)}));
+    orThrow(workspace_.robots().start(*robot(), {"Following the route", std::move(pilot)}));
     repeating_ = robot();
   });
 }

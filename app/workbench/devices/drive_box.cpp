@@ -2,6 +2,7 @@
 
 #include <QGridLayout>
 #include <QKeyEvent>
+#include <array>
 
 #include "core/formats/text/qt_text.h"
 #include "core/navigate/pilots.h"
@@ -17,10 +18,24 @@ enum ProcedureRow { kWallRow, kSampleRow, kImageRow, kScanRow };
 constexpr double kSamplePauseS = 1;
 constexpr double kImagePauseS = 0.6;
 
-/// A wheel that was meant to scroll the panel must not raise the limit.
+/// Neither a wheel that was meant to scroll the panel nor a key that was meant to steer may raise the limit.
 class LimitField final : public QDoubleSpinBox {
+ public:
+  explicit LimitField(QWidget& stick) : stick_(stick) {}
+
  protected:
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    constexpr std::array kLeavingKeys = {Qt::Key_Up,       Qt::Key_Down,   Qt::Key_PageUp,
+                                         Qt::Key_PageDown, Qt::Key_Return, Qt::Key_Enter};
+    if (std::ranges::count(kLeavingKeys, event->key()) == 0) return QDoubleSpinBox::keyPressEvent(event);
+    interpretText();
+    stick_.setFocus();
+  }
+
+ private:
+  QWidget& stick_;
 };
 
 std::string describeTelemetry(const RobotState& state) {
@@ -35,8 +50,9 @@ std::string describeTelemetry(const RobotState& state) {
   }
   const LinkHealth& health = state.health;
   if (health.heard_s == kNever) return text + "No data yet";
-  return text +
-         fmt::format("{:.0f} Hz, age {:.1f} s, {} bad", health.rate_hz, steadyS() - health.heard_s, health.bad_packets);
+  const double lag_s = std::max(health.lag_s, steadyS() - health.heard_s);
+  return text + fmt::format("{:.0f} Hz, lag {}, {} bad", health.rate_hz,
+                            std::isfinite(lag_s) ? fmt::format("{:.1f} s", lag_s) : "unknown", health.bad_packets);
 }
 
 }  // namespace
@@ -44,13 +60,17 @@ std::string describeTelemetry(const RobotState& state) {
 DriveBox::DriveBox()
     : stick_(new DriveStick),
       arm_(new QPushButton("Arm")),
-      limit_(new LimitField),
+      limit_(new LimitField(*stick_)),
       telemetry_(shrinkingLabel()),
       procedure_(new QComboBox),
       run_(new QPushButton("Run")) {
   // Space, pressed again and again to stop, must never land on this button.
   arm_->setFocusPolicy(Qt::NoFocus);
   arm_->setToolTip("The robot and its heads move only while it is armed");
+  // So that the panel is wide enough from the start.
+  arm_->setText("Disarm");
+  arm_->setMinimumWidth(arm_->sizeHint().width());
+  arm_->setText("Arm");
   limit_->setObjectName("Speed limit");
   limit_->setAccessibleName("Speed limit");
   limit_->setToolTip("The fastest that anything may drive this robot. Each connection starts at the default.");
@@ -60,7 +80,8 @@ DriveBox::DriveBox()
   limit_->setKeyboardTracking(false);
   limit_->setFocusPolicy(Qt::StrongFocus);
   telemetry_->setObjectName("telemetry");
-  telemetry_->setToolTip("Odometry, speed and battery; then the link's rate, the age of its data, and its bad packets");
+  telemetry_->setToolTip(
+      "Odometry, speed and battery; then the link's rate, the age of its data and commands, and its bad packets");
   procedure_->setObjectName("Procedure");
   procedure_->setAccessibleName("Procedure");
   procedure_->addItems({"Follow the wall on the right", "Advance 20 cm, pause and sample", "Take an image each 10 cm",
@@ -104,15 +125,21 @@ void DriveBox::setRobot(LiveRobot* robot) {
 void DriveBox::refresh() {
   const RobotState& state = robot_->state();
   setEnabled(state.phase == Phase::kConnected);
-  stick_->setActive(state.armed);
+  stick_->setActive(state.armed && steerable_);
   arm_->setText(state.armed ? "Disarm" : "Arm");
   run_->setText(robot_->procedureName().empty() ? "Run" : "End");
   telemetry_->setText(state.phase == Phase::kClosed ? "" : toQt(describeTelemetry(state)));
 }
 
+void DriveBox::setSteerable(bool steerable) {
+  steerable_ = steerable;
+  stick_->setActive(steerable && robot_ != nullptr && robot_->state().armed);
+}
+
 void DriveBox::toggleArmed() {
   // By what the button says, which is what the user means even if the guard has just disarmed.
   if (arm_->text() == "Disarm") return robot_->stop();
+  Q_EMIT controlsRequested();
   if (const auto armed = robot_->arm(); !armed) return Q_EMIT failed(armed.error().what());
   stick_->setFocus();
   Q_EMIT robot_->updated();
@@ -133,6 +160,7 @@ Procedure DriveBox::chosenProcedure() const {
 
 void DriveBox::toggleProcedure() {
   if (run_->text() == "End") return robot_->endProcedure();
+  Q_EMIT controlsRequested();
   const auto started = guarded([&] {
     orThrow(robot_->run(chosenProcedure()));
     if (procedure_->currentIndex() != kWallRow) Q_EMIT recordingNeeded();

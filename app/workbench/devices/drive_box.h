@@ -20,8 +20,13 @@ class DriveBox : public QWidget {
   /// May be null. It must outlive its use.
   void setRobot(LiveRobot* robot);
   void refresh();
+  /// The stick works only while this is so, and the robot is armed.
+  void setSteerable(bool steerable);
+  void focusStick() { stick_->setFocus(); }
 
  Q_SIGNALS:
+  /// Before anything here arms or moves the robot.
+  void controlsRequested();
   void failed(const QString& text);
   /// A procedure is about to take pictures or samples, which only a recording keeps.
   void recordingNeeded();
@@ -32,6 +37,7 @@ class DriveBox : public QWidget {
   [[nodiscard]] Procedure chosenProcedure() const;
 
   LiveRobot* robot_ = nullptr;
+  bool steerable_ = false;
   DriveStick* stick_;
   QPushButton* arm_;
   QDoubleSpinBox* limit_;

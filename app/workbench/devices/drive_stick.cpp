@@ -92,7 +92,7 @@ void DriveStick::followKeys() {
 // A key that was down before the robot was armed only repeats, and so moves nothing.
 void DriveStick::keyPressEvent(QKeyEvent* event) {
   if (!isSteering(*event)) return QWidget::keyPressEvent(event);
-  if (!active_ || event->isAutoRepeat()) return;
+  if (!active_ || event->isAutoRepeat() || visibleRegion().isEmpty()) return;
   held_keys_.insert(event->key());
   followKeys();
 }

@@ -28,11 +28,20 @@ class RobotPanel : public QWidget {
   /// Null until it first connects.
   [[nodiscard]] LiveRobot* robot() { return robot_.get(); }
   [[nodiscard]] QString title() const;
-  void connectTwin(RobotKind kind);
+  /// None until the robot has sent readings.
+  [[nodiscard]] ItemId run() const { return run_; }
+  /// What the robot is doing, and why.
+  [[nodiscard]] QString activity() const;
+  void connectTwin(const TwinOptions& options);
+  void setSteerable(bool steerable) { drive_->setSteerable(steerable); }
+  void focusStick() { drive_->focusStick(); }
+  /// Stops the robot, and offers to save what it drove without a recording. False if the user cancels, or saving fails.
+  [[nodiscard]] bool askToKeepRun();
 
  Q_SIGNALS:
   /// As often as the robot's state may have changed.
   void updated();
+  void controlsRequested();
   void openRequested(const cairn::Path& recording);
 
  private:
@@ -44,6 +53,9 @@ class RobotPanel : public QWidget {
   void publishRun();
   void toggleRecording();
   void markPlace();
+  void checkSensors();
+  void showEnding(const Ending& ending);
+  [[nodiscard]] bool hasUnsavedRun() const;
   void tell(const QString& text, Banner::Tone tone, const std::vector<Banner::Remedy>& remedies = {});
 
   Workspace& workspace_;
@@ -52,7 +64,13 @@ class RobotPanel : public QWidget {
   RangeLog published_;
   double published_s_ = kNever;
   Path recording_;
+  /// The run as it was when it was last saved, or given up.
+  RangeLog kept_;
+  size_t kept_marks_ = 0;
   bool was_armed_ = false;
+  /// The procedure that runs or ran last, and how it ended if nothing has moved the robot since.
+  std::string procedure_;
+  std::string ending_;
 
   ConnectionBox* connection_;
   QLabel* status_;
@@ -61,6 +79,7 @@ class RobotPanel : public QWidget {
   QPushButton* record_;
   QPushButton* mark_;
   QPushButton* new_run_;
+  QPushButton* check_;
   QTabWidget* tabs_;
   SensorRing* ring_;
   CameraTab* camera_;

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QLineEdit>
 
 #include "widgets/dialogs.h"
 
@@ -11,6 +12,8 @@ StopBar::StopBar(QWidget* parent) : QToolBar("Stop", parent), button_(makeButton
   setObjectName("stop bar");
   setMovable(false);
   toggleViewAction()->setVisible(false);
+  summary_->setObjectName("activities");
+  summary_->setTextFormat(Qt::RichText);
   summary_->setIndent(8);
   summary_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   summary_->setMinimumWidth(1);
@@ -22,7 +25,7 @@ StopBar::StopBar(QWidget* parent) : QToolBar("Stop", parent), button_(makeButton
 StopBar::~StopBar() { delete deputy_.data(); }
 
 QPushButton* StopBar::makeButton(QWidget* parent) {
-  auto* button = new QPushButton("STOP", parent);
+  auto* button = new QPushButton("STOP  (Space)", parent);
   button->setObjectName("stop");
   button->setToolTip("Stops and disarms every robot, and halts the heads. So does Space.");
   button->setFocusPolicy(Qt::NoFocus);
@@ -35,7 +38,8 @@ QPushButton* StopBar::makeButton(QWidget* parent) {
   return button;
 }
 
-void StopBar::showState(bool connected, bool can_move, const QString& summary) {
+void StopBar::showState(const std::vector<Line>& lines, bool can_move) {
+  const bool connected = !lines.empty();
   if (connected != connected_) {
     // The desktop's own dialogs would take the keys away from this program.
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs, connected);
@@ -43,7 +47,14 @@ void StopBar::showState(bool connected, bool can_move, const QString& summary) {
   }
   connected_ = connected;
   can_move_ = can_move;
-  summary_->setText(summary);
+  QStringList rows;
+  for (const Line& line : lines) {
+    const QString robot = line.robot.toHtmlEscaped();
+    const QString mark = lines.size() > 1 ? " has the controls" : "";
+    rows << (line.has_controls ? "<b>" + robot + mark + ":</b> " : robot + ": ") + line.activity.toHtmlEscaped();
+  }
+  summary_->setText(rows.join("<br>"));
+  summary_->setToolTip("<p>" + summary_->text() + "</p>");
   setVisible(connected);
   followModalDialog();
 }
@@ -63,7 +74,7 @@ void StopBar::followModalDialog() {
   deputy_->show();
 }
 
-bool StopBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool StopBar::eventFilter(QObject* watched, QEvent* event) {
   const QEvent::Type type = event->type();
   // An open menu takes every click, if only to close.
   if (type == QEvent::MouseButtonPress && QApplication::activePopupWidget() != nullptr) {
@@ -76,6 +87,11 @@ bool StopBar::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (key->key() != Qt::Key_Space) return false;
   if (type == QEvent::KeyRelease) return key->isAutoRepeat() ? holds_space_ : std::exchange(holds_space_, false);
   if (!can_move_ && !holds_space_) return false;
+  // In a text field it is typed as well, where it can set nothing off.
+  if (qobject_cast<QLineEdit*>(watched->isWidgetType() ? watched : QApplication::focusWidget()) != nullptr) {
+    if (can_move_) Q_EMIT stopRequested();
+    return false;
+  }
   holds_space_ = true;
   if (can_move_) Q_EMIT stopRequested();
   event->accept();

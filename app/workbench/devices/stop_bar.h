@@ -4,6 +4,7 @@
 #include <QPointer>
 #include <QPushButton>
 #include <QToolBar>
+#include <vector>
 
 namespace cairn::devices {
 
@@ -12,11 +13,17 @@ class StopBar : public QToolBar {
   Q_OBJECT
 
  public:
+  struct Line {
+    QString robot;
+    QString activity;
+    bool has_controls = false;
+  };
+
   explicit StopBar(QWidget* parent);
   ~StopBar() override;
 
-  /// To be called often. Space is taken only while something `can_move`.
-  void showState(bool connected, bool can_move, const QString& summary);
+  /// To be called often, with a line for each robot. Space is taken only while something `can_move`.
+  void showState(const std::vector<Line>& lines, bool can_move);
 
  Q_SIGNALS:
   void stopRequested();

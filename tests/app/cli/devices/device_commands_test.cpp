@@ -83,9 +83,10 @@ class DeviceCommandsTest : public QObject {
     };
     for (const RobotKind robot :
          {RobotKind::kPioneer, RobotKind::kNomad200, RobotKind::kKhepera, RobotKind::kKoala, RobotKind::kRos}) {
-      for (const int signal : {SIGINT, SIGTERM, SIGHUP}) add(signal, robot);
+      for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGKILL}) add(signal, robot);
     }
     for (const int signal : {SIGTSTP, SIGABRT}) add(signal, RobotKind::kKhepera);
+    add(SIGSEGV, RobotKind::kRos);
     for (auto& [signal, drive] : drives) {
       TappedTwin& twin = drive.twin;
       QVERIFY(eventually([&] { return twin.isToldToMove(); }));
@@ -97,7 +98,31 @@ class DeviceCommandsTest : public QObject {
       QVERIFY2(eventually([&] { return twin.wasStopped(); }), strsignal(signal));
       if (signal == SIGTSTP) drive.process.kill();
       QVERIFY(drive.process.waitForFinished() && !twin.isToldToMove());
-      QVERIFY(signal == SIGTSTP || signal == SIGABRT || loadLog(drive.scratch.path("ranges.csv")));
+      QVERIFY(signal == SIGTSTP || signal == SIGABRT || signal == SIGKILL || signal == SIGSEGV ||
+              loadLog(drive.scratch.path("ranges.csv")));
+    }
+  }
+
+  void wiFiIsNoFailureButADeafRobotIs() {
+    const test::Scratch scratch;
+    const std::vector<std::pair<QStringList, const char*>> cases = {
+        {{"--delay", "0.12", "--jitter", "0.08"}, ""},
+        {{"--delay", "1.2"}, "lags"},
+        {{"--twist-stamped", "true", "--rosapi", "false"}, "not move"}};
+    std::vector<QProcess> emulators(cases.size());
+    std::vector<QProcess> drives(cases.size());
+    for (size_t i = 0; i < cases.size(); ++i) {
+      start(emulators[i], QStringList{"emulate", "--robot", "ros"} + cases[i].first);
+      QVERIFY(emulators[i].waitForReadyRead());
+      const std::string port = emulators[i].readLine().trimmed().toStdString();
+      start(drives[i], driveWords(RobotKind::kRos, port, "0.2", "1", scratch.path(std::to_string(i))));
+    }
+    for (size_t i = 0; i < cases.size(); ++i) {
+      QVERIFY(drives[i].waitForFinished());
+      const QString said = drives[i].readAllStandardError();
+      QVERIFY2(drives[i].exitCode() == int{i > 0} && said.contains(cases[i].second), qPrintable(said));
+      emulators[i].terminate();
+      QVERIFY(emulators[i].waitForFinished());
     }
   }
 

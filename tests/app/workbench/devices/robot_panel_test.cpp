@@ -2,10 +2,15 @@
 
 #include <QDockWidget>
 #include <QMenu>
+#include <QMessageBox>
+#include <QScrollArea>
+#include <QTabBar>
 #include <QWindow>
 
+#include "app/project/robots.h"
 #include "core/formats/log/log_file.h"
 #include "core/formats/text/qt_text.h"
+#include "core/navigate/pilots.h"
 #include "devices/head/head_emulators.h"
 #include "tests/devices/wire.h"
 #include "tests/support/window_testing.h"
@@ -35,7 +40,40 @@ class RobotPanelTest : public QObject {
     });
   }
 
-  /// A window whose panel is connected, by a typed port, to a Khepera: a robot that nothing but a command stops.
+  static RobotPanel& addTwin(test::Window& window, RobotKind kind) {
+    RobotPanel& panel = addPanel(window, kind);
+    test::Window::clickButton(panel, "Simulate");
+    if (!hasReadings(panel) || !soon([&] { return panel.run() != ItemId::kNone; })) throw Error("no readings");
+    return panel;
+  }
+  static void clickTab(test::Window& window, const QString& title) {
+    for (QTabBar* bar : window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+      for (int tab = 0; tab < bar->count() && bar->isVisible(); ++tab) {
+        if (bar->tabText(tab) == title) return QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+      }
+    }
+    throw Error("there is no tab {}", title.toStdString());
+  }
+  /// To whatever has the focus, as from a keyboard.
+  static void holdUp(test::Window& window, const std::function<bool()>& until) {
+    QTest::keyPress(window.windowHandle(), Qt::Key_Up);
+    soon(until);
+    QTest::keyRelease(window.windowHandle(), Qt::Key_Up);
+  }
+  static std::function<bool()> aMoment() {
+    return [end_s = steadyS() + 0.4] { return steadyS() > end_s; };
+  }
+  static double drivenM(RobotPanel& panel) {
+    return panel.robot()->twin()->chassis().state().telemetry.odometry.position.x_m;
+  }
+  static bool barSays(test::Window& window, const QString& text) {
+    return soon([&] { return window.get<QLabel>("activities").text().contains(text); });
+  }
+  static void answer(QMessageBox::StandardButton button) {
+    test::whenDialog([button](QDialog& dialog) { dynamic_cast<QMessageBox&>(dialog).button(button)->click(); });
+  }
+
+  /// A window whose panel is connected, by a typed port, to a Khepera.
   struct Desk {
     explicit Desk(RobotKind kind = RobotKind::kKhepera) : twin({kind}), panel(addPanel(window, kind)) {
       test::typeInto(*panel.findChild<QComboBox*>("Port")->lineEdit(), toQt(server.port()));
@@ -74,7 +112,7 @@ class RobotPanelTest : public QObject {
  private Q_SLOTS:
   void theHandSteersOnlyWhileItHolds() {
     Desk desk;
-    CAIRN_CONTAINS(desk.window.get<QLabel>("robot status").text(), "a lost link cannot stop it");
+    CAIRN_CONTAINS(desk.window.get<QLabel>("robot status").text(), "stops at the end of its last move");
     QTest::keyPress(&desk.stick, Qt::Key_Up);
     QVERIFY(arm(desk.panel));
     QTest::keyPress(&desk.stick, Qt::Key_W, Qt::ControlModifier);
@@ -100,6 +138,101 @@ class RobotPanelTest : public QObject {
     other.show();
     other.activateWindow();
     QVERIFY(desk.stops());
+  }
+
+  void onlyTheRobotInSightHasTheControls() {
+    test::Window window;
+    const Robots& robots = window.workspace().robots();
+    RobotPanel& first = addTwin(window, RobotKind::kNomad200);
+    QVERIFY(arm(first));
+    RobotPanel& second = addTwin(window, RobotKind::kNomad200);
+    QVERIFY(arm(second) && barSays(window, "Nomad 200 #2 (simulated) has the controls"));
+
+    clickTab(window, "Nomad 200 (simulated)");
+    QVERIFY(barSays(window, "Nomad 200 (simulated) has the controls") && arm(first));
+    QCOMPARE(window.workspace().runs().current()->id, first.run());
+    holdUp(window, [&] { return drivenM(first) > 0.02; });
+    QVERIFY(drivenM(first) > 0.02 && drivenM(second) == 0);
+    CAIRN_CONTAINS(test::failureOf(robots.start(*second.robot(), {"Wall", makeWallPilot()})),
+                   "does not have the controls");
+    QVERIFY(soon([&] { return !first.robot()->state().may_be_moving; }));
+
+    const double stopped_m = drivenM(first);
+    clickTab(window, "Project");
+    holdUp(window, aMoment());
+    window.workspace().runs().setCurrent(second.run());
+    QVERIFY(drivenM(first) == stopped_m && drivenM(second) == 0 && robots.controlled() == second.robot());
+    QVERIFY(second.visibleRegion().isEmpty() && robots.start(*second.robot(), {"Wall", makeWallPilot()}));
+    QVERIFY(soon([&] { return !second.visibleRegion().isEmpty(); }) && first.visibleRegion().isEmpty());
+  }
+
+  void steeringKeysNeverRaiseTheLimit() {
+    test::Window window;
+    RobotPanel& panel = addTwin(window, RobotKind::kNomad200);
+    auto& limit = window.get<QDoubleSpinBox>("Speed limit");
+    QVERIFY(arm(panel));
+    test::typeInto(limit, "0.1");
+    holdUp(window, [&] { return drivenM(panel) > 0.02; });
+    QVERIFY(drivenM(panel) > 0.02);
+    limit.setFocus();
+    holdUp(window, aMoment());
+    QVERIFY(limit.value() == 0.1 && panel.robot()->state().limit.forward_m_per_s == 0.1);
+  }
+
+  void theBarSaysWhatTheRobotDoesAndWhy() {
+    test::Window window;
+    RobotPanel& panel = addTwin(window, RobotKind::kKoala);
+    const auto banner = [&] { return dynamic_cast<Banner*>(panel.layout()->itemAt(5)->widget())->text(); };
+    QVERIFY(barSays(window, "standing; disarmed") && arm(panel));
+    window.click("Run");
+    QVERIFY(barSays(window, "Follow the wall on the right"));
+    window.click("End");
+    QVERIFY(barSays(window, "has ended: it was ended by hand") && banner().contains("has ended"));
+    window.click("Run");
+    QVERIFY(soon([&] { return banner().isEmpty() && panel.robot()->state().may_be_moving; }));
+    QVERIFY(panel.robot()->run({"Again", makeWallPilot()}) && barSays(window, "Again"));
+    QVERIFY(soon(aMoment()) && banner().isEmpty());
+
+    window.click("Pull cable");
+    QVERIFY(barSays(window, "has not confirmed the stop") && barSays(window, "link lost"));
+    QVERIFY(!panel.activity().contains("standing") && !banner().contains("stopped", Qt::CaseInsensitive));
+    window.click("Plug in");
+    QVERIFY(barSays(window, "standing; disarmed, as the robot sent no data"));
+  }
+
+  void nothingInThePanelIsClipped() {
+    const test::Scratch scratch;
+    setRecordingsFolder(scratch.path(std::string(90, 'x')));
+    test::Window window;
+    RobotPanel& panel = addTwin(window, RobotKind::kRos);
+    QVERIFY(arm(panel));
+    window.click("Record");
+    window.click("End recording");
+    QVERIFY(soon(aMoment()));
+    for (QPushButton* button : panel.findChildren<QPushButton*>()) {
+      if (button->isVisible()) QVERIFY2(button->visibleRegion() == button->rect(), qPrintable(button->text()));
+    }
+    const auto& status = window.get<QLabel>("robot status");
+    QVERIFY(status.text().endsWith("times out.") && status.height() >= status.heightForWidth(status.width()));
+  }
+
+  void anUnrecordedRunIsNotDroppedUnasked() {
+    const test::Scratch scratch;
+    setRecordingsFolder(scratch.path());
+    test::Window window;
+    const QPointer panel = &addTwin(window, RobotKind::kNomad200);
+    QVERIFY(arm(*panel));
+    holdUp(window, [&] { return panel->robot()->state().log.lengthM() > 0.35; });
+    answer(QMessageBox::Cancel);
+    QVERIFY(!window.close());
+    answer(QMessageBox::Cancel);
+    window.click("New run");
+    answer(QMessageBox::Cancel);
+    QVERIFY(!window.get("robot 1").close() && panel->robot()->state().log.lengthM() > 0.35);
+    answer(QMessageBox::Save);
+    QVERIFY(window.get("robot 1").close() && soon([&] { return panel == nullptr; }));
+    const Path folder = std::filesystem::directory_iterator(scratch.path())->path();
+    QVERIFY(orThrow(loadLog(folder / "ranges.csv")).log.lengthM() > 0.35);
   }
 
   void aTripOfTheGuardEndsAScanOfTheHeads() {
@@ -137,10 +270,7 @@ class RobotPanelTest : public QObject {
     dialog.open();
     QTest::keyClicks(field, "a b");
     QVERIFY(desk.disarms());
-    QCOMPARE(field->text(), "ab");
-    QVERIFY(soon([&] { return !desk.panel.robot()->state().may_be_moving; }));
-    QTest::keyClicks(field, " ");
-    QCOMPARE(field->text(), "ab ");
+    QCOMPARE(field->text(), "a b");
     dialog.close();
 
     QVERIFY(desk.followWall());
@@ -179,7 +309,7 @@ class RobotPanelTest : public QObject {
     QVERIFY(soon([&] { return !topics.findItems("/scan", Qt::MatchExactly).empty(); }));
     desk.window.click("Use the ticked");
     QCOMPARE(desk.panel.robot()->settings().topics, "/odom=nav_msgs/Odometry, /scan=sensor_msgs/LaserScan");
-    QVERIFY(hasReadings(desk.panel) && desk.twin.heard().find("cmd_vel") == std::string::npos);
+    QVERIFY(hasReadings(desk.panel) && desk.twin.heard().find("advertise") == std::string::npos);
   }
 
   void aTwinsCableIsPulledAndPluggedIn() {
