@@ -24,7 +24,6 @@ constexpr int kRechecksToLose = 3;
 constexpr double kMemoryM = 10;
 constexpr size_t kMostMemories = 100;
 constexpr size_t kMostModes = 24;
-constexpr size_t kCandidatesPerSensor = 48;
 constexpr size_t kMostBirths = 10;
 constexpr double kSearchEveryM = 0.5;
 constexpr double kLongestUnsearchedM = 4;
@@ -48,7 +47,8 @@ bool isTwin(const Map& map, const Hypothesis& a, const Hypothesis& b) {
 
 bool isSamePlace(const Map& map, const Hypothesis& a, const Hypothesis& b) {
   const Spread drift = map.driftBetween(a.node(), b.node());
-  return isWithin(a.pose(), b.pose(), kSamePlaceM + drift.along_m, radians(25) + drift.turn_rad);
+  return isWithin(map.carried(a.pose(), a.node(), b.node()), b.pose(), kSamePlaceM + drift.along_m,
+                  radians(25) + drift.turn_rad);
 }
 
 double Belief::logTotal() const {
@@ -183,10 +183,7 @@ void Belief::search() {
   std::vector<Origin> origins;
   for (const auto& evidence : now.evidence) {
     if (!evidence) continue;
-    std::vector<Candidate> candidates = evidence->propose();
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
-    candidates.resize(std::min(candidates.size(), kCandidatesPerSensor));
-    for (const Candidate& candidate : candidates) {
+    for (const Candidate& candidate : evidence->propose()) {
       if (auto origin = traceBack(candidate, tried)) origins.push_back(std::move(*origin));
     }
   }

@@ -29,6 +29,8 @@ class Belief {
   /// Looks again without having moved, which is no new evidence for a place but can be against it.
   /// Returns whether the robot seems to have been carried off, and the belief has started afresh.
   bool recheck(const Observation& look);
+  /// The likeliest mode goes on in the frame of another node.
+  void carryTo(size_t node) { modes_.front().hypothesis.carryTo(node); }
   /// Forgets all but the calibration.
   void restart();
 

@@ -62,6 +62,20 @@ double temper(const SampleWeights& scores, double power, SampleWeights& weights)
 
 }  // namespace
 
+void keepBest(std::vector<Candidate>& candidates, size_t count) {
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
+  std::vector<Candidate> kept;
+  for (const Candidate& candidate : candidates) {
+    if (kept.size() == count) break;
+    const auto is_near = [&](const Candidate& other) {
+      return length(other.pose.position - candidate.pose.position) < 0.45 &&
+             std::abs(wrapped(other.pose.heading_rad - candidate.pose.heading_rad)) < radians(15);
+    };
+    if (std::ranges::none_of(kept, is_near)) kept.push_back(candidate);
+  }
+  candidates = std::move(kept);
+}
+
 // Evidence too sharp for so few samples is taken in parts.
 Likelihood SampledEvidence::absorb(size_t node, PoseGaussian& pose) const {
   double left = 1;

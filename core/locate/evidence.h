@@ -8,7 +8,7 @@
 #include "core/locate/views.h"
 
 // What every sensor gives the localiser. Poses are in the map's frame. That of a route drifts, so each pose comes with
-// the node of the route that it is near; on a plan the node is always 0.
+// the node of the route that it is near; on a plan the node tells its layer.
 namespace cairn::locate {
 
 enum Channel : uint8_t { kRanges, kPanorama, kStereo, kAhead };
@@ -43,6 +43,9 @@ struct Candidate {
   double merit = 0;
 };
 
+/// Keeps the best `count`, best first, but none that is next to a better one.
+void keepBest(std::vector<Candidate>& candidates, size_t count);
+
 /// One reading of one sensor, ready to be held against the map.
 class Evidence {
  public:
@@ -50,7 +53,7 @@ class Evidence {
 
   /// Narrows the pose by the reading, and says how well the reading fits there.
   virtual Likelihood absorb(size_t node, PoseGaussian& pose) const = 0;
-  /// Where on the whole map the robot might be, in any order.
+  /// The likeliest few places on the whole map. Each is followed back through the last metres, which takes time.
   [[nodiscard]] virtual std::vector<Candidate> propose() const = 0;
   [[nodiscard]] virtual std::vector<Difference> differences(size_t /*node*/, const Pose& /*pose*/) const { return {}; }
 };

@@ -75,6 +75,12 @@ void Hypothesis::move(const Observation& from, const Observation& to) {
   if ((from.record < to.record ? to : from).follows_jump) widen(kCandidateSpread);
 }
 
+void Hypothesis::carryTo(size_t node) {
+  pose_ = map_->carried(pose_, node_, node);
+  node_ = map_->nodeNear(pose_, node);
+  widen(kCandidateSpread);
+}
+
 // Evidence speaks of the pose alone. The calibration follows by its regression on the pose.
 void Hypothesis::adopt(const PoseGaussian& posterior) {
   const PoseGaussian prior = gaussian();

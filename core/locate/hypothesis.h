@@ -19,6 +19,8 @@ class Hypothesis {
   void move(const Pose& step);
   /// From one observation to a neighbouring one, forward or back in time.
   void move(const Observation& from, const Observation& to);
+  /// Goes on in the frame of another node.
+  void carryTo(size_t node);
   /// Narrows the pose by the evidence. Returns the logarithm of the likelihood ratio against being elsewhere.
   double absorb(const Observation& observation);
 

@@ -74,7 +74,8 @@ void Localiser::advance() {
     for (const auto& [side_m, side_share] : side.offsets) {
       for (const auto& [turn_rad, turn_share] : turn.offsets) {
         const Pose part = pose.toOuter(Pose{{along_m, side_m}, turn_rad});
-        candidates.push_back({map_->nodeNear(part, hint.node), part, along_share + side_share + turn_share});
+        for (size_t layer = 0; layer < map_->layerCount(); ++layer)
+          candidates.push_back({map_->nodeNear(part, hint.node) + layer, part, along_share + side_share + turn_share});
       }
     }
   }

@@ -23,6 +23,9 @@ class Localiser {
   /// readings that contradict it overrule it. A `sigma_rad` of pi says nothing about the heading.
   void hint(const Pose& pose, double sigma_m, double sigma_rad = radians(8), size_t node = 0);
 
+  /// For a robot that crosses the seam of a loop: goes on in the frame of this node. There must be a guess.
+  void carryTo(size_t node) { belief_.carryTo(node); }
+
   [[nodiscard]] const Estimate& estimate() const { return estimate_; }
   /// The pose of the estimate, in full. There must be a guess.
   [[nodiscard]] const PoseGaussian& gaussian() const { return gaussian_; }

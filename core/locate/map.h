@@ -19,8 +19,13 @@ class Map {
     double per_m = 0;
   };
   [[nodiscard]] virtual Prior priorOf(size_t /*node*/, const Pose& /*pose*/) const { return {}; }
+  /// A pose near one node, in the frame of another. Only across the seam of a loop is that not the same.
+  [[nodiscard]] virtual Pose carried(const Pose& pose, size_t /*from*/, size_t /*to*/) const { return pose; }
   /// How far the frame may have drifted between two nodes: poses this far apart may be the same.
   [[nodiscard]] virtual Spread driftBetween(size_t /*one*/, size_t /*other*/) const { return {}; }
+
+  /// A plan that can be read in several ways has a node for each, and a robot may be near any of them.
+  [[nodiscard]] virtual size_t layerCount() const { return 1; }
 
   /// The map is a line, along which a robot without headings only goes back and forth.
   [[nodiscard]] virtual bool isStraight() const { return false; }

@@ -52,7 +52,4 @@ class PlaceSearch {
   std::vector<Run> runs_;
 };
 
-/// Keeps the best `count`, but none that is next to a better one.
-void keepBest(std::vector<Candidate>& candidates, size_t count);
-
 }  // namespace cairn::locate

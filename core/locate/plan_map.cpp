@@ -46,6 +46,31 @@ cv::Mat inCells(const cv::Mat& mask, double cells_per_px) {
   return cells;
 }
 
+/// Only the faces count, or any reading would fit inside a solid block.
+cv::Mat facesOf(const cv::Mat& walls) {
+  cv::Mat cores;
+  cv::erode(walls, cores, {});
+  return walls & ~cores;
+}
+
+/// A laser cannot see into a wall, so where a survey draws walls thick, they may be thin ones that its errors smeared.
+std::optional<WallGrid> sharpened(const WallGrid& grid) {
+  constexpr double kThinnestSmearM = 0.2;
+  constexpr double kWidestSmearM = 0.6;
+  const double cell_m = grid.faces.lattice().cell_m;
+  const cv::Mat walls = grid.cells == WallGrid::kSolid;
+  cv::Mat1f depths;
+  cv::distanceTransform(walls, depths, cv::DIST_L2, cv::DIST_MASK_3);
+  cv::Mat1f deepest;
+  cv::dilate(depths, deepest, {});
+  const cv::Mat ridges = walls & (depths >= deepest - 0.45);
+  const double thickness_m = (2 * cv::mean(depths, ridges)[0] - 0.5) * cell_m;
+  if (thickness_m < kThinnestSmearM || thickness_m > kWidestSmearM) return std::nullopt;
+  const cv::Mat inner = ridges | (depths > std::max(thickness_m / 3 / cell_m, 1.45));
+  return WallGrid{
+      grid.frame, {facesOf(inner), {}, cell_m, WallGrid::kReachM}, grid.cells, std::max(grid.error_m, thickness_m / 4)};
+}
+
 WallGrid wallGridOf(const plan::Grid& plan, MapSource source) {
   const double m_per_px = plan.frame.m_per_px;
   const double cell_m = std::max(
@@ -58,13 +83,17 @@ WallGrid wallGridOf(const plan::Grid& plan, MapSource source) {
   cells.setTo(WallGrid::kSolid, walls);
   if (cv::countNonZero(walls) == 0 || cv::countNonZero(cells == WallGrid::kFloor) == 0)
     throw Error("the plan shows no dark walls on a light floor");
-  // Only the faces count, or any reading would fit inside a solid block.
-  cv::Mat cores;
-  cv::erode(walls, cores, {});
   return {plan.frame.origin,
-          {cv::Mat(walls & ~cores), {}, cell_m, WallGrid::kReachM},
+          {facesOf(walls), {}, cell_m, WallGrid::kReachM},
           cells,
           std::max(0.6 * cell_m, source == MapSource::kDrawing ? kErrorOfDrawingM : 0)};
+}
+
+std::vector<WallGrid> layersOf(const plan::Grid& plan, MapSource source) {
+  std::vector<WallGrid> layers{wallGridOf(plan, source)};
+  if (auto sharp = source == MapSource::kSurvey ? sharpened(layers.front()) : std::nullopt)
+    layers.push_back(std::move(*sharp));
+  return layers;
 }
 
 /// Where a robot has room, and can see a wall.
@@ -95,17 +124,19 @@ cv::Mat1b wallsOf(const plan::Grid& grid) {
 PlanMap::PlanMap(const plan::Grid& grid)
     : frame_(grid.frame),
       source_(isDrawing(grid) ? MapSource::kDrawing : MapSource::kSurvey),
-      grid_(wallGridOf(grid, source_)),
-      search_(searchOf(grid_)) {}
+      layers_(layersOf(grid, source_)),
+      search_(searchOf(layers_.back())) {}
 
 Map::Prior PlanMap::priorOf(size_t /*node*/, const Pose& pose) const {
-  return grid_.cellAt(grid_.frame.toInner(pose.position)) == WallGrid::kFloor ? Prior() : Prior{2, 2};
+  return layers_.front().cellAt(frame_.origin.toInner(pose.position)) == WallGrid::kFloor ? Prior() : Prior{2, 2};
 }
 
 std::vector<Candidate> PlanMap::propose(const Outline& outline) const {
   std::vector<Candidate> candidates;
   search_.propose(outline, 0, 0.55, candidates);
   keepBest(candidates, kCandidates);
+  for (size_t i = 0, count = candidates.size(); i < count && layers_.size() > 1; ++i)
+    candidates.push_back({1, candidates[i].pose, candidates[i].merit});
   return candidates;
 }
 

@@ -19,17 +19,20 @@ class PlanMap final : public Map, public RangeMap {
   [[nodiscard]] const plan::Frame& frame() const { return frame_; }
 
   [[nodiscard]] Prior priorOf(size_t node, const Pose& pose) const override;
-  [[nodiscard]] double errorM() const override { return grid_.error_m; }
+  [[nodiscard]] Spread driftBetween(size_t one, size_t other) const override { return {one == other ? 0 : 0.25}; }
+  [[nodiscard]] size_t layerCount() const override { return layers_.size(); }
+  [[nodiscard]] double errorM() const override { return layers_.back().error_m; }
   [[nodiscard]] double searchCost() const override { return search_.cost(); }
 
   [[nodiscard]] MapSource source() const override { return source_; }
-  [[nodiscard]] const WallGrid& gridAt(size_t /*node*/) const override { return grid_; }
+  [[nodiscard]] const WallGrid& gridAt(size_t node) const override { return layers_[node]; }
   [[nodiscard]] std::vector<Candidate> propose(const Outline& outline) const override;
 
  private:
   plan::Frame frame_;
   MapSource source_;
-  WallGrid grid_;
+  /// The walls as they are drawn; and, if a survey has smeared them wide, also as they would be at their middles.
+  std::vector<WallGrid> layers_;
   PlaceSearch search_;
 };
 

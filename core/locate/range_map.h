@@ -5,6 +5,9 @@
 
 namespace cairn::locate {
 
+/// A laser's echoes from farther than this are too few and too coarse to use.
+inline constexpr double kFarthestScanM = 15;
+
 /// What made a map, and so how closely readings should agree with it.
 enum class MapSource : uint8_t {
   /// A laser that has seen the whole floor, furniture and all.

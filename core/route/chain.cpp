@@ -58,11 +58,11 @@ size_t Chain::nearestNode(const Pose& pose, size_t around) const {
   return cheapest(cheapest(around, kLongestDetourM, kMetresPerRadian), kSamePassM, kMetresPerRadian / 10);
 }
 
-Place Chain::placeOf(const Pose& pose, size_t node) const {
+PathPosition Chain::positionOf(const Pose& pose, size_t node) const {
   Pose foot = poses_[node];
-  Place place{.route_m = route_m_[node],
-              .distance_m = length(pose.position - foot.position),
-              .taught_record = route_->nodes[node].record};
+  PathPosition place{.route_m = route_m_[node],
+                     .distance_m = length(pose.position - foot.position),
+                     .taught_record = route_->nodes[node].record};
   for (size_t from = node - std::min<size_t>(node, 1); from <= node && from + 1 < size(); ++from) {
     const Point span = poses_[from + 1].position - poses_[from].position;
     if (dot(span, span) == 0) continue;

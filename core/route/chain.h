@@ -5,7 +5,7 @@
 namespace cairn::route {
 
 /// A pose, told against the taught path.
-struct Place {
+struct PathPosition {
   double route_m = 0;
   /// To the left of the path.
   double side_m = 0;
@@ -36,7 +36,7 @@ class Chain {
   /// Among the nodes some metres to either side of `around`. Where the path doubles back, the heading decides.
   [[nodiscard]] size_t nearestNode(const Pose& pose, size_t around) const;
   /// `node` is the nearest.
-  [[nodiscard]] Place placeOf(const Pose& pose, size_t node) const;
+  [[nodiscard]] PathPosition positionOf(const Pose& pose, size_t node) const;
   /// Of `nodes`, which ascend and are not empty, the index of the one nearest along the route.
   [[nodiscard]] size_t nearestOf(const std::vector<size_t>& nodes, size_t node) const;
 

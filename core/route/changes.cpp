@@ -44,7 +44,7 @@ std::vector<Change> ChangeWatch::changes() const {
   for (const Suspect& suspect : suspects_) {
     if (!suspect.isProven()) continue;
     const Pose pose{suspect.difference.place, chain_->pose(suspect.node).heading_rad};
-    const Place place = chain_->placeOf(pose, chain_->nearestNode(pose, suspect.node));
+    const PathPosition place = chain_->positionOf(pose, chain_->nearestNode(pose, suspect.node));
     seen.push_back({suspect.difference.kind, pose.position, place.route_m, place.side_m, suspect.sightings});
   }
   std::ranges::stable_sort(seen, std::greater(), &Change::sightings);

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/route/evidence.h"
+#include "core/locate/evidence.h"
+#include "core/route/chain.h"
 
 namespace cairn::route {
+
+using locate::Difference;
 
 /// A place that is no longer as it was taught.
 struct Change {

@@ -29,9 +29,9 @@ Table::Row fixRow(const Journey& journey, size_t record) {
           along(fix.spread.along_m),
           offset(fix.spread.side_m),
           offset(degrees(fix.spread.turn_rad)),
-          rounded(fix.support_per_m[kRanges], 1),
-          rounded(fix.support_per_m[kPanorama], 1),
-          rounded(fix.support_per_m[kStereo], 1),
+          rounded(fix.support_per_m[locate::kRanges], 1),
+          rounded(fix.support_per_m[locate::kPanorama], 1),
+          rounded(fix.support_per_m[locate::kStereo], 1),
           joined(marks, "; ")};
 }
 
@@ -45,8 +45,8 @@ void Follower::catchUp(const Drive& drive, const Progress& progress) {
   for (size_t record = locator_.recordsTaken(); record < drive.log.size(); ++record) {
     const auto views = drive.views.find(record);
     journey_.fixes.append(locator_.takeNext(drive.log, views == drive.views.end() ? nullptr : &views->second));
-    for (const Hypothesis& hypothesis : locator_.hypotheses()) {
-      if (hypothesis.record == record) journey_.hypotheses.append(hypothesis);
+    for (const Guess& guess : locator_.hypotheses()) {
+      if (guess.record == record) journey_.hypotheses.append(guess);
     }
     progress.report(static_cast<double>(record) / static_cast<double>(drive.log.size()));
   }

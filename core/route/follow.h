@@ -10,7 +10,7 @@ struct Journey {
   RangeLog log;
   /// One for each record taken so far.
   Column<Fix> fixes;
-  Column<Hypothesis> hypotheses;
+  Column<Guess> hypotheses;
   std::vector<Change> changes;
 };
 
@@ -21,6 +21,9 @@ class Follower {
 
   /// Takes the records that are new.
   void catchUp(const Drive& drive, const Progress& progress = {});
+
+  /// As Locator::hint.
+  void hint(double route_m) { locator_.hint(route_m); }
 
   [[nodiscard]] const Locator& locator() const { return locator_; }
   [[nodiscard]] Journey journey() const;

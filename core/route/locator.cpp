@@ -1,136 +1,70 @@
 #include "core/route/locator.h"
 
 #include <algorithm>
-#include <utility>
-
-#include "core/route/senses/senses.h"
-#include "core/route/steps.h"
 
 namespace cairn::route {
 namespace {
 
-constexpr double kMomentSpacingM = 0.14;
-// What one reading can stand for, however far the robot has come since the one before.
-constexpr double kMostWeightM = 0.5;
-constexpr size_t kRecordsBetweenRechecks = 5;
-constexpr double kLongestBlindM = 2;
 constexpr double kMarkReachM = 0.1;
+// How carefully a person sets a robot down on a route.
+constexpr double kHintSigmaM = 0.2;
+constexpr double kHintSigmaRad = radians(10);
+// A robot that has driven this far past the end of a loop has begun it again.
+constexpr double kPastSeamM = 0.5;
 
 }  // namespace
 
-AtlasPointer Atlas::of(RoutePointer route, bool straight, const Progress& progress) {
-  return std::make_shared<const Atlas>(std::move(route), straight, progress);
-}
-
-Atlas::Atlas(RoutePointer route, bool straight, const Progress& progress) : chain_(std::move(route), straight) {
-  if (!chain_.isStraight() && chain_.route().scanCount() > 0) maps_ = std::make_unique<RangeMaps>(chain_, progress);
-}
-
-Atlas::~Atlas() = default;
-
 Locator::Locator(AtlasPointer atlas, const Rig& rig, const Settings& settings)
-    : atlas_(std::move(atlas)), settings_(settings), belief_(atlas_->chain(), settings), changes_(atlas_->chain()) {
-  if (settings.use_ranges && !rig.sensors.empty() && atlas_->route().scanCount() > 0) {
-    if (const RangeMaps* maps = atlas_->maps()) {
-      senses_[kRanges] = rig.isLaser() ? laserSense(*maps, rig) : ringSense(*maps, rig);
-    } else {
-      senses_[kRanges] = profileSense(atlas_->chain(), rig);
-    }
-  }
-  if (atlas_->chain().isStraight()) return;
-  if (settings.use_panoramas && atlas_->route().skylineCount() > 0) senses_[kPanorama] = panoramaSense(atlas_->chain());
-  if (settings.use_stereo && atlas_->route().beaconCount() > 0) senses_[kStereo] = stereoSense(atlas_->chain());
+    : atlas_(std::move(atlas)),
+      localiser_(mapOf(atlas_, settings.route_width_m), atlas_->sensorModels(rig, settings), rig,
+                 {settings.caution, settings.slip}),
+      changes_(atlas_->chain()) {}
+
+void Locator::hint(double route_m) {
+  const Chain& chain = atlas_->chain();
+  localiser_.hint(chain.poseAt(route_m), kHintSigmaM, kHintSigmaRad, chain.nodeAt(route_m));
 }
 
 const Fix& Locator::takeNext(const RangeLog& log, const Views* views) {
-  const size_t record = records_++;
-  Pose step = stepTo(log, record);
-  if (atlas_->chain().isStraight()) step = {{step.position.x_m, 0}, 0};
-  odometry_ = odometry_.toOuter(step);
-  if (log.motions()[record] == Motion::kJump) belief_.loosen();
-  consult({odometry_, log.rangesM(record), views});
-  updateFix();
+  const bool was_located = fix_.isLocated();
+  static_cast<locate::Estimate&>(fix_) = localiser_.takeNext(log, views);
+  if (const auto& observation = localiser_.observation()) note(*observation, was_located);
+  updatePlace();
   passMarks();
   return fix_;
 }
 
-double Locator::blindM() const { return length(odometry_.position - moment_odometry_.position); }
-
-Moment Locator::perceive(const Observation& observation, bool standing) {
-  Moment moment{.odometry = odometry_, .progress_m = progress_m_ + progressOf(moment_odometry_.toInner(odometry_))};
-  for (size_t channel = 0; channel < kChannelCount; ++channel) {
-    std::optional<Pose>& last = last_seen_[channel];
-    if (!senses_[channel]) continue;
-    const double since_m =
-        last ? std::min(progressOf(last->toInner(odometry_)), kMostWeightM) : senses_[channel]->firstWorthM();
-    if (since_m < kMomentSpacingM && !standing) continue;
-    moment.evidence[channel] = senses_[channel]->see(observation);
-    if (!moment.evidence[channel] || standing) continue;
-    moment.weights_m[channel] = since_m;
-    last = odometry_;
+void Locator::note(const locate::Observation& observation, bool was_located) {
+  const locate::Belief& belief = localiser_.belief();
+  guesses_.clear();
+  for (const locate::Mode& mode : belief.modes()) {
+    const double route_m = atlas_->chain().positionOf(mode.hypothesis.pose(), mode.hypothesis.node()).route_m;
+    guesses_.push_back({observation.record, route_m, belief.probabilityOf(mode)});
+    if (fix_.isLocated()) break;
   }
-  return moment;
-}
-
-void Locator::consult(const Observation& observation) {
-  const auto has_evidence = [](const Moment& moment) {
-    return std::ranges::any_of(moment.evidence, [](const auto& evidence) { return evidence != nullptr; });
-  };
-  if (Moment moment = perceive(observation, false); has_evidence(moment)) {
-    advance(std::move(moment));
-  } else if (blindM() > kLongestBlindM) {
-    belief_.restart();
-    return;
-  } else if (records_ < last_look_record_ + kRecordsBetweenRechecks) {  // NOLINT(bugprone-branch-clone): order matters
-    return;
-  } else if (progressOf(std::exchange(look_odometry_, odometry_).toInner(odometry_)) > Odometer::kJitterM / 4) {
-    last_look_record_ = records_;
-    return;
-  } else if (const Moment look = perceive(observation, true); !has_evidence(look)) {
-    return;
-  } else if (belief_.recheck(look)) {
-    last_seen_ = {};
-    for (const auto& sense : senses_) {
-      if (sense) sense->forget();
-    }
-  }
-  last_look_record_ = records_;
-  look_odometry_ = odometry_;
-  hypotheses_.clear();
-  const std::vector<double> probabilities = belief_.probabilities();
-  for (size_t i = 0; i < probabilities.size(); ++i) {
-    hypotheses_.push_back({records_ - 1, belief_.tracks()[i].place().route_m, probabilities[i]});
+  if (was_located && !fix_.isLocated()) changes_.retract(last_sure_m_);
+  if (belief.modes().empty()) return;
+  const locate::Hypothesis& leader = belief.modes().front().hypothesis;
+  if (belief.modes().front().log_ratio > 0) last_sure_m_ = observation.progress_m;
+  for (size_t channel = 0; channel < locate::kChannelCount; ++channel) {
+    if (!observation.evidence[channel]) continue;
+    fix_.support_per_m[channel] = leader.likelihoods()[channel].log_ratio_per_m;
+    if (!fix_.isLocated()) continue;
+    changes_.note(observation.evidence[channel]->differences(leader.node(), leader.pose()), leader.node(),
+                  observation.progress_m);
   }
 }
 
-void Locator::advance(Moment moment) {
-  const bool was_located = belief_.status() == Status::kLocated;
-  const auto weights_m = moment.weights_m;
-  moment_odometry_ = moment.odometry;
-  progress_m_ = moment.progress_m;
-  belief_.advance(std::move(moment));
-  if (was_located && belief_.status() != Status::kLocated) changes_.retract(last_sure_m_);
-  if (belief_.tracks().empty()) return;
-  const Track& leader = belief_.tracks().front();
-  if (leader.backings.back().support > 0) last_sure_m_ = progress_m_;
-  for (size_t channel = 0; channel < kChannelCount; ++channel) {
-    if (weights_m[channel] == 0) continue;
-    const Verdict& verdict = leader.verdicts()[channel];
-    fix_.support_per_m[channel] = verdict.support_per_m;
-    if (belief_.status() == Status::kLocated) changes_.note(verdict.differences, leader.node(), progress_m_);
-  }
-}
-
-void Locator::updateFix() {
-  fix_.status = belief_.status();
-  fix_.has_guess = !belief_.tracks().empty();
+void Locator::updatePlace() {
   if (!fix_.has_guess) return;
-  const Track& leader = belief_.tracks().front();
   const Chain& chain = atlas_->chain();
-  fix_.pose = leader.pose().toOuter(moment_odometry_.toInner(odometry_));
-  fix_.place = chain.placeOf(fix_.pose, chain.nearestNode(fix_.pose, leader.node()));
-  fix_.spread = leader.spread();
-  fix_.probability = hypotheses_.front().probability;
+  const size_t node = chain.nearestNode(fix_.pose, localiser_.belief().modes().front().hypothesis.node());
+  fix_.place = chain.positionOf(fix_.pose, node);
+  fix_.spread = localiser_.gaussian().spread();
+  if (!atlas_->isLoop() || !fix_.isLocated()) return;
+  const size_t last = chain.size() - 1;
+  if (node == last && chain.pose(last).toInner(fix_.pose.position).x_m > kPastSeamM) localiser_.carryTo(0);
+  if (node == 0 && chain.pose(0).toInner(fix_.pose.position).x_m < -kPastSeamM) localiser_.carryTo(last);
 }
 
 void Locator::passMarks() {

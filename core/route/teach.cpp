@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/locate/odometry.h"
+#include "core/locate/steps.h"
+#include "core/matching/scan_odometry.h"
 #include "core/range/analysis.h"
-#include "core/route/scan_alignment.h"
-#include "core/route/senses/skyline_match.h"
-#include "core/route/steps.h"
+#include "core/route/evidence/skyline_match.h"
 
 namespace cairn::route {
 namespace {
@@ -35,7 +36,7 @@ double speedOver(const RangeLog& log, size_t from, size_t to) {
   double moving_s = 0;
   for (size_t record = from + 1; record <= to; ++record) {
     const double duration_s = log.timesS()[record] - log.timesS()[record - 1];
-    if (progressOf(stepTo(log, record)) >= kPauseMPerS * duration_s) moving_s += duration_s;
+    if (locate::progressOf(locate::stepTo(log, record)) >= kPauseMPerS * duration_s) moving_s += duration_s;
   }
   return moving_s > 1e-3 ? std::min((log.travelM()[to] - log.travelM()[from]) / moving_s, 100.0) : 0;
 }
@@ -43,28 +44,29 @@ double speedOver(const RangeLog& log, size_t from, size_t to) {
 std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const Progress& progress) {
   const RangeLog& log = drive.log;
   std::vector<Node> nodes;
+  locate::StepReader steps(log.rig());
   Pose step;
   // For the panorama and the stereo landmarks: the motion since the last that was kept.
   std::array<std::optional<Pose>, 2> since_view;
   const auto is_due = [&](std::optional<Pose>& since) {
-    if (since && progressOf(*since) < 0.95 * settings.view_spacing_m) return false;
+    if (since && locate::progressOf(*since) < 0.95 * settings.view_spacing_m) return false;
     since = Pose();
     return true;
   };
   for (size_t record = 0; record < log.size(); ++record) {
-    const Pose motion = stepTo(log, record);
+    const Pose motion = steps.read(log, record);
     step = step.toOuter(motion);
     for (auto& since : since_view) {
       if (since) since = since->toOuter(motion);
     }
     Views views;
     if (const auto seen = drive.views.find(record);
-        seen != drive.views.end() && log.hasPoses() && progressOf(seen->second.offset) < kFarthestViewM) {
+        seen != drive.views.end() && log.hasPoses() && locate::progressOf(seen->second.offset) < kFarthestViewM) {
       if (!seen->second.skyline.empty() && is_due(since_view[0])) views.skyline = seen->second.skyline;
       if (!seen->second.beacons.empty() && is_due(since_view[1])) views.beacons = seen->second.beacons;
     }
     const bool is_end = record == 0 || record + 1 == log.size();
-    if (!is_end && views.empty() && progressOf(step) < 0.95 * kNodeSpacingM) continue;
+    if (!is_end && views.empty() && locate::progressOf(step) < 0.95 * kNodeSpacingM) continue;
     nodes.push_back({.record = record,
                      .route_m = routeMOf(log, record),
                      .step = std::exchange(step, {}),
@@ -77,10 +79,13 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
 }
 
 void alignScans(Route& route, const Progress& progress) {
-  const matching::Beams beams(route.rig);
-  ScanAligner aligner;
+  matching::ScanOdometry scans(route.rig);
+  Pose odometry;
+  Pose matched;
   for (Node& node : route.nodes) {
-    node.step = aligner.correct(beams.rays(node.ranges_m), node.step);
+    odometry = odometry.toOuter(node.step);
+    const Pose before = std::exchange(matched, scans.take(node.ranges_m, odometry));
+    node.step = before.toInner(matched);
     progress.report(node.route_m / route.lengthM());
   }
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/route/steps.h"
+#include "core/locate/steps.h"
 
 namespace cairn::route {
 namespace {
@@ -47,7 +47,7 @@ void LiveViews::watch(const std::stop_token& stop) {
   for (; !stop.stop_requested(); std::this_thread::sleep_for(kLookPeriod)) {
     const std::optional<LiveFrame> frame = cursor.take(*feed_);
     if (!frame || !frame->odometry) continue;
-    const bool has_moved = !last_place || progressOf(last_place->toInner(*frame->odometry)) >= kGlimpseSpacingM;
+    const bool has_moved = !last_place || locate::progressOf(last_place->toInner(*frame->odometry)) >= kGlimpseSpacingM;
     if (frame->time_s < next_look_s && (has_failed || !has_moved)) continue;
     const Result<Views> views = guarded([&] { return viewsOf(*frame); });
     has_failed = !views;
@@ -70,7 +70,7 @@ size_t LiveViews::addTo(Drive& drive, size_t first, size_t first_record) const {
   for (; first < glimpses_.size() && glimpses_[first].time_s <= log.timesS().back(); ++first) {
     const size_t record = std::max(nearestIndex(log.timesS(), glimpses_[first].time_s), first_record);
     const Views views = glimpses_[first].from(log.pose(record));
-    if (progressOf(views.offset) < kStalestViewM) drive.views[record] = views;
+    if (locate::progressOf(views.offset) < kStalestViewM) drive.views[record] = views;
   }
   return first;
 }
@@ -80,7 +80,7 @@ Repeater::Eyes LiveViews::eyes() const {
     const std::scoped_lock lock(self->mutex_);
     if (!self->newest_ || std::exchange(taken_s, self->newest_->time_s) == self->newest_->time_s) return std::nullopt;
     Views views = self->newest_->from(odometry);
-    return progressOf(views.offset) < kStalestViewM ? std::optional(std::move(views)) : std::nullopt;
+    return locate::progressOf(views.offset) < kStalestViewM ? std::optional(std::move(views)) : std::nullopt;
   };
 }
 

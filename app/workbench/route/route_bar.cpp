@@ -75,7 +75,7 @@ QString RouteBar::describe() const {
   if (fix == nullptr) return {};
   if (fix->status == Status::kSearching) return "Searching: no place on the route stands out yet";
   if (fix->status == Status::kLost) return "Lost: the sensors no longer agree with the route";
-  const Place& place = fix->place;
+  const PathPosition& place = fix->place;
   std::string text = fmt::format("Located at {:.2f} ± {:.2f} m", place.route_m, fix->spread.along_m);
   if (!session_.journey()->atlas->chain().isStraight()) {
     const auto side = [](double leftward) { return leftward >= 0 ? "left" : "right"; };

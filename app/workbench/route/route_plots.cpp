@@ -44,12 +44,12 @@ PlotContent travelPlot(const Journey& journey, QString y_label) {
 }
 
 /// The hypotheses of the last record, up to this one, that has any.
-std::vector<Hypothesis> hypothesesAt(const Journey& journey, size_t record) {
+std::vector<Guess> hypothesesAt(const Journey& journey, size_t record) {
   const Fix& fix = journey.fixes[record];
   if (fix.isLocated()) return {{record, fix.place.route_m, fix.probability}};
-  const auto* end = std::ranges::upper_bound(journey.hypotheses, record, {}, &Hypothesis::record);
+  const auto* end = std::ranges::upper_bound(journey.hypotheses, record, {}, &Guess::record);
   if (!fix.has_guess || end == journey.hypotheses.begin()) return {};
-  return {std::ranges::lower_bound(journey.hypotheses, (end - 1)->record, {}, &Hypothesis::record), end};
+  return {std::ranges::lower_bound(journey.hypotheses, (end - 1)->record, {}, &Guess::record), end};
 }
 
 }  // namespace
@@ -59,13 +59,12 @@ size_t strideOf(const Journey& journey) { return journey.fixes.size() / kMostPoi
 PlotContent beliefPlot(const Route& route, const Journey* journey, size_t record) {
   const double bin_m = route.lengthM() / kBeliefBins;
   std::vector<QPointF> belief;
-  const std::vector<Hypothesis> hypotheses =
-      journey == nullptr ? std::vector<Hypothesis>() : hypothesesAt(*journey, record);
+  const std::vector<Guess> hypotheses = journey == nullptr ? std::vector<Guess>() : hypothesesAt(*journey, record);
   // No narrower than the plot can show.
   const double width_m = std::max(journey == nullptr ? 0 : journey->fixes[record].spread.along_m, 2 * bin_m);
   for (int bin = 0; bin <= kBeliefBins; ++bin) {
     QPointF& point = belief.emplace_back(bin * bin_m, 0);
-    for (const Hypothesis& one : hypotheses) {
+    for (const Guess& one : hypotheses) {
       point.ry() += one.probability * std::exp(-0.5 * std::pow((point.x() - one.route_m) / width_m, 2));
     }
   }
@@ -82,7 +81,7 @@ PlotContent beliefPlot(const Route& route, const Journey* journey, size_t record
 
 PlotContent historyPlot(const Journey& journey) {
   std::vector<QPointF> guesses;
-  for (const Hypothesis& one : journey.hypotheses) {
+  for (const Guess& one : journey.hypotheses) {
     if (guesses.size() == kMostPoints || one.probability < 0.01 || journey.fixes[one.record].isLocated()) continue;
     guesses.emplace_back(journey.log.travelM()[one.record], one.route_m);
   }
@@ -98,9 +97,9 @@ PlotContent historyPlot(const Journey& journey) {
 }
 
 PlotContent evidencePlot(const Journey& journey) {
-  constexpr std::array kNames = {"Ranges", "Panorama", "Stereo"};
+  constexpr std::array kNames = {"Ranges", "Panorama", "Stereo", "Camera ahead"};
   PlotContent plot = travelPlot(journey, "Evidence (log odds/m)");
-  for (size_t channel = 0; channel < kChannelCount; ++channel) {
+  for (size_t channel = 0; channel < locate::kChannelCount; ++channel) {
     if (std::isnan(journey.fixes.back().support_per_m[channel])) continue;
     plot.curves.push_back({kNames[channel],
                            overTravel(journey, [&](const Fix& fix) { return fix.support_per_m[channel]; }),

@@ -4,7 +4,7 @@
 #include "core/formats/picture.h"
 #include "core/formats/text/table_reader.h"
 #include "core/omni/camera/adaptation.h"
-#include "core/route/steps.h"
+#include "core/locate/steps.h"
 #include "core/route/view_maker.h"
 
 namespace cairn::route {
@@ -81,7 +81,7 @@ std::vector<Shot> placedIn(const RangeLog& log, const std::vector<Shot>& shots) 
       if (std::abs(log.timesS()[*shot.record] - shot.time_s) > kFarthestFromRecordS) continue;
     }
     const auto pose_of = [&](const Shot& one) { return log.pose(one.record.value()); };
-    if (placed.empty() || progressOf(pose_of(placed.back()).toInner(pose_of(shot))) >= kPictureSpacingM)
+    if (placed.empty() || locate::progressOf(pose_of(placed.back()).toInner(pose_of(shot))) >= kPictureSpacingM)
       placed.push_back(shot);
   }
   if (placed.empty()) throw Error("no picture was taken during the log, with the cameras facing ahead");
@@ -92,7 +92,7 @@ Views& viewsAt(Drive& drive, const Shot& shot) {
   Views& views = drive.views[shot.record.value()];
   // Poses that are far from the log's own are in some other frame.
   const Pose offset = shot.odometry ? drive.log.pose(shot.record.value()).toInner(*shot.odometry) : Pose();
-  if (progressOf(offset) < 0.5) views.offset = offset;
+  if (locate::progressOf(offset) < 0.5) views.offset = offset;
   return views;
 }
 

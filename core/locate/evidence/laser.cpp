@@ -6,7 +6,6 @@
 namespace cairn::locate {
 namespace {
 
-constexpr double kFarthestScanM = 15;
 constexpr double kEchoSpacingM = 0.12;
 constexpr size_t kBeamsToJudge = 80;
 constexpr size_t kFewestEchoes = 5;

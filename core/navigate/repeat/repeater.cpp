@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/route/steps.h"
+#include "core/locate/steps.h"
 
 namespace cairn::route {
 namespace {
@@ -78,7 +78,8 @@ bool Repeater::catchUp(const Situation& situation) {
   size_t taken = 0;
   for (size_t record = locator.recordsTaken(); record < log.size(); ++record) {
     const bool is_old = record + kLastStandingRecords < first_log_.size();
-    if (is_old && taken > 0 && progressOf(log.pose(locator.recordsTaken() - 1).toInner(log.pose(record))) < kStandingM)
+    if (is_old && taken > 0 &&
+        locate::progressOf(log.pose(locator.recordsTaken() - 1).toInner(log.pose(record))) < kStandingM)
       continue;
     locator.skipTo(record);
     if (travel_m[record] > until_m || ++taken > kMostRecordsPerCall) return false;

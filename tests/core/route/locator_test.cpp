@@ -61,7 +61,7 @@ class LocatorTest : public QObject {
       for (int i = 0; i < 50; ++i) rover.step({0, 0.5});
       const Fix fix = orThrow(follow(lesson.atlas(), rover.drive())).fixes.back();
       QVERIFY2(fix.isLocated(), fmt::format("turned {}: {} m with probability {} and support {}", turn_deg,
-                                            fix.place.route_m, fix.probability, fix.support_per_m[kRanges])
+                                            fix.place.route_m, fix.probability, fix.support_per_m[locate::kRanges])
                                     .c_str());
       CAIRN_NEAR(fix.place.side_m, -0.3, 0.04);
       CAIRN_NEAR(wrapped(fix.place.turned_rad - radians(turn_deg) - 2.5), 0, radians(8));
@@ -162,7 +162,7 @@ class LocatorTest : public QObject {
       const Journey journey = orThrow(follow(atlas, rover.drive(), settings));
       QVERIFY(2 * locatedIn(journey) > journey.fixes.size());
       QVERIFY(summarise(lesson.errorsM(journey, rover)).mean < 0.08);
-      QVERIFY(std::isnan(journey.fixes.back().support_per_m[kRanges]));
+      QVERIFY(std::isnan(journey.fixes.back().support_per_m[locate::kRanges]));
       QCOMPARE(locatedIn(orThrow(follow(atlas, lesson.driven(Site::wing(10, 6), 2, 6).drive(), settings))), 0U);
     }
   }

@@ -44,7 +44,7 @@ class RouteTest : public QObject {
       const double angle_rad = random.uniform(0.2, 2.8);
       const double inward_m = random.uniform(-0.4, 0.4);
       const Pose pose{Point{0, 2} + (2 - inward_m) * unitVector(angle_rad - kPi / 2), angle_rad + 0.1};
-      const Place place = chain.placeOf(pose, chain.nearestNode(pose, 0));
+      const PathPosition place = chain.positionOf(pose, chain.nearestNode(pose, 0));
       CAIRN_NEAR(place.route_m, 2 * angle_rad, 0.02);
       CAIRN_NEAR(place.side_m, inward_m, 0.005);
       CAIRN_NEAR(place.turned_rad, 0.1, 0.01);

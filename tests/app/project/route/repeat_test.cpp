@@ -44,7 +44,7 @@ class RepeatTest : public QObject {
     };
     size_t compared = 0;
     for (size_t i = 0; i < repeat.fixes.size(); ++i) {
-      const Place& place = repeat.fixes[i].place;
+      const PathPosition& place = repeat.fixes[i].place;
       if (place.route_m < 5 || place.route_m > 22) continue;
       CAIRN_NEAR(speed_at(rover.drive().log, i), 0.5 * speed_at(lesson.teacher.drive().log, place.taught_record), 0.03);
       ++compared;

@@ -1,4 +1,4 @@
-#include "core/route/senses/skyline_match.h"
+#include "core/route/evidence/skyline_match.h"
 
 #include "core/route/chain.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/route/senses/senses.h"
-#include "core/route/senses/skyline_match.h"
+#include "core/route/evidence/models.h"
+#include "core/route/evidence/skyline_match.h"
 
 namespace cairn::route {
 namespace {
@@ -15,7 +15,7 @@ constexpr size_t kViewsToRefine = 12;
 constexpr size_t kSectorsJudged = Skyline::kSectors * 3 / 4;
 constexpr double kScorePerSector = 2;
 constexpr double kLookalikeLikeness = 0.55;
-constexpr double kPanoramaSupportPerM = 50;
+constexpr double kPanoramaLogRatioPerM = 50;
 
 using Thumb = std::vector<int8_t>;
 
@@ -31,9 +31,9 @@ Thumb thumbOf(const Skyline& skyline) {
   return thumb;
 }
 
-class PanoramaSense final : public Sense {
+class PanoramaModel final : public locate::SensorModel {
  public:
-  explicit PanoramaSense(const Chain& taught) : chain(&taught) {
+  explicit PanoramaModel(const Chain& taught) : chain(&taught) {
     for (size_t i = 0; i < taught.size(); ++i) {
       if (skylineAt(i).empty()) continue;
       nodes.push_back(i);
@@ -41,7 +41,7 @@ class PanoramaSense final : public Sense {
     }
   }
 
-  std::unique_ptr<Evidence> see(const Observation& observation) override;
+  std::unique_ptr<locate::Evidence> see(const locate::Readings& readings) override;
   [[nodiscard]] const Skyline& skylineAt(size_t node) const { return chain->route().nodes[node].views.skyline; }
 
   const Chain* chain;
@@ -49,10 +49,10 @@ class PanoramaSense final : public Sense {
   std::vector<Thumb> thumbs;
 };
 
-class PanoramaEvidence final : public Evidence {
+class PanoramaEvidence final : public locate::SampledEvidence {
  public:
-  PanoramaEvidence(const PanoramaSense& sense, const Views& views)
-      : sense_(&sense), match_(views.skyline), offset_(views.offset), thumb_twice_(thumbOf(views.skyline)) {
+  PanoramaEvidence(const PanoramaModel& model, const Views& views)
+      : model_(&model), match_(views.skyline), offset_(views.offset), thumb_twice_(thumbOf(views.skyline)) {
     thumb_twice_.resize(2 * kThumbSize);
     std::copy_n(thumb_twice_.begin(), kThumbSize, thumb_twice_.begin() + kThumbSize);
   }
@@ -62,45 +62,45 @@ class PanoramaEvidence final : public Evidence {
     for (size_t i = 0; i < poses.size(); ++i) scores[i] += kScorePerSector * total(view, poses[i].toOuter(offset_));
   }
 
-  [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
-    const size_t view = viewNear(node);
-    auto sectors = likenesses(view, pose.toOuter(offset_));
-    Verdict verdict;
-    for (size_t sector = 0; sector < sectors.size(); ++sector) {
-      // One sector alone differs at every edge that hides another.
-      const double nearness_per_m = sense_->skylineAt(view).nearness_per_m[sector];
-      if (std::max(sectors[sector], sectors[(sector + 1) % sectors.size()]) > 0.15 || nearness_per_m < 0.3) continue;
-      verdict.differences.push_back({sense_->chain->pose(view).toOuter((1 / nearness_per_m) * sectorDirection(sector)),
-                                     Difference::Kind::kLooksDifferent});
-    }
+  [[nodiscard]] locate::Likelihood judge(size_t node, const Pose& pose) const override {
+    auto sectors = likenesses(viewNear(node), pose.toOuter(offset_));
     std::ranges::sort(sectors, std::greater());
-    verdict.agreement = std::accumulate(sectors.begin(), sectors.begin() + kSectorsJudged, 0.0) / kSectorsJudged;
-    verdict.support_per_m = kPanoramaSupportPerM * std::max(verdict.agreement - kLookalikeLikeness, -0.3);
-    return verdict;
+    const double agreement = std::accumulate(sectors.begin(), sectors.begin() + kSectorsJudged, 0.0) / kSectorsJudged;
+    return {kPanoramaLogRatioPerM * (agreement - kLookalikeLikeness), agreement};
   }
 
-  [[nodiscard]] std::vector<Candidate> propose(double from_m, double to_m) const override {
-    const Chain& chain = *sense_->chain;
-    std::vector<Candidate> candidates;
-    for (size_t i = 0; i < sense_->nodes.size(); ++i) {
-      const size_t node = sense_->nodes[i];
-      if (chain.routeM(node) >= from_m && chain.routeM(node) <= to_m)
-        candidates.push_back(bestTurn(node, sense_->thumbs[i]));
+  [[nodiscard]] std::vector<locate::Difference> differences(size_t node, const Pose& pose) const override {
+    const size_t view = viewNear(node);
+    const auto sectors = likenesses(view, pose.toOuter(offset_));
+    std::vector<locate::Difference> found;
+    for (size_t sector = 0; sector < sectors.size(); ++sector) {
+      // One sector alone differs at every edge that hides another.
+      const double nearness_per_m = model_->skylineAt(view).nearness_per_m[sector];
+      if (std::max(sectors[sector], sectors[(sector + 1) % sectors.size()]) > 0.15 || nearness_per_m < 0.3) continue;
+      found.push_back({model_->chain->pose(view).toOuter((1 / nearness_per_m) * sectorDirection(sector)),
+                       locate::Difference::Kind::kLooksDifferent});
     }
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
+    return found;
+  }
+
+  [[nodiscard]] std::vector<locate::Candidate> propose() const override {
+    std::vector<locate::Candidate> candidates;
+    for (size_t i = 0; i < model_->nodes.size(); ++i)
+      candidates.push_back(bestTurn(model_->nodes[i], model_->thumbs[i]));
+    std::ranges::stable_sort(candidates, std::greater(), &locate::Candidate::merit);
     candidates.resize(std::min(candidates.size(), kViewsToRefine));
-    for (Candidate& candidate : candidates) refine(candidate);
+    for (locate::Candidate& candidate : candidates) refine(candidate);
     return candidates;
   }
 
  private:
   [[nodiscard]] size_t viewNear(size_t node) const {
-    return sense_->nodes[sense_->chain->nearestOf(sense_->nodes, node)];
+    return model_->nodes[model_->chain->nearestOf(model_->nodes, node)];
   }
 
   [[nodiscard]] std::array<double, Skyline::kSectors> likenesses(size_t view, const Pose& camera) const {
-    const Skyline& taught = sense_->skylineAt(view);
-    const Pose offset = sense_->chain->pose(view).toInner(camera);
+    const Skyline& taught = model_->skylineAt(view);
+    const Pose offset = model_->chain->pose(view).toInner(camera);
     std::array<double, Skyline::kSectors> sectors{};
     for (size_t i = 0; i < sectors.size(); ++i)
       sectors[i] = match_.likeness(taught, i, taught.nearness_per_m[i], offset);
@@ -113,7 +113,7 @@ class PanoramaEvidence final : public Evidence {
     return sum;
   }
 
-  [[nodiscard]] Candidate bestTurn(size_t node, const Thumb& taught) const {
+  [[nodiscard]] locate::Candidate bestTurn(size_t node, const Thumb& taught) const {
     int best = std::numeric_limits<int>::min();
     double turn_rad = 0;
     for (size_t shift = 0; shift < kThumbColumns; ++shift) {
@@ -122,11 +122,11 @@ class PanoramaEvidence final : public Evidence {
       best = product;
       turn_rad = -2 * kPi * static_cast<double>(shift) / kThumbColumns;
     }
-    return {node, sense_->chain->pose(node).toOuter(Pose{{}, turn_rad}),
+    return {node, model_->chain->pose(node).toOuter(Pose{{}, turn_rad}),
             best / std::sqrt(productOf(taught.data(), taught.data(), kThumbSize) + 1.0)};
   }
 
-  void refine(Candidate& candidate) const {
+  void refine(locate::Candidate& candidate) const {
     const Pose middle = candidate.pose;
     candidate.merit = -1;
     for (const double along_m : {-0.15, 0.0, 0.15}) {
@@ -140,23 +140,25 @@ class PanoramaEvidence final : public Evidence {
     }
   }
 
-  const PanoramaSense* sense_;
+  const PanoramaModel* model_;
   SkylineMatch match_;
   Pose offset_;
   Thumb thumb_twice_;
 };
 
-std::unique_ptr<Evidence> PanoramaSense::see(const Observation& observation) {
-  if (observation.views == nullptr || observation.views->skyline.empty()) return nullptr;
+std::unique_ptr<locate::Evidence> PanoramaModel::see(const locate::Readings& readings) {
+  if (readings.views == nullptr || readings.views->skyline.empty()) return nullptr;
   // A dark or covered camera says nothing.
-  const std::vector<int8_t>& contrast = observation.views->skyline.contrast;
+  const std::vector<int8_t>& contrast = readings.views->skyline.contrast;
   const double energy = productOf(contrast.data(), contrast.data(), contrast.size());
   if (std::sqrt(energy / static_cast<double>(contrast.size())) < 0.2 * Skyline::kUsualContrast) return nullptr;
-  return std::make_unique<PanoramaEvidence>(*this, *observation.views);
+  return std::make_unique<PanoramaEvidence>(*this, *readings.views);
 }
 
 }  // namespace
 
-std::unique_ptr<Sense> panoramaSense(const Chain& chain) { return std::make_unique<PanoramaSense>(chain); }
+std::unique_ptr<locate::SensorModel> panoramaModel(const Chain& chain) {
+  return std::make_unique<PanoramaModel>(chain);
+}
 
 }  // namespace cairn::route

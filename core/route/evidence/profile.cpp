@@ -1,13 +1,16 @@
 #include <algorithm>
+#include <map>
 
 #include "core/common/statistics.h"
-#include "core/route/senses/senses.h"
+#include "core/matching/beams.h"
+#include "core/route/evidence/models.h"
 
 namespace cairn::route {
 namespace {
 
 // The agreement that a wrong place which resembles the right one reaches.
 constexpr double kChance = 0.42;
+constexpr size_t kProfileCandidates = 16;
 constexpr size_t kMostBearings = 36;
 // A scan says nothing about places farther along the route than this.
 constexpr double kScanReachM = 0.4;
@@ -20,7 +23,7 @@ constexpr double kProfileToleranceM = 0.05;
 constexpr double kProfileToleranceShare = 0.05;
 constexpr double kCostPerSideM = 0.15;
 constexpr double kProfileScore = 10;
-constexpr double kProfileSupportPerM = 80;
+constexpr double kProfileLogRatioPerM = 80;
 
 /// For one guess of how the robot is turned: which taught sensor looks the way each of the robot's own does.
 struct Pairing {
@@ -43,11 +46,11 @@ Pairing pairUp(const Rig& own, const Rig& taught, double turn_rad) {
   return pairing;
 }
 
-class ProfileSense final : public Sense {
+class ProfileModel final : public locate::SensorModel {
  public:
-  ProfileSense(const Chain& chain, const Rig& rig, std::optional<double> agreement_to_prove = {})
+  ProfileModel(const Chain& chain, const Rig& rig, double lookalike_agreement = kChance)
       : chain_(&chain),
-        agreement_to_prove_(agreement_to_prove),
+        lookalike_agreement_(lookalike_agreement),
         horizon_m_(std::min(matching::Beams(rig).horizonM(), matching::Beams(chain.route().rig).horizonM())) {
     for (const double turn_deg : kTurnsTriedDeg) pairings_.push_back(pairUp(rig, chain.route().rig, radians(turn_deg)));
     for (const Sensor& sensor : chain.route().rig.sensors) {
@@ -61,10 +64,12 @@ class ProfileSense final : public Sense {
     }
   }
 
-  std::unique_ptr<Evidence> see(const Observation& observation) override;
+  std::unique_ptr<locate::Evidence> see(const locate::Readings& readings) override;
 
   [[nodiscard]] bool canCompare() const { return !pairings_.empty(); }
-  [[nodiscard]] std::optional<double> agreementToProve() const { return agreement_to_prove_; }
+  [[nodiscard]] double lookalikeAgreement() const { return lookalike_agreement_; }
+  [[nodiscard]] double firstWorthM() const override { return kScanReachM; }
+  [[nodiscard]] double mostWorthM() const override { return kScanReachM; }
   [[nodiscard]] const Chain& chain() const { return *chain_; }
   [[nodiscard]] const std::vector<size_t>& scans() const { return scans_; }
 
@@ -82,8 +87,8 @@ class ProfileSense final : public Sense {
         const double weight = nearer_m < horizon_m_ ? 1 : 0.2;
         const double leftward = nearer_m < horizon_m_ ? leftward_[taught] : 0;
         for (size_t i = 0; i < sums.size(); ++i) {
-          sums[i] += weight * closeness(now_m - then_m + kSidesTriedM[i] * leftward,
-                                        kProfileToleranceM + kProfileToleranceShare * nearer_m);
+          sums[i] += weight * locate::closeness(now_m - then_m + kSidesTriedM[i] * leftward,
+                                                kProfileToleranceM + kProfileToleranceShare * nearer_m);
         }
         count += weight;
       }
@@ -96,7 +101,7 @@ class ProfileSense final : public Sense {
 
  private:
   const Chain* chain_;
-  std::optional<double> agreement_to_prove_;
+  double lookalike_agreement_;
   double horizon_m_;
   std::vector<Pairing> pairings_;
   std::vector<size_t> scans_;
@@ -104,64 +109,63 @@ class ProfileSense final : public Sense {
   std::vector<double> leftward_;
 };
 
-class ProfileEvidence final : public Evidence {
+class ProfileEvidence final : public locate::SampledEvidence {
  public:
-  ProfileEvidence(const ProfileSense& sense, std::span<const float> ranges_m)
-      : sense_(&sense), ranges_m_(ranges_m.begin(), ranges_m.end()) {}
+  ProfileEvidence(const ProfileModel& model, std::span<const float> ranges_m)
+      : model_(&model), ranges_m_(ranges_m.begin(), ranges_m.end()) {}
 
   void weigh(size_t node, std::span<const Pose> poses, std::span<double> scores) const override {
     for (size_t i = 0; i < poses.size(); ++i) scores[i] += kProfileScore * (agreementAt(node, poses[i]) - kChance);
   }
 
-  [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
+  [[nodiscard]] locate::Likelihood judge(size_t node, const Pose& pose) const override {
     const double agreement = agreementAt(node, pose);
-    Verdict verdict{.support_per_m = kProfileSupportPerM * (agreement - kChance), .agreement = agreement};
-    if (const auto needed = sense_->agreementToProve()) {
-      verdict.proof = {kProfileSupportPerM * (agreement - *needed), kScanReachM};
-    }
-    if (agreement < 0.8 * kChance) verdict.differences.push_back({pose.position, Difference::Kind::kLooksDifferent});
-    return verdict;
+    return {kProfileLogRatioPerM * (agreement - model_->lookalikeAgreement()), agreement};
   }
 
-  [[nodiscard]] std::vector<Candidate> propose(double from_m, double to_m) const override {
-    const Chain& chain = sense_->chain();
-    std::vector<Candidate> candidates;
-    for (const size_t node : sense_->scans()) {
-      if (chain.routeM(node) < from_m || chain.routeM(node) > to_m) continue;
-      candidates.push_back({node, chain.pose(node), sense_->agreement(ranges_m_, node)});
+  [[nodiscard]] std::vector<locate::Difference> differences(size_t node, const Pose& pose) const override {
+    if (agreementAt(node, pose) >= 0.8 * kChance) return {};
+    return {{pose.position, locate::Difference::Kind::kLooksDifferent}};
+  }
+
+  [[nodiscard]] std::vector<locate::Candidate> propose() const override {
+    const Chain& chain = model_->chain();
+    std::vector<locate::Candidate> candidates;
+    for (const size_t node : model_->scans()) {
+      candidates.push_back({node, chain.pose(node), model_->agreement(ranges_m_, node)});
     }
+    keepBest(candidates, kProfileCandidates);
     return candidates;
   }
 
  private:
   [[nodiscard]] double agreementAt(size_t node, const Pose& pose) const {
-    const Chain& chain = sense_->chain();
-    const size_t scan = sense_->scans()[chain.nearestOf(sense_->scans(), chain.nearestNode(pose, node))];
+    const Chain& chain = model_->chain();
+    const size_t scan = model_->scans()[chain.nearestOf(model_->scans(), chain.nearestNode(pose, node))];
     const double nearness = 1 - std::pow(length(pose.position - chain.pose(scan).position) / kScanReachM, 2);
     if (nearness <= 0) return kChance;
     const auto [known, is_new] = agreements_.try_emplace(scan);
-    if (is_new) known->second = sense_->agreement(ranges_m_, scan);
+    if (is_new) known->second = model_->agreement(ranges_m_, scan);
     return std::lerp(kChance, known->second, nearness);
   }
 
-  const ProfileSense* sense_;
+  const ProfileModel* model_;
   std::vector<float> ranges_m_;
   mutable std::map<size_t, double> agreements_;
 };
 
-std::unique_ptr<Evidence> ProfileSense::see(const Observation& observation) {
-  if (std::ranges::all_of(observation.ranges_m, [](float range_m) { return std::isnan(range_m); })) return nullptr;
-  return std::make_unique<ProfileEvidence>(*this, observation.ranges_m);
+std::unique_ptr<locate::Evidence> ProfileModel::see(const locate::Readings& readings) {
+  if (std::ranges::all_of(readings.ranges_m, [](float range_m) { return std::isnan(range_m); })) return nullptr;
+  return std::make_unique<ProfileEvidence>(*this, readings.ranges_m);
 }
 
-/// Where the route's own places resemble each other by more than kChance, so will those of a building like it. None if
-/// they do not, or if the scans lie too far apart to tell.
-std::optional<double> agreementToProveOn(const Chain& chain) {
+/// Where the route's own places resemble each other by more than kChance, so will those of a building like it.
+double lookalikeAgreementOn(const Chain& chain) {
   constexpr double kOtherPlaceM = 2;
   constexpr double kAskedPerExcess = 1.6;
   constexpr double kMostAgreementAsked = 0.65;
-  const ProfileSense taught(chain, chain.route().rig);
-  if (static_cast<double>(taught.scans().size()) < 2 * chain.route().lengthM() / kScanReachM) return std::nullopt;
+  const ProfileModel taught(chain, chain.route().rig);
+  if (static_cast<double>(taught.scans().size()) < 2 * chain.route().lengthM() / kScanReachM) return kChance;
   const std::vector<size_t> others = matching::evenlyChosen(taught.scans(), 400);
   std::vector<double> likenesses;
   for (const size_t node : matching::evenlyChosen(taught.scans(), 32)) {
@@ -172,14 +176,14 @@ std::optional<double> agreementToProveOn(const Chain& chain) {
     }
   }
   const double excess = quantile(likenesses, 0.5) - kChance;
-  return excess > 0 ? std::optional(std::min(kChance + kAskedPerExcess * excess, kMostAgreementAsked)) : std::nullopt;
+  return std::clamp(kChance + kAskedPerExcess * excess, kChance, kMostAgreementAsked);
 }
 
 }  // namespace
 
-std::unique_ptr<Sense> profileSense(const Chain& chain, const Rig& rig) {
-  auto sense = std::make_unique<ProfileSense>(chain, rig, agreementToProveOn(chain));
-  return sense->canCompare() ? std::move(sense) : nullptr;
+std::unique_ptr<locate::SensorModel> profileModel(const Chain& chain, const Rig& rig) {
+  auto model = std::make_unique<ProfileModel>(chain, rig, lookalikeAgreementOn(chain));
+  return model->canCompare() ? std::move(model) : nullptr;
 }
 
 }  // namespace cairn::route

@@ -1,18 +1,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/route/senses/senses.h"
-#include "core/route/senses/skyline_match.h"
+#include "core/matching/beams.h"
+#include "core/route/evidence/models.h"
+#include "core/route/evidence/skyline_match.h"
 
 namespace cairn::route {
 namespace {
 
 constexpr size_t kFewestBeacons = 4;
 constexpr double kLeastResemblance = 0.85;
+constexpr size_t kStereoCandidates = 16;
 constexpr size_t kPairingsToTry = 10;
 constexpr double kScorePerBeacon = 1.2;
 constexpr double kLookalikeShare = 0.2;
-constexpr double kStereoSupportPerM = 40;
+constexpr double kStereoLogRatioPerM = 40;
 
 /// A landmark in sight, and a taught one that may be the same.
 struct Twin {
@@ -23,23 +25,23 @@ struct Twin {
   double depth_tolerance_m = 0;
 };
 
-class StereoSense final : public Sense {
+class StereoModel final : public locate::SensorModel {
  public:
-  explicit StereoSense(const Chain& taught) : chain(&taught) {
+  explicit StereoModel(const Chain& taught) : chain(&taught) {
     for (size_t i = 0; i < taught.size(); ++i) {
       if (!taught.route().nodes[i].views.beacons.empty()) nodes.push_back(i);
     }
   }
 
-  std::unique_ptr<Evidence> see(const Observation& observation) override;
+  std::unique_ptr<locate::Evidence> see(const locate::Readings& readings) override;
 
   const Chain* chain;
   std::vector<size_t> nodes;
 };
 
-class StereoEvidence final : public Evidence {
+class StereoEvidence final : public locate::SampledEvidence {
  public:
-  StereoEvidence(const StereoSense& sense, const Views& views) : sense_(&sense), beacons_(views.beacons) {
+  StereoEvidence(const StereoModel& model, const Views& views) : model_(&model), beacons_(views.beacons) {
     for (Beacon& beacon : beacons_) beacon.place = views.offset.toOuter(beacon.place);
   }
 
@@ -48,27 +50,27 @@ class StereoEvidence final : public Evidence {
     for (size_t i = 0; i < poses.size(); ++i) scores[i] += kScorePerBeacon * found(twins, poses[i], 1);
   }
 
-  [[nodiscard]] Verdict judge(size_t node, const Pose& pose) const override {
+  [[nodiscard]] locate::Likelihood judge(size_t node, const Pose& pose) const override {
     const double share = found(twinsNear(node), pose, 1) / static_cast<double>(beacons_.size());
     // Few landmarks, as before a bare wall, say little either way.
     const double weight = std::min(1.0, static_cast<double>(beacons_.size()) / 20);
-    return {.support_per_m = kStereoSupportPerM * weight * (share - kLookalikeShare),
+    return {.log_ratio_per_m = kStereoLogRatioPerM * weight * (share - kLookalikeShare),
             .agreement = std::min(1.0, 2 * share)};
   }
 
-  [[nodiscard]] std::vector<Candidate> propose(double from_m, double to_m) const override {
-    std::vector<Candidate> candidates;
-    for (const size_t node : sense_->nodes) {
-      if (sense_->chain->routeM(node) < from_m || sense_->chain->routeM(node) > to_m) continue;
-      if (const Candidate best = bestPoseAt(node); best.merit > 2) candidates.push_back(best);
+  [[nodiscard]] std::vector<locate::Candidate> propose() const override {
+    std::vector<locate::Candidate> candidates;
+    for (const size_t node : model_->nodes) {
+      if (const locate::Candidate best = bestPoseAt(node); best.merit > 2) candidates.push_back(best);
     }
+    keepBest(candidates, kStereoCandidates);
     return candidates;
   }
 
  private:
   void addTwins(size_t node, std::vector<Twin>& twins) const {
-    const matching::Transform view(sense_->chain->pose(node));
-    for (const Beacon& taught : sense_->chain->route().nodes[node].views.beacons) {
+    const matching::Transform view(model_->chain->pose(node));
+    for (const Beacon& taught : model_->chain->route().nodes[node].views.beacons) {
       for (size_t i = 0; i < beacons_.size(); ++i) {
         const Beacon& seen = beacons_[i];
         if (std::abs(seen.height_m - taught.height_m) > 0.06 + 0.1 * std::abs(taught.height_m)) continue;
@@ -83,11 +85,11 @@ class StereoEvidence final : public Evidence {
 
   /// From the three nearest taught views, in the order of the landmarks in sight.
   [[nodiscard]] const std::vector<Twin>& twinsNear(size_t node) const {
-    const size_t middle = sense_->chain->nearestOf(sense_->nodes, node);
+    const size_t middle = model_->chain->nearestOf(model_->nodes, node);
     const auto [known, is_new] = twins_.try_emplace(middle);
     if (!is_new) return known->second;
     for (const size_t view : {middle - 1, middle, middle + 1}) {
-      if (view < sense_->nodes.size()) addTwins(sense_->nodes[view], known->second);
+      if (view < model_->nodes.size()) addTwins(model_->nodes[view], known->second);
     }
     std::ranges::stable_sort(known->second, {}, &Twin::seen);
     return known->second;
@@ -111,14 +113,14 @@ class StereoEvidence final : public Evidence {
   }
 
   /// Any two twins give a pose; the one that most of the others bear out is taken.
-  [[nodiscard]] Candidate bestPoseAt(size_t node) const {
+  [[nodiscard]] locate::Candidate bestPoseAt(size_t node) const {
     std::vector<Twin> twins;
     addTwins(node, twins);
     std::vector<Twin> likeliest = twins;
     std::ranges::stable_sort(twins, {}, &Twin::seen);
     std::ranges::stable_sort(likeliest, std::greater(), &Twin::resemblance);
     likeliest.resize(std::min(likeliest.size(), kPairingsToTry));
-    Candidate best{.node = node};
+    locate::Candidate best{.node = node};
     for (size_t a = 0; a < likeliest.size(); ++a) {
       for (size_t b = 0; b < a; ++b) {
         const Point seen = beacons_[likeliest[a].seen].place;
@@ -128,25 +130,25 @@ class StereoEvidence final : public Evidence {
         if (length(seen_span) < 0.3 || std::abs(length(seen_span) - length(taught_span)) > tolerance_m) continue;
         const double heading_rad = wrapped(directionOf(taught_span) - directionOf(seen_span));
         const Pose pose{likeliest[a].taught - rotated(seen, heading_rad), heading_rad};
-        if (length(pose.position - sense_->chain->pose(node).position) > 1.2) continue;
+        if (length(pose.position - model_->chain->pose(node).position) > 1.2) continue;
         if (const double merit = found(twins, pose, 1.5); merit > best.merit) best = {node, pose, merit};
       }
     }
     return best;
   }
 
-  const StereoSense* sense_;
+  const StereoModel* model_;
   std::vector<Beacon> beacons_;
   mutable std::map<size_t, std::vector<Twin>> twins_;
 };
 
-std::unique_ptr<Evidence> StereoSense::see(const Observation& observation) {
-  if (observation.views == nullptr || observation.views->beacons.size() < kFewestBeacons) return nullptr;
-  return std::make_unique<StereoEvidence>(*this, *observation.views);
+std::unique_ptr<locate::Evidence> StereoModel::see(const locate::Readings& readings) {
+  if (readings.views == nullptr || readings.views->beacons.size() < kFewestBeacons) return nullptr;
+  return std::make_unique<StereoEvidence>(*this, *readings.views);
 }
 
 }  // namespace
 
-std::unique_ptr<Sense> stereoSense(const Chain& chain) { return std::make_unique<StereoSense>(chain); }
+std::unique_ptr<locate::SensorModel> stereoModel(const Chain& chain) { return std::make_unique<StereoModel>(chain); }
 
 }  // namespace cairn::route

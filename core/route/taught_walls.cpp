@@ -1,0 +1,106 @@
+#include "core/route/taught_walls.h"
+
+#include <algorithm>
+
+#include "core/common/parallel.h"
+#include "core/locate/steps.h"
+#include "core/route/local_grid.h"
+
+namespace cairn::route {
+namespace {
+
+// A laser's steps are corrected while teaching, so its readings agree over a longer way.
+constexpr double kLaserStretchM = 4;
+constexpr double kSonarStretchM = 2;
+constexpr double kLaserMarginM = 5;
+constexpr double kSonarMarginM = 3;
+constexpr double kLaserScanSpacingM = 0.18;
+constexpr double kFarthestStandM = 1.1;
+
+constexpr double kPulsesAlongRouteM = 4;
+constexpr double kPulsesAroundM = 1.5;
+
+}  // namespace
+
+TaughtWalls::TaughtWalls(const Chain& chain, const Progress& progress)
+    : chain_(&chain),
+      beams_(chain.route().rig, locate::kFarthestScanM),
+      stretch_m_(beams_.isLaser() ? kLaserStretchM : kSonarStretchM) {
+  const auto count = static_cast<size_t>(chain.route().lengthM() / stretch_m_) + 1;
+  stretches_ = parallelMap(count, progress, [&](size_t i, const Progress&) {
+    return stretchOver(static_cast<double>(i) * stretch_m_, static_cast<double>(i + 1) * stretch_m_);
+  });
+  if (beams_.isLaser()) return;
+  pulses_.resize(chain.size());
+  for (size_t node = 0; node < chain.size(); ++node) {
+    const std::vector<float>& ranges_m = chain.route().nodes[node].ranges_m;
+    if (ranges_m.empty()) continue;
+    const matching::Transform teacher(chain.pose(node));
+    for (const matching::Ray& ray : beams_.rays(ranges_m)) pulses_[node].push_back(teacher.toOuter(ray));
+  }
+}
+
+TaughtWalls::Stretch TaughtWalls::stretchOver(double from_m, double to_m) const {
+  const Chain& chain = *chain_;
+  const Pose frame = chain.poseAt((from_m + to_m) / 2);
+  const double margin_m = beams_.isLaser() ? kLaserMarginM : kSonarMarginM;
+  std::vector<matching::Ray> rays;
+  std::vector<Point> path;
+  std::optional<Pose> last_scan;
+  for (size_t i = chain.nodeAt(from_m - margin_m); i < chain.size() && chain.routeM(i) <= to_m + margin_m; ++i) {
+    const Pose pose = frame.toInner(chain.pose(i));
+    if (chain.routeM(i) > from_m - 0.2 && chain.routeM(i) < to_m + 0.2) path.push_back(pose.position);
+    const std::vector<float>& ranges_m = chain.route().nodes[i].ranges_m;
+    if (ranges_m.empty()) continue;
+    if (beams_.isLaser() && last_scan && locate::progressOf(last_scan->toInner(pose)) < kLaserScanSpacingM) continue;
+    last_scan = pose;
+    const matching::Transform robot(pose);
+    for (const matching::Ray& ray : thinned(beams_.rays(ranges_m), beams_.isLaser() ? kLocalCellM : 0))
+      rays.push_back(robot.toOuter(ray));
+  }
+  locate::WallGrid grid = localGridOf(rays, beams_, frame);
+  locate::PlaceSearch search(grid, [&](Point place) {
+    return std::ranges::any_of(
+        path, [&](Point on) { return dot(on - place, on - place) < kFarthestStandM * kFarthestStandM; });
+  });
+  return {chain.nodeAt((from_m + to_m) / 2), std::move(grid), std::move(search)};
+}
+
+locate::MapSource TaughtWalls::source() const {
+  return beams_.isLaser() ? locate::MapSource::kLaserRoute : locate::MapSource::kSonarRoute;
+}
+
+const locate::WallGrid& TaughtWalls::gridAt(size_t node) const {
+  return stretches_[std::min(static_cast<size_t>(chain_->routeM(node) / stretch_m_), stretches_.size() - 1)].grid;
+}
+
+std::vector<locate::Candidate> TaughtWalls::propose(const locate::Outline& outline) const {
+  constexpr double kMeritFacingBack = 0.9;
+  std::vector<locate::Candidate> candidates;
+  for (const Stretch& stretch : stretches_) stretch.search.propose(outline, stretch.middle_node, 0.45, candidates);
+  keepBest(candidates, 3 * kCandidates);
+  for (locate::Candidate& candidate : candidates) {
+    candidate.node = chain_->nearestNode(candidate.pose, candidate.node);
+    const double turned_rad = wrapped(candidate.pose.heading_rad - chain_->pose(candidate.node).heading_rad);
+    if (std::abs(turned_rad) > radians(50)) candidate.merit *= kMeritFacingBack;
+  }
+  keepBest(candidates, kCandidates);
+  return candidates;
+}
+
+std::vector<matching::Ray> TaughtWalls::pulsesAbout(size_t node, const Pose& pose) const {
+  std::vector<matching::Ray> pulses;
+  if (pulses_.empty()) return pulses;
+  const Chain& chain = *chain_;
+  const matching::Transform robot(pose.toInner(Pose()));
+  const size_t last = chain.nodeAt(chain.routeM(node) + kPulsesAlongRouteM);
+  pulses.reserve(32 * pulses_[node].size());
+  for (size_t i = chain.nodeAt(chain.routeM(node) - kPulsesAlongRouteM); i <= last; ++i) {
+    const Point offset = chain.pose(i).position - pose.position;
+    if (dot(offset, offset) > kPulsesAroundM * kPulsesAroundM) continue;
+    for (const matching::Ray& pulse : pulses_[i]) pulses.push_back(robot.toOuter(pulse));
+  }
+  return pulses;
+}
+
+}  // namespace cairn::route
