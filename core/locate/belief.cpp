@@ -7,13 +7,16 @@ namespace cairn::locate {
 namespace {
 
 // The model, in log odds against being elsewhere.
-/// Of a place that the search has just turned up. The weights of the range sensors are fitted to suit it.
-constexpr double kLogPriorOfCandidate = -5;
 /// What it costs besides to have come there on the way, and not to have started there.
 constexpr double kLogPriorOfArrival = -2;
 constexpr double kLogOddsOfHint = 9;
-constexpr double kLogOddsToLocate = 5;
-constexpr double kLogOddsToStay = 1.5;
+constexpr double kLogOddsToLocate = 3.5;
+constexpr double kLogOddsToStay = 1;
+
+constexpr double kRecentM = 2;
+constexpr size_t kLookalikesRated = 4;
+/// That nothing else on the map fits at all does not make a poor fit a good one.
+constexpr double kLeastLookalikeRatePerM = -3;
 
 constexpr double kSamePlaceM = 0.6;
 constexpr double kWidestSigmaToLocateM = 0.3;
@@ -38,12 +41,26 @@ bool isWithin(const Pose& a, const Pose& b, double distance_m, double turn_rad) 
   return length(a.position - b.position) < distance_m && std::abs(wrapped(a.heading_rad - b.heading_rad)) < turn_rad;
 }
 
+double worthOf(const Observation& observation) { return std::ranges::max(observation.worth_m); }
+
+double fading(const Observation& from, const Observation& to) {
+  return std::exp((from.progress_m - to.progress_m) / kRecentM);
+}
+
 /// Whether following both would be the same work twice.
 bool isTwin(const Map& map, const Hypothesis& a, const Hypothesis& b) {
   return isWithin(a.pose(), b.pose(), 0.25, radians(8)) && map.driftBetween(a.node(), b.node()).along_m < 0.25;
 }
 
 }  // namespace
+
+double lookalikeRate(std::vector<double> rates_per_m) {
+  std::ranges::sort(rates_per_m, std::greater());
+  rates_per_m.resize(kLookalikesRated + 1, kLeastLookalikeRatePerM);
+  double sum = 0;
+  for (const double rate : std::span(rates_per_m).subspan(1)) sum += std::max(rate, kLeastLookalikeRatePerM);
+  return sum / kLookalikesRated;
+}
 
 bool isSamePlace(const Map& map, const Hypothesis& a, const Hypothesis& b) {
   const Spread drift = map.driftBetween(a.node(), b.node());
@@ -83,10 +100,10 @@ cv::Matx33d Belief::scatter() const {
 }
 
 void Belief::carry(Mode& mode, const Observation& from, const Memory& to) const {
-  mode.hypothesis.move(from, *to.observation);
+  mode.log_ratio = mode.hypothesis.follow(from, *to.observation);
   const double log_entry = to.log_entry - map_->priorOf(mode.hypothesis.node(), mode.hypothesis.pose()).at_once;
-  mode.log_ratio = mode.hypothesis.absorb(*to.observation);
   mode.log_weight = std::max(mode.log_weight, log_entry) + mode.log_ratio;
+  mode.recent_log_ratio = fading(from, *to.observation) * mode.recent_log_ratio + mode.log_ratio;
 }
 
 void Belief::advance(const ObservationPointer& observation, std::span<const Candidate> hinted, const Spread& spread) {
@@ -97,8 +114,11 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
       const double step_m = observation->progress_m - last.progress_m + 1e-3;
       log_elsewhere_ = logSum(log_elsewhere_, logTotal() - kMostLogOdds + std::log(step_m));
       memory.log_entry = log_elsewhere_ + kLogPriorOfCandidate + kLogPriorOfArrival;
+      recent_worth_m_ *= fading(last, *observation);
       for (Mode& mode : modes_) carry(mode, last, memory);
     }
+    recent_worth_m_ += worthOf(*observation);
+    log_elsewhere_ += elsewhere_rate_per_m_ * worthOf(*observation);
     memories_.push_back(std::move(memory));
     return status_ == Status::kLocated ? std::optional(modes_.front().hypothesis) : std::nullopt;
   }();
@@ -109,7 +129,7 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
   for (const Candidate& candidate : hinted) {
     Mode& mode =
         modes_.emplace_back(Mode{{*map_, candidate.node, candidate.pose, spread, calibration_, settings_.slip}});
-    mode.log_ratio = mode.hypothesis.absorb(*observation);
+    mode.recent_log_ratio = mode.log_ratio = mode.hypothesis.absorb(*observation);
     mode.log_weight = log_elsewhere_ + kLogOddsOfHint + candidate.merit + mode.log_ratio;
   }
   failed_rechecks_ = 0;
@@ -153,24 +173,33 @@ std::optional<Belief::Origin> Belief::traceBack(const Candidate& candidate, std:
   if (!map_->holds(probe.node(), probe.pose()) || std::ranges::any_of(tried, is_tried)) return std::nullopt;
   tried.push_back(probe);
   const double log_prior = -map_->priorOf(probe.node(), probe.pose()).at_once;
-  Origin best{{probe, memories_.back().log_entry + log_prior + sum}, memories_.size() - 1};
+  Origin best{{probe, memories_.back().log_entry + log_prior + sum}, memories_.size() - 1, probe};
+  double recent = sum;
+  double unrated_m = recent_worth_m_ - worthOf(*memories_.back().observation);
   double peak = sum;
   for (size_t i = memories_.size() - 1; i-- > 0 && sum > peak - kDropToEndTrace;) {
-    probe.move(*memories_[i + 1].observation, *memories_[i].observation);
-    sum += probe.absorb(*memories_[i].observation);
+    const Observation& then = *memories_[i].observation;
+    const double log_ratio = probe.follow(*memories_[i + 1].observation, then);
+    const double faded = fading(then, *memories_.back().observation);
+    sum += log_ratio;
+    recent += faded * log_ratio;
+    unrated_m -= faded * worthOf(then);
     peak = std::max(peak, sum);
     const double log_weight = memories_[i].log_entry + log_prior + sum;
-    if (log_weight > best.mode.log_weight) best = {{probe, log_weight}, i};
+    if (log_weight > best.mode.log_weight) best = {{probe, log_weight}, i, best.now};
   }
+  best.mode.recent_log_ratio = recent + unrated_m * kLeastLookalikeRatePerM;
   return best;
 }
 
 // So that a newcomer is judged on the same evidence, in the same way, as the modes that were there all along.
 Mode Belief::traceForward(Origin origin) const {
   Mode& mode = origin.mode;
+  const double recent = mode.recent_log_ratio;
   mode.log_weight = kNoWeight;
   for (size_t i = origin.memory; i < memories_.size(); ++i)
     carry(mode, *memories_[std::max(i, origin.memory + 1) - 1].observation, memories_[i]);
+  mode.recent_log_ratio = recent;
   return mode;
 }
 
@@ -187,6 +216,7 @@ void Belief::search() {
       if (auto origin = traceBack(candidate, tried)) origins.push_back(std::move(*origin));
     }
   }
+  rateLookalikes(origins);
   std::ranges::stable_sort(origins, std::greater(), [](const Origin& origin) { return origin.mode.log_weight; });
   double best = modes_.empty() ? kNoWeight : modes_.front().log_weight;
   for (size_t i = 0; i < std::min(origins.size(), kMostBirths) && origins[i].mode.log_weight > best - kHopelessLag;
@@ -195,6 +225,29 @@ void Belief::search() {
     best = std::max(best, modes_.back().log_weight);
   }
   prune();
+}
+
+// Elsewhere is mostly the rest of the same building. The map is a sample of that, so readings that fit many of its
+// places are likely elsewhere too, and those that fit no other are rare.
+void Belief::rateLookalikes(const std::vector<Origin>& origins) {
+  const Observation& now = *memories_.back().observation;
+  double discount = 1;
+  for (const auto& evidence : now.evidence) {
+    if (evidence) discount = std::min(discount, evidence->lookalikeDiscount());
+  }
+  std::vector<std::pair<double, const Hypothesis*>> rated;
+  rated.reserve(modes_.size() + origins.size());
+  for (const Mode& mode : modes_) rated.emplace_back(mode.recent_log_ratio, &mode.hypothesis);
+  for (const Origin& origin : origins) rated.emplace_back(origin.mode.recent_log_ratio, &origin.now);
+  std::ranges::stable_sort(rated, std::greater(), [](const auto& one) { return one.first; });
+  std::vector<double> rates_per_m;
+  for (auto one = rated.begin(); one != rated.end() && rates_per_m.size() <= kLookalikesRated; ++one) {
+    const auto is_same = [&](const auto& better) { return isSamePlace(*map_, *one->second, *better.second); };
+    if (std::none_of(rated.begin(), one, is_same)) rates_per_m.push_back(one->first / (recent_worth_m_ + 1e-6));
+  }
+  const double rate_per_m = discount * lookalikeRate(std::move(rates_per_m));
+  log_elsewhere_ += (rate_per_m - elsewhere_rate_per_m_) * worthOf(now);
+  elsewhere_rate_per_m_ = rate_per_m;
 }
 
 void Belief::prune() {
@@ -215,8 +268,7 @@ bool Belief::recheck(const Observation& look) {
   if (!modes_.empty()) {
     const Hypothesis& leader = modes_.front().hypothesis;
     Hypothesis probe = leader;
-    probe.move(*memories_.back().observation, look);
-    probe.absorb(look);
+    probe.follow(*memories_.back().observation, look);
     for (size_t channel = 0; channel < kChannelCount; ++channel) {
       agrees = agrees || (look.evidence[channel] &&
                           probe.likelihoods()[channel].agreement >= leader.likelihoods()[channel].agreement / 2.5);
@@ -232,7 +284,7 @@ void Belief::restart() {
   if (status_ == Status::kLocated) status_ = Status::kLost;
   modes_.clear();
   memories_.clear();
-  log_elsewhere_ = 0;
+  log_elsewhere_ = elsewhere_rate_per_m_ = recent_worth_m_ = 0;
   searched_at_m_.reset();
   failed_rechecks_ = 0;
 }

@@ -12,12 +12,20 @@ struct Mode {
   double log_weight = 0;
   /// Of the last observation.
   double log_ratio = 0;
+  /// The sum of the ratios, each fading with the travel since.
+  double recent_log_ratio = 0;
 };
+
+/// The log ratio a metre that look-alikes reach: the mean of the few best places but one.
+double lookalikeRate(std::vector<double> rates_per_m);
 
 /// Where the robot may be: a mixture of Gaussians, and a weight for its being at none of them. A hidden Markov model
 /// lets the robot be carried off, or come onto the map, at any step.
 class Belief {
  public:
+  /// The log odds of a place that the search has just turned up. The weights of the range sensors are fitted to suit
+  /// it.
+  static constexpr double kLogPriorOfCandidate = -3;
   /// The log odds of a fix never grow past this, since the robot may have been carried off in the last metre.
   static constexpr double kMostLogOdds = 14;
 
@@ -55,6 +63,8 @@ class Belief {
   struct Origin {
     Mode mode;
     size_t memory = 0;
+    /// At the newest observation.
+    Hypothesis now;
   };
 
   [[nodiscard]] double logTotal() const;
@@ -64,6 +74,7 @@ class Belief {
   [[nodiscard]] std::optional<Origin> traceBack(const Candidate& candidate, std::vector<Hypothesis>& tried) const;
   [[nodiscard]] Mode traceForward(Origin origin) const;
   void carry(Mode& mode, const Observation& from, const Memory& to) const;
+  void rateLookalikes(const std::vector<Origin>& origins);
   void prune();
 
   const Map* map_;
@@ -72,6 +83,10 @@ class Belief {
   std::deque<Memory> memories_;
   std::vector<Mode> modes_;
   double log_elsewhere_ = 0;
+  /// What the weight of being elsewhere gains a metre.
+  double elsewhere_rate_per_m_ = 0;
+  /// The travel that Mode::recent_log_ratio stands for.
+  double recent_worth_m_ = 0;
   Calibration calibration_;
   std::optional<double> searched_at_m_;
   int failed_rechecks_ = 0;

@@ -15,7 +15,7 @@ enum Channel : uint8_t { kRanges, kPanorama, kStereo, kAhead };
 inline constexpr size_t kChannelCount = 4;
 
 /// Measures of how a reading agrees with the map, which fitted weights turn into a likelihood ratio.
-using Features = std::array<float, 16>;
+using Features = std::array<float, 22>;
 
 struct Likelihood {
   /// The logarithm of how much likelier the reading is here than somewhere else that looks like this, for each metre
@@ -55,6 +55,9 @@ class Evidence {
   virtual Likelihood absorb(size_t node, PoseGaussian& pose) const = 0;
   /// The likeliest few places on the whole map. Each is followed back through the last metres, which takes time.
   [[nodiscard]] virtual std::vector<Candidate> propose() const = 0;
+  /// How far a place's ratio is discounted by that of its look-alikes on the map, from 0 to 1. What is common on the
+  /// map is likely to be so in the rest of the building.
+  [[nodiscard]] virtual double lookalikeDiscount() const { return 0; }
   [[nodiscard]] virtual std::vector<Difference> differences(size_t /*node*/, const Pose& /*pose*/) const { return {}; }
 };
 

@@ -70,11 +70,6 @@ void Hypothesis::move(const Pose& step) {
   node_ = map_->nodeNear(pose_, node_);
 }
 
-void Hypothesis::move(const Observation& from, const Observation& to) {
-  move(from.odometry.toInner(to.odometry));
-  if ((from.record < to.record ? to : from).follows_jump) widen(kCandidateSpread);
-}
-
 void Hypothesis::carryTo(size_t node) {
   pose_ = map_->carried(pose_, node_, node);
   node_ = map_->nodeNear(pose_, node);
@@ -82,16 +77,19 @@ void Hypothesis::carryTo(size_t node) {
 }
 
 // Evidence speaks of the pose alone. The calibration follows by its regression on the pose.
-void Hypothesis::adopt(const PoseGaussian& posterior) {
+double Hypothesis::adopt(const PoseGaussian& posterior) {
   const PoseGaussian prior = gaussian();
-  const cv::Matx<double, 5, 3> gain = covariance_.get_minor<5, 3>(0, 0) * informationOf(prior.covariance);
-  const cv::Vec<double, 5> change = gain * prior.offsetOf(posterior.mean);
+  const cv::Matx33d information = informationOf(prior.covariance);
+  const cv::Vec3d offset = prior.offsetOf(posterior.mean);
+  const cv::Matx<double, 5, 3> gain = covariance_.get_minor<5, 3>(0, 0) * information;
+  const cv::Vec<double, 5> change = gain * offset;
   covariance_ += gain * (posterior.covariance - prior.covariance) * gain.t();
   covariance_ = 0.5 * (covariance_ + covariance_.t());
   pose_ = posterior.mean;
   const Calibration& most = kOdometryNoise.most;
   calibration_ = {std::clamp(calibration_.stretch + change[3], -most.stretch, most.stretch),
                   std::clamp(calibration_.veer_rad_per_m + change[4], -most.veer_rad_per_m, most.veer_rad_per_m)};
+  return offset.dot(information * offset);
 }
 
 double Hypothesis::absorb(const Observation& observation) {
@@ -102,8 +100,30 @@ double Hypothesis::absorb(const Observation& observation) {
     likelihoods_[channel] = observation.evidence[channel]->absorb(node_, posterior);
     log_ratio += std::max(likelihoods_[channel].log_ratio_per_m, kLeastLogRatioPerM) * observation.worth_m[channel];
   }
-  adopt(posterior);
+  fit_ = log_ratio / std::max(std::ranges::max(observation.worth_m), 0.01) - adopt(posterior);
   return log_ratio - map_->priorOf(node_, pose_).per_m * std::ranges::max(observation.worth_m);
+}
+
+// Someone who walks away ahead also makes ranges grow, so a step is only turned round if the map bears that out.
+double Hypothesis::follow(const Observation& from, const Observation& to) {
+  constexpr double kFitToTurnRound = 0.5;
+  if ((from.record < to.record ? to : from).follows_jump) widen(kCandidateSpread);
+  const Pose logged = from.odometry.toInner(to.odometry);
+  const Pose suggested = from.suggested_odometry.toInner(to.suggested_odometry);
+  const double doubt_m = length(suggested.position - logged.position);
+  if (doubt_m < 0.01) {
+    move(logged);
+    return absorb(to);
+  }
+  widen({doubt_m / 3});
+  Hypothesis turned = *this;
+  turned.move(suggested);
+  const double turned_log_ratio = turned.absorb(to);
+  move(logged);
+  const double log_ratio = absorb(to);
+  if (turned.fit_ < fit_ + kFitToTurnRound) return log_ratio;
+  *this = turned;
+  return turned_log_ratio;
 }
 
 }  // namespace cairn::locate

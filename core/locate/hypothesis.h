@@ -17,12 +17,13 @@ class Hypothesis {
 
   /// By a step of odometry.
   void move(const Pose& step);
-  /// From one observation to a neighbouring one, forward or back in time.
-  void move(const Observation& from, const Observation& to);
   /// Goes on in the frame of another node.
   void carryTo(size_t node);
   /// Narrows the pose by the evidence. Returns the logarithm of the likelihood ratio against being elsewhere.
   double absorb(const Observation& observation);
+
+  /// Moves from one observation to a neighbouring one, forward or back in time, and absorbs that.
+  double follow(const Observation& from, const Observation& to);
 
   [[nodiscard]] size_t node() const { return node_; }
   [[nodiscard]] const Pose& pose() const { return pose_; }
@@ -35,7 +36,8 @@ class Hypothesis {
   using Covariance = cv::Matx<double, 5, 5>;
 
   void widen(const Spread& spread);
-  void adopt(const PoseGaussian& posterior);
+  /// Returns the square of how many standard deviations the pose has moved.
+  double adopt(const PoseGaussian& posterior);
 
   const Map* map_;
   double slip_;
@@ -45,6 +47,8 @@ class Hypothesis {
   /// Of ahead, left and turned, in the robot's frame; then of stretch and veer.
   Covariance covariance_;
   std::array<Likelihood, kChannelCount> likelihoods_;
+  /// How well the last observation fitted, and how little it had to move the pose.
+  double fit_ = 0;
 };
 
 }  // namespace cairn::locate

@@ -33,7 +33,7 @@ class Localiser {
   /// Of the last record; null if the sensors had nothing new to say there.
   [[nodiscard]] const ObservationPointer& observation() const { return observation_; }
   [[nodiscard]] bool uses(Channel channel) const { return observer_.has(channel); }
-  /// As logged, but free of jumps and of steps with the wrong sign.
+  /// As logged, but free of jumps.
   [[nodiscard]] const Pose& odometry() const { return observer_.odometry(); }
   /// The travel since any sensor last gave evidence.
   [[nodiscard]] double blindM() const { return length(observer_.motion().position); }

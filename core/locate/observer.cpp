@@ -34,13 +34,14 @@ double Observer::worthM(size_t channel) const {
 
 ObservationPointer Observer::observe(const RangeLog& log, size_t record, const Views* views,
                                      const Calibration& calibration) {
-  Pose step = steps_.read(log, record);
-  if (straight_) step = {{step.position.x_m, 0}, 0};
+  const Pose step = straight_ ? Pose{{stepTo(log, record).position.x_m, 0}, 0} : stepTo(log, record);
+  const Pose suggested = straight_ ? step : steps_.read(log, record);
   odometry_ = odometry_.toOuter(step);
-  mended_odometry_ = mended_odometry_.toOuter(calibration.mended(step));
+  suggested_odometry_ = suggested_odometry_.toOuter(suggested);
+  mended_odometry_ = mended_odometry_.toOuter(calibration.mended(suggested));
   jumped_ = jumped_ || log.motions()[record] == Motion::kJump;
 
-  Observation observation{.record = record, .odometry = odometry_};
+  Observation observation{.record = record, .odometry = odometry_, .suggested_odometry = suggested_odometry_};
   bool is_heard = false;
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     std::deque<Pose>& heard_at = heard_at_[channel];
@@ -61,7 +62,8 @@ ObservationPointer Observer::observe(const RangeLog& log, size_t record, const V
 }
 
 ObservationPointer Observer::lookAgain(const RangeLog& log, size_t record, const Views* views) {
-  Observation look{.record = record, .odometry = odometry_, .progress_m = progress_m_};
+  Observation look{
+      .record = record, .odometry = odometry_, .suggested_odometry = suggested_odometry_, .progress_m = progress_m_};
   bool is_heard = false;
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     if (sensors_[channel])

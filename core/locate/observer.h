@@ -22,6 +22,8 @@ struct Observation {
   size_t record = 0;
   /// As logged, but free of jumps.
   Pose odometry;
+  /// The same, but with those steps turned round that the ranges suggest had the wrong sign.
+  Pose suggested_odometry;
   /// Travel, with turning counted in.
   double progress_m = 0;
   /// Odometry leapt on the way here, and did not see what happened meanwhile.
@@ -58,6 +60,7 @@ class Observer {
   StepReader steps_;
   bool straight_;
   Pose odometry_;
+  Pose suggested_odometry_;
   Pose mended_odometry_;
   Pose observed_odometry_;
   double progress_m_ = 0;

@@ -16,8 +16,10 @@ constexpr double kLongestComparedM = 0.5;
 constexpr double kAlongTheWayCosine = 0.82;
 constexpr double kIndependentBeams = 4;
 // The chance of a change of sign from one comparison to the next, to the wrong one and back.
-constexpr double kChanceOfReversal = 0.003;
+constexpr double kChanceOfReversal = 0.01;
 constexpr double kChanceOfReturn = 0.1;
+constexpr double kJustAfterStopM = 0.35;
+constexpr double kSurelyReversingM = 0.15;
 
 }  // namespace
 
@@ -44,12 +46,18 @@ double StepReader::logRatioOfReversed(const std::vector<matching::Ray>& rays, co
 
 Pose StepReader::read(const RangeLog& log, size_t record) {
   Pose step = stepTo(log, record);
+  if (backward_m_ > kSurelyReversingM) return step;
+  backward_m_ = std::max(backward_m_ - step.position.x_m, 0.0);
+  const double step_m = length(step.position);
+  usual_step_m_ = std::max(step_m, usual_step_m_ * (1 - std::min(step_m, 1.0)));
+  since_stop_m_ = step_m < 0.4 * usual_step_m_ ? 0 : since_stop_m_ + step_m;
   since_ = since_.toOuter(step);
   const double since_m = length(since_.position);
   if (log.hasPoses() && (rays_.empty() || since_m >= kShortestComparedM)) {
     std::vector<matching::Ray> rays = beams_.rays(log.rangesM(record));
     const double reversed = 1 / (1 + std::exp(-reversed_log_odds_));
-    const double expected = std::lerp(kChanceOfReversal, 1 - kChanceOfReturn, reversed);
+    const double expected =
+        std::lerp(since_stop_m_ < kJustAfterStopM ? kChanceOfReversal : 1e-6, 1 - kChanceOfReturn, reversed);
     reversed_log_odds_ = std::log(expected / (1 - expected));
     if (!rays_.empty() && since_m < kLongestComparedM)
       reversed_log_odds_ += logRatioOfReversed(matching::evenlyChosen(rays, 36), since_);

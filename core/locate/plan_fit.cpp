@@ -73,8 +73,8 @@ void smooth(std::vector<Stage>& stages, const Map& map, const Progress& progress
   for (size_t i = stages.size(); i-- > 0;) {
     Stage& stage = stages[i];
     if (backward) {
-      backward->move(*stages[i + 1].observation, *stage.observation);
-      log_odds = std::min(log_odds + backward->absorb(*stage.observation), Belief::kMostLogOdds);
+      log_odds =
+          std::min(log_odds + backward->follow(*stages[i + 1].observation, *stage.observation), Belief::kMostLogOdds);
       const bool agrees = stage.forward && isSamePlace(map, *backward, stage.forward->hypothesis);
       if (agrees) log_odds = std::max(log_odds, stage.log_odds);
       if (log_odds < kLogOddsToGoOnPlacing || (stage.forward && !agrees && stage.log_odds > log_odds)) {

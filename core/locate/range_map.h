@@ -18,6 +18,13 @@ enum class MapSource : uint8_t {
   kSonarRoute
 };
 
+/// Among the pulses that were taught along nearly the same line as a ping: how like it the likest is, and how sure
+/// their number makes that. Both run from 0 to 1.
+struct Precedent {
+  double likeness = 0;
+  double sureness = 0;
+};
+
 /// What range sensors are held against.
 class RangeMap {
  public:
@@ -30,11 +37,8 @@ class RangeMap {
   [[nodiscard]] virtual const WallGrid& gridAt(size_t node) const = 0;
   /// The likeliest poses on the whole map.
   [[nodiscard]] virtual std::vector<Candidate> propose(const Outline& outline) const = 0;
-  /// The sonar readings that were taught about a pose, in the robot's frame there. Unlike a map of walls, they know
-  /// which slanting walls answer and which do not.
-  [[nodiscard]] virtual std::vector<matching::Ray> pulsesAbout(size_t /*node*/, const Pose& /*pose*/) const {
-    return {};
-  }
+  /// For a ping in the map's frame. Unlike a map of walls, taught pulses know which slanting walls answer.
+  [[nodiscard]] virtual Precedent precedentOf(size_t /*node*/, const matching::Ray& /*ping*/) const { return {}; }
 };
 
 /// The model that suits a rig on a map, which must outlive it. Null if the rig has no sensors.

@@ -7,6 +7,8 @@ namespace cairn::locate {
 /// What each feature adds to the logarithm of the likelihood ratio, for each metre.
 struct Weights {
   Features of{};
+  /// As Evidence::lookalikeDiscount.
+  double lookalike_discount = 0;
 
   [[nodiscard]] double logRatioPerM(const Features& features) const;
 };
@@ -58,6 +60,15 @@ enum SonarFeature : uint8_t {
   kUnlikeTaught,
   kLikeTaught,
   kSonarConstant,
+  /// Pings that passed a wall which fills their beam.
+  kPastWideWall,
+  /// Where a range leaps, as at a door or a corner: those that fit, that do not, and that a taught ping repeats.
+  kLeapingEcho,
+  kLeapingMisfit,
+  kLeapLikeTaught,
+  kFarLikeTaught,
+  /// The root of the share that does not fit: the first few say the most.
+  kRootOfMisfit,
 };
 
 const Weights& laserWeights(MapSource source);

@@ -1,6 +1,7 @@
 #include "core/route/taught_walls.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "core/common/parallel.h"
 #include "core/locate/steps.h"
@@ -17,8 +18,19 @@ constexpr double kSonarMarginM = 3;
 constexpr double kLaserScanSpacingM = 0.18;
 constexpr double kFarthestStandM = 1.1;
 
-constexpr double kPulsesAlongRouteM = 4;
-constexpr double kPulsesAroundM = 1.5;
+// How far a taught pulse may stray and still count as going the same way.
+constexpr double kPulsesAlongRouteM = 2.5;
+constexpr double kSameLineRad = radians(11.5);
+constexpr double kSameLineAsideM = 0.25;
+constexpr double kSameLineAheadM = 1;
+constexpr double kSameRangeM = 0.05;
+constexpr double kPulsesToBeHalfSure = 2;
+constexpr size_t kPulseDirections = 64;
+
+/// Counted from a whole turn back, so that it is never negative.
+size_t pulseDirectionOf(double direction_rad) {
+  return static_cast<size_t>((direction_rad / (2 * kPi) + 1) * kPulseDirections);
+}
 
 }  // namespace
 
@@ -31,12 +43,18 @@ TaughtWalls::TaughtWalls(const Chain& chain, const Progress& progress)
     return stretchOver(static_cast<double>(i) * stretch_m_, static_cast<double>(i + 1) * stretch_m_);
   });
   if (beams_.isLaser()) return;
-  pulses_.resize(chain.size());
+  pulses_.resize(kPulseDirections);
   for (size_t node = 0; node < chain.size(); ++node) {
     const std::vector<float>& ranges_m = chain.route().nodes[node].ranges_m;
     if (ranges_m.empty()) continue;
     const matching::Transform teacher(chain.pose(node));
-    for (const matching::Ray& ray : beams_.rays(ranges_m)) pulses_[node].push_back(teacher.toOuter(ray));
+    for (const matching::Ray& own : beams_.rays(ranges_m)) {
+      const matching::Ray ray = teacher.toOuter(own);
+      const double direction_rad = directionOf(ray.direction);
+      for (size_t i = pulseDirectionOf(direction_rad - kSameLineRad);
+           i <= pulseDirectionOf(direction_rad + kSameLineRad); ++i)
+        pulses_[i % kPulseDirections].push_back({chain.routeM(node), ray});
+    }
   }
 }
 
@@ -88,19 +106,27 @@ std::vector<locate::Candidate> TaughtWalls::propose(const locate::Outline& outli
   return candidates;
 }
 
-std::vector<matching::Ray> TaughtWalls::pulsesAbout(size_t node, const Pose& pose) const {
-  std::vector<matching::Ray> pulses;
-  if (pulses_.empty()) return pulses;
-  const Chain& chain = *chain_;
-  const matching::Transform robot(pose.toInner(Pose()));
-  const size_t last = chain.nodeAt(chain.routeM(node) + kPulsesAlongRouteM);
-  pulses.reserve(32 * pulses_[node].size());
-  for (size_t i = chain.nodeAt(chain.routeM(node) - kPulsesAlongRouteM); i <= last; ++i) {
-    const Point offset = chain.pose(i).position - pose.position;
-    if (dot(offset, offset) > kPulsesAroundM * kPulsesAroundM) continue;
-    for (const matching::Ray& pulse : pulses_[i]) pulses.push_back(robot.toOuter(pulse));
+locate::Precedent TaughtWalls::precedentOf(size_t node, const matching::Ray& ping) const {
+  if (pulses_.empty()) return {};
+  const std::vector<Pulse>& pulses = pulses_[pulseDirectionOf(directionOf(ping.direction)) % kPulseDirections];
+  const double route_m = chain_->routeM(node);
+  const double same_line_cosine = std::cos(kSameLineRad);
+  double count = 0;
+  double least_error_m = std::numeric_limits<double>::infinity();
+  for (auto pulse = std::ranges::lower_bound(pulses, route_m - kPulsesAlongRouteM, {}, &Pulse::route_m);
+       pulse != pulses.end() && pulse->route_m < route_m + kPulsesAlongRouteM; ++pulse) {
+    const matching::Ray& taught = pulse->ray;
+    const double ahead_m = dot(ping.direction, taught.origin - ping.origin);
+    const double aside_m = cross(ping.direction, taught.at(ping.range_m / 2 - ahead_m) - ping.origin);
+    if (std::abs(aside_m) > kSameLineAsideM || std::abs(ahead_m) > kSameLineAheadM ||
+        dot(taught.direction, ping.direction) < same_line_cosine) {
+      continue;
+    }
+    ++count;
+    const double error_m = ping.echoes || taught.echoes ? length(taught.end() - ping.origin) - ping.range_m : 0;
+    least_error_m = std::min(least_error_m, std::abs(error_m));
   }
-  return pulses;
+  return {locate::closeness(least_error_m, kSameRangeM), count / (count + kPulsesToBeHalfSure)};
 }
 
 }  // namespace cairn::route

@@ -16,7 +16,7 @@ class TaughtWalls final : public locate::RangeMap {
   [[nodiscard]] locate::MapSource source() const override;
   [[nodiscard]] const locate::WallGrid& gridAt(size_t node) const override;
   [[nodiscard]] std::vector<locate::Candidate> propose(const locate::Outline& outline) const override;
-  [[nodiscard]] std::vector<matching::Ray> pulsesAbout(size_t node, const Pose& pose) const override;
+  [[nodiscard]] locate::Precedent precedentOf(size_t node, const matching::Ray& ping) const override;
 
  private:
   struct Stretch {
@@ -25,14 +25,20 @@ class TaughtWalls final : public locate::RangeMap {
     locate::PlaceSearch search;
   };
 
+  /// In the chain's frame.
+  struct Pulse {
+    double route_m = 0;
+    matching::Ray ray;
+  };
+
   [[nodiscard]] Stretch stretchOver(double from_m, double to_m) const;
 
   const Chain* chain_;
   matching::Beams beams_;
   double stretch_m_;
   std::vector<Stretch> stretches_;
-  /// For sonars: of each node, in the chain's frame.
-  std::vector<std::vector<matching::Ray>> pulses_;
+  /// For sonars: by the direction of the pings that they may be a precedent for, and then in the order of the route.
+  std::vector<std::vector<Pulse>> pulses_;
 };
 
 }  // namespace cairn::route

@@ -73,6 +73,8 @@ class LaserEvidence final : public Evidence {
     return map_->propose(Outline(rays));
   }
 
+  [[nodiscard]] double lookalikeDiscount() const override { return laserWeights(map_->source()).lookalike_discount; }
+
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
     const matching::Transform robot(grid.frame.toInner(pose));

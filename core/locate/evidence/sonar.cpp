@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <deque>
-#include <limits>
 
+#include "core/locate/evidence/cone.h"
 #include "core/locate/steps.h"
 #include "core/locate/weights.h"
 
@@ -18,124 +18,41 @@ constexpr double kFacingCosine = 0.9;
 constexpr double kFarPingM = 3;
 constexpr double kSectorOfLaserRad = radians(22.5);
 
-// How far a taught pulse may stray and still count as going the same way.
-constexpr double kSameLineCosine = 0.98;
-constexpr double kSameLineAsideM = 0.25;
-constexpr double kSameLineAheadM = 1;
+constexpr double kScorePerEchoOnArc = 1.5;
 
-/// A sonar's reading, and how little its last ones led one to expect it: from 0 along a plain wall to 1.
 struct Ping {
   matching::Ray ray;
+  Cone::Arc arc;
+  /// How little the sensor's last readings led one to expect this one: from 0 along a plain wall to 1.
   double surprise = 0;
+  /// The same if a steady change is expected too, as when driving toward a wall.
+  double leap = 0;
 };
-
-/// A beam as five thin ones. The inner three are fat enough to fill it, so that no chair's leg slips between them.
-struct Fan {
-  explicit Fan(double half_width_rad) : slope(std::tan(half_width_rad / 4)) {
-    for (size_t i = 0; i < turns.size(); ++i) turns[i] = unitVector(kShares[i] * half_width_rad);
-  }
-
-  static constexpr std::array kShares = {0.0, -0.5, 0.5, -1.0, 1.0};
-  static constexpr size_t kInner = 3;
-  std::array<Point, kShares.size()> turns;
-  double slope;
-};
-
-/// A point of a wall that a beam meets.
-struct Reflector {
-  double range_m = std::numeric_limits<double>::infinity();
-  Point place;
-  /// Toward the sensor.
-  Point normal;
-
-  [[nodiscard]] bool exists() const { return std::isfinite(range_m); }
-};
-
-/// What the map holds for one ping, in the grid's frame.
-struct Prediction {
-  /// The nearest in the whole beam.
-  Reflector first;
-  /// The one whose range is most like the reading's: a wall that slants, or only touches the beam, may not answer.
-  Reflector likest;
-  /// The nearest that is well inside the beam.
-  Reflector inner;
-};
-
-Prediction predict(const WallGrid& grid, const Fan& fan, const matching::Ray& ray) {
-  const double cell_m = grid.faces.lattice().cell_m;
-  const double from_m = std::max(grid.faces.at(ray.origin) - 2 * cell_m, 0.05);
-  Prediction prediction;
-  for (size_t i = 0; i < fan.turns.size(); ++i) {
-    const Point turn = fan.turns[i];
-    const Point direction = turn.x_m * ray.direction + turn.y_m * Point{-ray.direction.y_m, ray.direction.x_m};
-    const auto along_m = grid.cast(ray.origin, direction, from_m, ray.range_m + 0.6, i < Fan::kInner ? fan.slope : 0);
-    if (!along_m) continue;
-    // The field is only smooth some cells off a wall.
-    const Point before = ray.origin + (*along_m - 2 * cell_m) * direction;
-    const auto [gap_m, gradient] = grid.faces.sample(before);
-    const Point normal = length(gradient) > 0.3 ? (1 / length(gradient)) * gradient : -1 * direction;
-    const double square_on = -dot(normal, direction);
-    // A fat ray has touched the wall beside it; a thin one goes on to meet the wall.
-    const bool is_fat = i < Fan::kInner && fan.slope * *along_m > cell_m;
-    const Point place =
-        is_fat ? before - gap_m * normal : before + std::min(gap_m / std::max(square_on, 0.1), 5 * cell_m) * direction;
-    const Reflector met{length(place - ray.origin), place, normal};
-    if (met.range_m < prediction.first.range_m) prediction.first = met;
-    if (i < Fan::kInner && met.range_m < prediction.inner.range_m) prediction.inner = met;
-    if (std::abs(met.range_m - ray.range_m) < std::abs(prediction.likest.range_m - ray.range_m))
-      prediction.likest = met;
-  }
-  return prediction;
-}
-
-/// How nearly the beam meets the wall square on, as a cosine. A wall met at a slant moves little for a change of range.
-double squarenessOf(const Reflector& reflector, const matching::Ray& ray) {
-  return std::max(dot(reflector.normal, ray.origin - reflector.place) / reflector.range_m, 0.3);
-}
-
-/// How far the wall would have to move to give the reading.
-double gapOf(const Reflector& reflector, const matching::Ray& ray) {
-  return reflector.exists() ? (reflector.range_m - ray.range_m) * squarenessOf(reflector, ray) : WallGrid::kReachM;
-}
-
-/// Among the taught pulses along nearly the same line: how like the likest is, and how sure their number makes that.
-struct Precedent {
-  double likeness = 0;
-  double sureness = 0;
-};
-
-Precedent precedentOf(const matching::Ray& ray, const std::vector<matching::Ray>& pulses) {
-  double count = 0;
-  double best = 0;
-  for (const matching::Ray& pulse : pulses) {
-    if (dot(pulse.direction, ray.direction) < kSameLineCosine) continue;
-    const double ahead_m = dot(ray.direction, pulse.origin - ray.origin);
-    const double aside_m = cross(ray.direction, pulse.at(ray.range_m / 2 - ahead_m) - ray.origin);
-    if (std::abs(ahead_m) > kSameLineAheadM || std::abs(aside_m) > kSameLineAsideM) continue;
-    ++count;
-    const double error_m = ray.echoes || pulse.echoes ? length(pulse.end() - ray.origin) - ray.range_m : 0;
-    best = std::max(best, closeness(error_m, 0.05));
-  }
-  return {best, count / (count + 2)};
-}
 
 class SonarEvidence final : public Evidence {
  public:
-  SonarEvidence(const RangeMap& map, const Fan& fan, std::vector<Ping> pings, std::vector<matching::Ray> recent)
-      : map_(&map), fan_(&fan), pings_(std::move(pings)), recent_(std::move(recent)) {}
+  SonarEvidence(const RangeMap& map, const Cone& cone, std::vector<Ping> pings, std::vector<matching::Ray> recent)
+      : map_(&map), cone_(&cone), pings_(std::move(pings)), recent_(std::move(recent)) {}
 
   Likelihood absorb(size_t node, PoseGaussian& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
+    const PoseGaussian prior = pose;
+    std::vector<Cone::Walls> walls = wallsFrom(grid, pose.mean);
     PoseSolver solver(pose);
-    std::vector<Prediction> predictions = predictAll(grid, pose.mean);
     for (const double slack : {2.0, 0.4}) {
-      align(grid, predictions, pose.mean, solver, slack);
+      align(grid, walls, solver, slack);
       solver.step();
     }
     pose = solver.posterior();
-    predictions = predictAll(grid, pose.mean);
-    Likelihood likelihood = judge(grid, predictions, map_->pulsesAbout(node, pose.mean), pose.mean);
-    likelihood.features[kSonarPull] = static_cast<float>(std::log1p(solver.surprise()));
+    slide(grid, pose);
+    cv::Vec3d moved = prior.offsetOf(pose.mean);
+    const double pull = moved.dot(informationOf(prior.covariance) * moved);
+    if (std::abs(moved[0]) + std::abs(moved[1]) + 2 * std::abs(moved[2]) > 0.06) {
+      walls = wallsFrom(grid, pose.mean);
+      moved = {};
+    }
+    Likelihood likelihood = judge(node, pose.mean, walls, moved);
+    likelihood.features[kSonarPull] = static_cast<float>(std::log1p(pull));
     likelihood.log_ratio_per_m = sonarWeights(map_->source()).logRatioPerM(likelihood.features);
     return likelihood;
   }
@@ -143,103 +60,141 @@ class SonarEvidence final : public Evidence {
   // One sweep is too little to search with, so odometry joins the last few into one outline.
   [[nodiscard]] std::vector<Candidate> propose() const override { return map_->propose(Outline(recent_)); }
 
+  [[nodiscard]] double lookalikeDiscount() const override { return sonarWeights(map_->source()).lookalike_discount; }
+
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
     const matching::Transform robot(grid.frame.toInner(pose));
-    const std::vector<matching::Ray> pulses = map_->pulsesAbout(node, pose);
     std::vector<Difference> found;
     for (const Ping& ping : pings_) {
       // Nothing has changed if the teacher heard the same, as from a slanting wall that answers only now and then.
-      const auto [likeness, sureness] = precedentOf(ping.ray, pulses);
-      if (!pulses.empty() && (1 - likeness) * sureness < 0.25) continue;
-      const matching::Ray ray = robot.toOuter(ping.ray);
-      const Prediction prediction = predict(grid, *fan_, ray);
-      const double tolerance_m = toleranceOf(grid, ray);
-      if (gapOf(prediction.inner, ray) < -4 * tolerance_m) {
-        if (squarenessOf(prediction.inner, ray) > kFacingCosine)
-          found.push_back({grid.frame.toOuter(prediction.inner.place), Difference::Kind::kVanished});
-      } else if (ray.echoes && gapOf(prediction.first, ray) > 4 * tolerance_m &&
-                 grid.cellAt(ray.end()) == WallGrid::kFloor) {
-        found.push_back({grid.frame.toOuter(ray.end()), Difference::Kind::kAppeared});
+      const auto [likeness, sureness] = map_->precedentOf(node, matching::Transform(pose).toOuter(ping.ray));
+      if (map_->source() == MapSource::kSonarRoute && (1 - likeness) * sureness < 0.25) continue;
+      const auto [first, inner] = cone_->wallsIn(grid, robot, ping.ray);
+      const double clear_m = 4 * toleranceOf(grid, ping);
+      if (inner.gap_m < -clear_m && inner.squareness > kFacingCosine) {
+        found.push_back({pose.toOuter(inner.place), Difference::Kind::kVanished});
+      } else if (ping.ray.echoes && first.gap_m > clear_m &&
+                 grid.cellAt(robot.toOuter(ping.ray.end())) == WallGrid::kFloor) {
+        found.push_back({pose.toOuter(ping.ray.end()), Difference::Kind::kAppeared});
       }
     }
     return found;
   }
 
  private:
-  static double toleranceOf(const WallGrid& grid, const matching::Ray& ray) {
-    return 0.02 + grid.error_m + 0.012 * ray.range_m;
+  static double toleranceOf(const WallGrid& grid, const Ping& ping) {
+    return 0.02 + grid.error_m + 0.012 * ping.ray.range_m;
   }
 
-  [[nodiscard]] std::vector<Prediction> predictAll(const WallGrid& grid, const Pose& pose) const {
+  [[nodiscard]] std::vector<Cone::Walls> wallsFrom(const WallGrid& grid, const Pose& pose) const {
     const matching::Transform robot(grid.frame.toInner(pose));
-    std::vector<Prediction> predictions;
-    predictions.reserve(pings_.size());
-    for (const Ping& ping : pings_) predictions.push_back(predict(grid, *fan_, robot.toOuter(ping.ray)));
-    return predictions;
+    std::vector<Cone::Walls> walls;
+    walls.reserve(pings_.size());
+    for (const Ping& ping : pings_) walls.push_back(cone_->wallsIn(grid, robot, ping.ray));
+    return walls;
   }
 
-  /// One round of iteratively reweighted least squares, on predictions that were made at `predicted_at`.
-  void align(const WallGrid& grid, const std::vector<Prediction>& predictions, const Pose& predicted_at,
-             PoseSolver& solver, double slack) const {
-    const matching::Transform robot(grid.frame.toInner(predicted_at));
-    const cv::Vec3d& moved = solver.offset();
+  /// One round of iteratively reweighted least squares, on the walls as seen from the prior's mean.
+  void align(const WallGrid& grid, const std::vector<Cone::Walls>& walls, PoseSolver& solver, double slack) const {
+    const matching::Transform robot(grid.frame.toInner(solver.pose()));
     for (size_t i = 0; i < pings_.size(); ++i) {
-      if (!pings_[i].ray.echoes || !predictions[i].first.exists()) continue;
-      const matching::Ray ray = robot.toOuter(pings_[i].ray);
-      const double variance = std::pow(toleranceOf(grid, ray), 2);
-      double trust = kShareOfIndependentPing;
-      for (const Reflector& reflector : {predictions[i].first, predictions[i].likest}) {
-        const Point point = robot.toInner(reflector.place);
-        const Point normal = robot.turnBack(reflector.normal);
-        const double residual_m =
-            gapOf(reflector, ray) + dot(normal, {moved[0], moved[1]}) + cross(point, normal) * moved[2];
-        const double width = 3 * variance + slack * solver.priorVariance(point, normal);
-        const double inlier = width / (width + residual_m * residual_m);
-        solver.add(point, normal, residual_m, trust * inlier * inlier / variance);
-        trust *= 0.3 * (1 - inlier);
-      }
+      if (!pings_[i].ray.echoes) continue;
+      const double variance = std::pow(toleranceOf(grid, pings_[i]), 2);
+      const auto add = [&](const Reflector& wall, double gap_m, double trust) {
+        const double width = 3 * variance + slack * solver.priorVariance(wall.place, wall.normal);
+        const double inlier = width / (width + gap_m * gap_m);
+        solver.add(wall.place, wall.normal, gap_m, trust * inlier * inlier / variance);
+        return inlier;
+      };
+      const double inlier = add(walls[i].first, walls[i].first.gapAfter(solver.offset()), kShareOfIndependentPing);
+      if (inlier > 0.5) continue;
+      const Reflector other = nearestTo(pings_[i].arc, grid, robot);
+      add(other, other.gap_m, kShareOfIndependentPing * (0.5 - inlier));
     }
   }
 
-  [[nodiscard]] Likelihood judge(const WallGrid& grid, const std::vector<Prediction>& predictions,
-                                 const std::vector<matching::Ray>& pulses, const Pose& pose) const {
+  /// In a corridor, sonars tell how far the robot has come by when a jamb enters or leaves a beam. That has no slope to
+  /// follow, so some poses along the least certain direction are weighed.
+  void slide(const WallGrid& grid, PoseGaussian& pose) const {
+    constexpr std::array kSigmas = {0.0, -0.75, 0.75, -1.5, 1.5, -2.25, 2.25};
+    const cv::Matx33d& covariance = pose.covariance;
+    const Point axis = unitVector(std::atan2(2 * covariance(0, 1), covariance(0, 0) - covariance(1, 1)) / 2);
+    const cv::Vec3d along(axis.x_m, axis.y_m, 0);
+    const cv::Vec3d stride = covariance * along / std::sqrt(along.dot(covariance * along));
+    const matching::Transform robot(grid.frame.toInner(pose.mean));
+    std::array<double, kSigmas.size()> scores{};
+    for (const Ping& ping : pings_) {
+      if (!ping.ray.echoes) continue;
+      std::array<double, kSigmas.size()> gaps_m;
+      gaps_m.fill(WallGrid::kReachM);
+      for (const Point point : ping.arc) {
+        const Point place = robot.toOuter(point);
+        const Point step = robot.turn({stride[0] - stride[2] * point.y_m, stride[1] + stride[2] * point.x_m});
+        for (size_t i = 0; i < kSigmas.size(); ++i)
+          gaps_m[i] = std::min(gaps_m[i], grid.faces.at(place + kSigmas[i] * step));
+      }
+      // Within a cell of a wall, the gap is mostly the roughness of the cells.
+      const double rough_m = 0.8 * grid.faces.lattice().cell_m;
+      for (size_t i = 0; i < kSigmas.size(); ++i)
+        scores[i] += kScorePerEchoOnArc * closeness(std::max(gaps_m[i] - rough_m, 0.0), toleranceOf(grid, ping));
+    }
+    cv::Vec3d prior;
+    cv::Vec3d posterior;
+    for (size_t i = 0; i < kSigmas.size(); ++i) {
+      const cv::Vec3d moments =
+          std::exp(-kSigmas[i] * kSigmas[i] / 2) * cv::Vec3d(1, kSigmas[i], kSigmas[i] * kSigmas[i]);
+      prior += moments;
+      posterior += std::exp(scores[i] - scores[0]) * moments;
+    }
+    const double mean = posterior[1] / posterior[0];
+    const double shrink = std::clamp((posterior[2] / posterior[0] - mean * mean) / (prior[2] / prior[0]), 0.25, 1.5);
+    pose = {pose.at(mean * stride), covariance + ((shrink - 1) * stride) * stride.t()};
+  }
+
+  /// The robot has `moved` since the walls were sought.
+  [[nodiscard]] Likelihood judge(size_t node, const Pose& pose, const std::vector<Cone::Walls>& walls,
+                                 const cv::Vec3d& moved) const {
+    const WallGrid& grid = map_->gridAt(node);
     const matching::Transform robot(grid.frame.toInner(pose));
+    const matching::Transform on_map(pose);
     std::array<double, Features().size()> sums{};
     for (size_t i = 0; i < pings_.size(); ++i) {
-      const Prediction& prediction = predictions[i];
-      const matching::Ray ray = robot.toOuter(pings_[i].ray);
-      const double surprise = pings_[i].surprise;
-      const double far = std::min(ray.range_m / kFarPingM, 1.0);
-      const double tolerance_m = toleranceOf(grid, ray);
-      const double past = std::clamp(-gapOf(prediction.inner, ray) / tolerance_m / 2 - 1, 0.0, 1.0);
-      if (past > 0)
-        sums[squarenessOf(prediction.inner, ray) > kFacingCosine ? kPastFacingWall : kPastSlantingWall] += past;
+      const Ping& ping = pings_[i];
+      const auto& [first, inner] = walls[i];
+      const double far = std::min(ping.ray.range_m / kFarPingM, 1.0);
+      const double tolerance_m = toleranceOf(grid, ping);
+      const double past = std::clamp(-inner.gapAfter(moved) / tolerance_m / 2 - 1, 0.0, 1.0);
+      sums[inner.squareness > kFacingCosine ? kPastFacingWall : kPastSlantingWall] += past;
       double fits = 1 - past;
-      if (ray.echoes) {
-        const double gap = std::min(std::abs(gapOf(prediction.first, ray)),
-                                    std::abs(gapOf(prediction.likest, ray)) + tolerance_m / 2) /
-                           tolerance_m;
+      if (ping.ray.echoes) {
+        double gap = std::abs(first.gapAfter(moved)) / tolerance_m;
+        if (gap > 0.5) gap = std::min(gap, nearestTo(ping.arc, grid, robot).gap_m / tolerance_m + 0.3);
         const double hit = std::clamp(2 - gap, 0.0, 1.0);
         const double near = std::clamp((5 - gap) / 2, 0.0, 1.0);
-        sums[kForetoldEcho] += fits * hit * (1 - surprise);
-        sums[kSurprisingEcho] += fits * hit * surprise;
-        sums[kFarEcho] += fits * hit * far;
         sums[kTightEcho] += fits * std::max(1 - gap, 0.0);
-        sums[kEchoNearWall] += near - hit;
-        sums[grid.cellAt(ray.end()) == WallGrid::kFloor ? kEchoOnFloor : kEchoOnUnseen] += 1 - near;
         fits *= hit;
-        sums[kSurprisingMisfit] += (1 - hit) * surprise;
+        sums[kForetoldEcho] += fits * (1 - ping.surprise);
+        sums[kSurprisingEcho] += fits * ping.surprise;
+        sums[kFarEcho] += fits * far;
+        sums[kEchoNearWall] += near - hit;
+        sums[grid.cellAt(robot.toOuter(ping.ray.end())) == WallGrid::kFloor ? kEchoOnFloor : kEchoOnUnseen] += 1 - near;
+        sums[kSurprisingMisfit] += (1 - hit) * ping.surprise;
         sums[kFarMisfit] += (1 - hit) * far;
       } else {
         sums[kSilentWay] += fits;
       }
-      const auto [likeness, sureness] = precedentOf(pings_[i].ray, pulses);
+      sums[kLeapingEcho] += fits * ping.leap;
+      sums[kLeapingMisfit] += (1 - fits) * ping.leap;
+      const auto [likeness, sureness] = map_->precedentOf(node, on_map.toOuter(ping.ray));
       sums[kUnlikeTaught] += (1 - likeness) * sureness * far;
-      sums[kLikeTaught] += likeness * surprise;
+      sums[kLikeTaught] += likeness * ping.surprise;
+      sums[kLeapLikeTaught] += likeness * ping.leap;
+      sums[kFarLikeTaught] += ping.ray.echoes ? likeness * likeness * far : 0;
     }
     const auto count = static_cast<double>(pings_.size());
     sums[kSonarConstant] = count;
+    sums[kRootOfMisfit] = std::sqrt(count * (sums[kEchoNearWall] + sums[kEchoOnFloor] + sums[kPastFacingWall]));
     Likelihood likelihood{.agreement = (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / count};
     std::ranges::transform(sums, likelihood.features.begin(),
                            [&](double sum) { return static_cast<float>(sum / std::max(count, kPingsOfFullSweep)); });
@@ -247,7 +202,7 @@ class SonarEvidence final : public Evidence {
   }
 
   const RangeMap* map_;
-  const Fan* fan_;
+  const Cone* cone_;
   std::vector<Ping> pings_;
   std::vector<matching::Ray> recent_;
 };
@@ -270,7 +225,7 @@ class SonarModel final : public SensorModel {
   SonarModel(const RangeMap& map, const Rig& rig)
       : map_(&map),
         beams_(rig, matching::Beams::kSonarHorizonM),
-        fan_(beams_.isLaser() ? kSectorOfLaserRad / 2 : beams_.halfWidthRad()) {}
+        cone_(beams_.isLaser() ? kSectorOfLaserRad / 2 : beams_.halfWidthRad()) {}
 
   std::unique_ptr<Evidence> see(const Readings& readings) override {
     std::vector<matching::Ray> rays = beams_.rays(readings.ranges_m);
@@ -280,10 +235,10 @@ class SonarModel final : public SensorModel {
     if (!sweeps_.empty() && progressOf(sweeps_.back().odometry.toInner(readings.odometry)) < 0.1) sweeps_.pop_back();
     std::vector<Ping> pings;
     pings.reserve(rays.size());
-    for (const matching::Ray& ray : rays) pings.push_back({ray, surpriseOf(ray)});
+    for (const matching::Ray& ray : rays) pings.push_back(pingOf(ray));
     sweeps_.push_back({readings.odometry, std::move(rays)});
     if (sweeps_.size() > kSweepsRemembered) sweeps_.pop_front();
-    return std::make_unique<SonarEvidence>(*map_, fan_, std::move(pings), recentRays());
+    return std::make_unique<SonarEvidence>(*map_, cone_, std::move(pings), recentRays());
   }
 
   [[nodiscard]] double firstWorthM() const override { return 0.5; }
@@ -296,11 +251,20 @@ class SonarModel final : public SensorModel {
     std::vector<matching::Ray> rays;
   };
 
-  [[nodiscard]] double surpriseOf(const matching::Ray& ray) const {
-    if (sweeps_.empty()) return 0.5;
-    const Sweep& earlier = sweeps_[sweeps_.size() - std::min(sweeps_.size(), kSweepsToForetell)];
-    const auto before = std::ranges::find(earlier.rays, ray.sensor, &matching::Ray::sensor);
-    return before == earlier.rays.end() ? 1 : 1 - closeness(ray.range_m - before->range_m, 0.06 + 0.03 * ray.range_m);
+  [[nodiscard]] Ping pingOf(const matching::Ray& ray) const {
+    if (sweeps_.empty()) return {ray, cone_.arcOf(ray), 0.5, 0};
+    const auto range_before_m = [&](size_t sweeps) {
+      const std::vector<matching::Ray>& earlier = sweeps_[sweeps_.size() - std::min(sweeps_.size(), sweeps)].rays;
+      const auto same = std::ranges::find(earlier, ray.sensor, &matching::Ray::sensor);
+      return same == earlier.end() ? ray.range_m : same->range_m;
+    };
+    const auto surprise_at = [&](double expected_m) {
+      return 1 - closeness(ray.range_m - expected_m, 0.06 + 0.03 * ray.range_m);
+    };
+    const double last_m = range_before_m(kSweepsToForetell);
+    const double surprise = surprise_at(last_m);
+    return {ray, cone_.arcOf(ray), surprise,
+            std::pow(std::min(surprise, surprise_at(2 * last_m - range_before_m(2 * kSweepsToForetell))), 2)};
   }
 
   /// Newest first. Silence is left out, since a slanting wall gives it too.
@@ -317,7 +281,7 @@ class SonarModel final : public SensorModel {
 
   const RangeMap* map_;
   matching::Beams beams_;
-  Fan fan_;
+  Cone cone_;
   std::deque<Sweep> sweeps_;
 };
 

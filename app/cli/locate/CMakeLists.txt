@@ -1,0 +1,1 @@
+cairn_commands(cairn_locate_commands cairn_locate_experiments)

@@ -1,0 +1,91 @@
+#include "app/cli/command.h"
+#include "app/cli/logs.h"
+#include "app/experiments/locate/contests.h"
+#include "core/common/text.h"
+#include "core/formats/plan/plan_file.h"
+#include "core/formats/text/table_reader.h"
+
+namespace cairn::cli {
+namespace {
+
+std::vector<Pose> truePoses(const Path& path, const RangeLog& log) {
+  LineReader lines(path);
+  TableReader table(lines, [](const Heading&) { return true; });
+  const auto record = table.find({"record"});
+  const auto x = table.find({"x"}, Quantity::kLength);
+  const auto y = table.find({"y"}, Quantity::kLength);
+  const auto heading = table.find({"heading"}, Quantity::kAngle);
+  if (!record || !x || !y || !heading)
+    table.failInHeader("true poses need the columns record, x_m, y_m and heading_deg");
+  std::vector<std::optional<Pose>> poses(log.size());
+  while (table.next()) {
+    const double index = table.required({*record});
+    if (!(index >= 0 && index < static_cast<double>(log.size()))) table.fail(*record, "the log has no such record");
+    if (std::isnan(table.number(*x))) continue;
+    poses[static_cast<size_t>(index)] = Pose{{table.required(*x), table.required(*y)}, table.required(*heading)};
+  }
+  if (std::ranges::none_of(poses, [](const auto& pose) { return pose.has_value(); }))
+    throw Error("{}: it holds no pose", path.string());
+  return locate::filledIn(log, poses);
+}
+
+/// From LOG,POSES,PLAN[,PLAN...].
+locate::Reference referenceOf(const Call& call, const std::string& argument) {
+  const std::vector<std::string> files = splitAt(argument, ",");
+  if (files.size() < 3) throw UsageError("a building is LOG,POSES,MAP, with commas between the files");
+  locate::Reference reference{loadMovingLog(call, files[0])};
+  reference.poses = truePoses(files[1], reference.log);
+  for (const std::string& file : std::span(files).subspan(2)) {
+    const plan::PlanPicture picture = orThrow(plan::loadPlan(file));
+    if (!picture.has_scale) throw Error("{}: it has no scale; give a ROS map", file);
+    reference.plans.push_back(plan::gridOf(picture.image, picture.frame));
+  }
+  return reference;
+}
+
+void fitWeights(const Call& call) {
+  const auto count = static_cast<size_t>(call.integer("contests", 6, 10'000).value_or(120));
+  const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
+  std::vector<std::vector<locate::Contest>> buildings;
+  for (const std::string& argument : call.arguments()) {
+    const Progress progress = terminalProgress().step(buildings.size(), call.arguments().size());
+    const locate::Reference reference = referenceOf(call, argument);
+    buildings.push_back(orThrow(guarded([&] { return contestsIn(reference, count, seed, progress); }), argument));
+  }
+  // DUMP
+  std::string text;
+  size_t id = 0;
+  for (size_t b = 0; b < buildings.size(); ++b)
+    for (const auto& c : buildings[b]) {
+      ++id;
+      const auto row = [&](const locate::Features& f, int truth) {
+        text += fmt::format("{} {} {} {} {} {} {}", id, b, int(c.is_laser), int(c.source), int(c.is_simulated),
+                            c.length_m, truth);
+        for (float v : f) text += fmt::format(" {}", v);
+        text += "\n";
+      };
+      if (c.truth) row(*c.truth, 1);
+      for (const auto& f : c.lookalikes) row(f, 0);
+    }
+  print(text);
+  // END
+}
+
+std::vector<Command> weightsCommands() {
+  return {{.name = "experiment weights",
+           .arguments = "LOG,POSES,MAP...",
+           .fewest_arguments = 1,
+           .most_arguments = kAnyNumber,
+           .summary =
+               "Fit the weights of range evidence on laser logs with true poses, and score them on each building "
+               "when it is left out.",
+           .options = {{"contests", "COUNT", "Stretches for each sensor on each map; by default 120."},
+                       {"seed", "NUMBER", "By default 1."}},
+           .parameters = {&LogOptions::schema()},
+           .run = fitWeights}};
+}
+
+const Registration kWeightsCommands(weightsCommands);
+
+}  // namespace
+}  // namespace cairn::cli

@@ -1,0 +1,2 @@
+cairn_library(cairn_locate_experiments .)
+target_link_libraries(cairn_locate_experiments PUBLIC cairn_route)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "core/common/range_log.h"
+#include "core/locate/plan_map.h"
+
+// The data that the weights of range evidence are fitted on.
+namespace cairn::locate {
+
+/// A laser's drive through a building, with the truth.
+struct Reference {
+  RangeLog log;
+  /// One for each record, in the frame of the plans.
+  std::vector<Pose> poses;
+  std::vector<plan::Grid> plans;
+};
+
+/// Records without a pose get the nearest one, moved on by odometry. At least one must have a pose.
+std::vector<Pose> filledIn(const RangeLog& log, const std::vector<std::optional<Pose>>& poses);
+
+/// A few metres of driving, held against the true place and against the look-alikes that the search turned up. Each
+/// has the sum of its features, by the metres that they stand for.
+struct Contest {
+  bool is_laser = false;
+  MapSource source = MapSource::kSurvey;
+  /// The readings are those of simulated sonars, whose pulses slanting walls send away.
+  bool is_simulated = false;
+  double length_m = 0;
+  /// None if the drive was off the route.
+  std::optional<Features> truth;
+  std::vector<Features> lookalikes;
+};
+
+/// `count` for each sensor on each plan, and twice as many on routes that are taught from other parts of the drive. The
+/// sensors are the laser, the laser read as nine sonars, and sixteen simulated sonars.
+std::vector<Contest> contestsIn(const Reference& reference, size_t count, uint64_t seed, const Progress& progress);
+
+}  // namespace cairn::locate
