@@ -3,8 +3,8 @@
 #include "core/formats/log/log_file.h"
 #include "core/formats/picture.h"
 #include "core/formats/text/table_reader.h"
-#include "core/omni/camera/adaptation.h"
 #include "core/locate/steps.h"
+#include "core/omni/camera/adaptation.h"
 #include "core/route/view_maker.h"
 
 namespace cairn::route {
