@@ -1,12 +1,9 @@
-// A model file is a JSON head, a zero byte, the panoramas, the views from the middles of the links, and a CRC-32 of
-// all that as eight hexadecimal digits. What is quick to learn is learned again on loading.
+// The body of a model file holds the panoramas, then the views from the middles of the links. What is quick to learn is
+// learned again on loading.
 
-#include <zlib.h>
-
-#include <fstream>
 #include <opencv2/core.hpp>
 
-#include "core/common/json.h"
+#include "core/common/container.h"
 #include "core/omni/model.h"
 #include "core/omni/morph/atlas.h"
 
@@ -15,11 +12,6 @@ namespace {
 
 constexpr FileFormat kModelFormat{"cairn-omni-model", 1};
 constexpr size_t kLargestModelBytes = size_t{4} << 30;
-constexpr size_t kChecksumBytes = 8;
-
-std::string checksumOf(std::string_view bytes) {
-  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
 
 JsonWriter writeView(const View& view) {
   JsonWriter json;
@@ -47,21 +39,6 @@ JsonWriter writeAtlas(const Atlas& atlas) {
       .set("roughnesses", atlas.roughnesses);
 }
 
-/// The binary part of the file, read from front to back.
-class ModelBytes {
- public:
-  ModelBytes(std::string_view bytes, const JsonReader& head) : bytes_(bytes), head_(head) {}
-
-  std::string_view take(size_t count) {
-    if (count > bytes_.size()) head_.fail("the model is damaged: it holds fewer pictures than it lists");
-    return std::exchange(bytes_, bytes_.substr(count)).substr(0, count);
-  }
-
- private:
-  std::string_view bytes_;
-  const JsonReader& head_;
-};
-
 Camera readCamera(const JsonReader& json) {
   Camera camera{{json["width_px"].integer(1, 100'000), json["height_px"].integer(1, 100'000)}};
   if (const auto mirror = json.find("mirror"))
@@ -69,9 +46,9 @@ Camera readCamera(const JsonReader& json) {
   return camera;
 }
 
-View readView(const JsonReader& json, cv::Size size, ModelBytes& bytes) {
+View readView(const JsonReader& json, cv::Size size, ContainerReader& body) {
   View view{cv::Mat(size, CV_8UC(json["channels"].integer(1, 3))), {{json["x_m"].number(), json["y_m"].number()}}};
-  std::ranges::copy(bytes.take(view.panorama.total() * view.panorama.elemSize()), view.panorama.data);
+  std::ranges::copy(body.takeBytes(view.panorama.total() * view.panorama.elemSize()), view.panorama.data);
   if (const auto heading = json.find("heading_rad")) view.place.heading_rad = heading->number();
   if (const auto situation = json.find("situation")) view.place.situation = situation->integer(-1'000'000'000);
   return view;
@@ -98,14 +75,14 @@ Mesh readMesh(const JsonReader& json, size_t views) {
   return mesh;
 }
 
-Atlas readAtlas(const JsonReader& json, size_t views, cv::Size size, ModelBytes& bytes) {
+Atlas readAtlas(const JsonReader& json, size_t views, cv::Size size, ContainerReader& body) {
   Atlas atlas{.mesh = readMesh(json, views),
               .headings_rad = json["headings_rad"].numbers(views),
               .horizon = json["horizon"].number(0, 1),
               .overruled_headings = json["overruled_headings"].flag()};
   atlas.roughnesses = json["roughnesses"].numbers(atlas.mesh.links.size());
   while (atlas.middles.size() < atlas.mesh.links.size()) {
-    const std::string_view middle = bytes.take(static_cast<size_t>(size.area()));
+    const std::string_view middle = body.takeBytes(static_cast<size_t>(size.area()));
     atlas.middles.emplace_back(middle.begin(), middle.end());
   }
   return atlas;
@@ -125,48 +102,36 @@ Result<void> Model::save(const Path& path) const {
         .setEach("views", views(), writeView);
     if (atlas() != nullptr) head.set("atlas", writeAtlas(*atlas()));
 
-    std::string bytes = orThrow(head.text(), path.string()) + '\0';
+    ContainerWriter file = orThrow(guarded([&] { return ContainerWriter(head); }), path.string());
     const size_t middles = atlas() != nullptr ? atlas()->middles.size() : 0;
-    bytes.reserve(bytes.size() + (3 * views().size() + middles) * static_cast<size_t>(unwrapper().size().area()) +
-                  kChecksumBytes);
+    file.reserve((3 * views().size() + middles) * static_cast<size_t>(unwrapper().size().area()));
     for (const View& view : views()) {
       const cv::Mat& panorama = view.panorama;
       for (int row = 0; row < panorama.rows; ++row)
-        bytes.append(panorama.ptr<char>(row), panorama.elemSize() * static_cast<size_t>(panorama.cols));
+        file.putAll<uint8_t>({panorama.ptr(row), panorama.elemSize() * static_cast<size_t>(panorama.cols)});
     }
-    for (size_t i = 0; i < middles; ++i)
-      bytes.append(reinterpret_cast<const char*>(atlas()->middles[i].data()), atlas()->middles[i].size());
-    bytes += checksumOf(bytes);
+    for (size_t i = 0; i < middles; ++i) file.putAll<int8_t>(atlas()->middles[i]);
+    const std::string bytes = std::move(file).finish();
     if (bytes.size() > kLargestModelBytes)
       throw Error("{}: the model is larger than 4 GB; teach fewer or smaller images", path.string());
     orThrow(writeFile(path, bytes));
   });
 }
 
-bool Model::isModelFile(const Path& path) {
-  std::string start(64, ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find(kModelFormat.name) != std::string::npos;
-}
+bool Model::isModelFile(const Path& path) { return ContainerReader::isFileOf(kModelFormat, path); }
 
 Result<Model> Model::load(const Path& path, const Progress& progress) {
   return guarded([&] {
     std::string file = orThrow(readFile(path, kLargestModelBytes));
-    const size_t head_bytes = std::min(file.find('\0'), file.size());
-    const std::string_view body = std::string_view(file).substr(0, file.size() - std::min(file.size(), kChecksumBytes));
-    if (isModelFile(path) && (head_bytes >= body.size() || checksumOf(body) != file.substr(body.size()))) {
-      throw Error("{}: the model is damaged or cut short: its checksum does not match. Train it again", path.string());
-    }
-    const JsonReader head =
-        JsonReader::parse(std::string_view(file).substr(0, head_bytes), path.string(), kModelFormat);
-    ModelBytes bytes(body.substr(std::min(head_bytes + 1, body.size())), head);
+    ContainerReader body(file, path.string(), kModelFormat, "model");
+    const JsonReader& head = body.head();
     const Settings settings =
         orThrow(Settings::schema().changed({}, head["settings"].values()), head["settings"].where());
     const Unwrapper unwrapper = orThrow(Unwrapper::of(readCamera(head["camera"]), settings.width_px), path.string());
     std::vector<View> views;
-    for (const JsonReader& view : head["views"].items()) views.push_back(readView(view, unwrapper.size(), bytes));
+    for (const JsonReader& view : head["views"].items()) views.push_back(readView(view, unwrapper.size(), body));
     std::optional<Atlas> atlas;
-    if (settings.method == Method::kMorph) atlas = readAtlas(head["atlas"], views.size(), unwrapper.size(), bytes);
+    if (settings.method == Method::kMorph) atlas = readAtlas(head["atlas"], views.size(), unwrapper.size(), body);
     std::string().swap(file);
     return orThrow(
         guarded([&] { return build(std::move(views), unwrapper, settings, atlas ? &*atlas : nullptr, progress); }),

@@ -30,17 +30,6 @@ Ring logBrightnessOf(const cv::Mat& panorama) {
   return ring;
 }
 
-CAIRN_WIDE_VECTORS std::pair<float, float> agreementAndEnergy(std::span<const float> a, const float* b) {
-  float agreement = 0;
-  float energy = 0;
-#pragma omp simd reduction(+ : agreement, energy)
-  for (size_t i = 0; i < a.size(); ++i) {
-    agreement += a[i] * b[i];
-    energy += a[i] * a[i] + b[i] * b[i];
-  }
-  return {agreement, energy};
-}
-
 }  // namespace
 
 Ring appearanceOf(const cv::Mat& panorama, const Settings& settings, const cv::Mat& hidden) {
@@ -64,7 +53,8 @@ Difference::Difference(const Ring& one, const Ring& other) {
   for (int sector = 0; sector < kSectorCount; ++sector) {
     const int first = firstColumnOf(sector, one.width());
     const auto a = one.columns(first, firstColumnOf(sector + 1, one.width()) - first);
-    const auto [agreement, own_energy] = agreementAndEnergy(a, other.columns(first).data());
+    const auto [agreement, own_energy] =
+        agreementOf(a, other.values().subspan(a.data() - one.values().data(), a.size()));
     // Two blank sectors are no evidence of a match.
     const float energy = own_energy + 1e-3F * static_cast<float>(a.size());
     energies[static_cast<size_t>(sector)] = energy;

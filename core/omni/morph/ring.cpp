@@ -22,29 +22,6 @@ std::vector<float> gaussianTaps(double sigma_px) {
   return taps;
 }
 
-/// `in` must reach as many strides beyond both ends as there are taps beside the middle one.
-CAIRN_WIDE_VECTORS void convolve(const float* in, ptrdiff_t stride, const std::vector<float>& taps,
-                                 std::span<float> out) {
-  // The sums of one block stay in registers through all taps. The last block overlaps the one before it.
-  constexpr size_t kBlock = 48;
-  CV_Assert(out.size() >= kBlock);
-  for (size_t start = 0; start < out.size(); start += kBlock) {
-    const size_t first = std::min(start, out.size() - kBlock);
-    const float* before = in + first;
-    const float* after = before;
-    std::array<float, kBlock> sums;
-#pragma omp simd
-    for (size_t i = 0; i < kBlock; ++i) sums[i] = taps[0] * before[i];
-    for (const float tap : std::span(taps).subspan(1)) {
-      before -= stride;
-      after += stride;
-#pragma omp simd
-      for (size_t i = 0; i < kBlock; ++i) sums[i] += tap * (before[i] + after[i]);
-    }
-    std::ranges::copy(sums, &out[first]);
-  }
-}
-
 /// Catmull-Rom, for a place `share` of the way from the second of four samples to the third.
 std::array<float, 4> cubicWeights(float share) {
   const float rest = 1 - share;
@@ -68,12 +45,7 @@ std::vector<int8_t> Ring::packed() const {
   return bytes;
 }
 
-float Ring::mean() const {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (size_t i = 0; i < values_.size(); ++i) sum += values_[i];
-  return sum / static_cast<float>(values_.size());
-}
+float Ring::mean() const { return static_cast<float>(cv::mean(values_)[0]); }
 
 std::vector<float> Ring::widened(int margin, int first) const {
   std::vector<float> wide;
@@ -86,6 +58,21 @@ std::vector<float> Ring::widened(int margin, int first) const {
   return wide;
 }
 
+std::vector<float> Ring::heightened(std::span<const float> columns, int margin) const {
+  const size_t pitch = offset(1) + 2 * static_cast<size_t>(margin);
+  std::vector<float> tall(columns.size() / offset(1) * pitch);
+  float* top = tall.data() + margin;
+  for (size_t first = 0; first < columns.size(); first += offset(1), top += pitch) {
+    const float* column = &columns[first];
+    std::copy_n(column, height_, top);
+    for (int i = 0; i < margin; ++i) {
+      top[-1 - i] = column[std::min(i, height_ - 1)];
+      top[height_ + i] = column[std::max(height_ - 1 - i, 0)];
+    }
+  }
+  return tall;
+}
+
 Ring Ring::blurred(double sigma_px) const {
   if (sigma_px < 0.1) return *this;
   const std::vector<float> taps = gaussianTaps(sigma_px);
@@ -95,23 +82,14 @@ Ring Ring::blurred(double sigma_px) const {
 
   // Columns laid end to end, each between mirrored margins, blur in one long pass.
   const ptrdiff_t pitch = height_ + 2 * margin;
-  std::vector<float> tall(static_cast<size_t>(pitch) * width_);
-  for (int x = 0; x < width_; ++x) {
-    const auto column = result.columns(x);
-    float* top = tall.data() + x * pitch + margin;
-    std::ranges::copy(column, top);
-    for (int i = 0; i < margin; ++i) {
-      top[-1 - i] = top[std::min(i, height_ - 1)];
-      top[height_ + i] = top[std::max(height_ - 1 - i, 0)];
-    }
-  }
+  const std::vector<float> tall = heightened(result.values(), margin);
   std::vector<float> smooth(tall.size() - 2 * static_cast<size_t>(margin));
   convolve(tall.data() + margin, 1, taps, smooth);
   for (int x = 0; x < width_; ++x) std::copy_n(smooth.data() + x * pitch, height_, result.columns(x).data());
   return result;
 }
 
-CAIRN_WIDE_VECTORS Ring Ring::turned(double columns) const {
+Ring Ring::turned(double columns) const {
   const double whole = std::floor(-columns);
   Ring result;
   result.width_ = width_;
@@ -123,35 +101,28 @@ CAIRN_WIDE_VECTORS Ring Ring::turned(double columns) const {
   const std::vector<float> wide = widened(2, static_cast<int>(whole));
   const auto [a, b, c, d] = cubicWeights(static_cast<float>(-columns - whole));
   result.values_.resize(values_.size());
-  const size_t step = offset(1);
-  for (size_t i = 0; i < values_.size(); ++i) {
-    result.values_[i] = a * wide[i + step] + b * wide[i + 2 * step] + c * wide[i + 3 * step] + d * wide[i + 4 * step];
-  }
+  const auto from = [&](int column) { return wide.data() + offset(column); };
+  sumRows(std::array<ScaledRow, 4>{{{from(1), a}, {from(2), b}, {from(3), c}, {from(4), d}}}, result.values());
   return result;
 }
 
-CAIRN_WIDE_VECTORS Ring Ring::sampled(const Ring& right_px, const Ring& down_px, float share) const {
+Ring Ring::sampled(const Ring& right_px, const Ring& down_px, float share) const {
+  constexpr int kRowsBeyond = 2;
   const int margin = width_ / 4 + 3;
   const auto reach = static_cast<float>(margin - 3);
-  const std::vector<float> wide = widened(margin);
-  Ring result(width_, height_);
-  size_t i = 0;
+  const auto lowest = static_cast<float>(height_ - 1);
+  Ring columns(width_, height_);
+  Ring rows(width_, height_);
   for (int x = 0; x < width_; ++x) {
-    for (int y = 0; y < height_; ++y, ++i) {
-      const float at_x = static_cast<float>(x + margin) + std::clamp(share * right_px.values_[i], -reach, reach);
-      const float at_y =
-          std::clamp(static_cast<float>(y) + share * down_px.values_[i], 0.0F, static_cast<float>(height_ - 1));
-      const int column = static_cast<int>(at_x);
-      const int row = static_cast<int>(at_y);
-      const auto across = cubicWeights(at_x - static_cast<float>(column));
-      const auto down = cubicWeights(at_y - static_cast<float>(row));
-      for (int j = 0; j < 4; ++j) {
-        const float* left = &wide[offset(column - 1) + static_cast<size_t>(std::clamp(row + j - 1, 0, height_ - 1))];
-        result.values_[i] += down[static_cast<size_t>(j)] * (across[0] * left[0] + across[1] * left[offset(1)] +
-                                                             across[2] * left[offset(2)] + across[3] * left[offset(3)]);
-      }
+    for (int y = 0; y < height_; ++y) {
+      const size_t i = offset(x) + static_cast<size_t>(y);
+      columns.values_[i] = static_cast<float>(x + margin) + std::clamp(share * right_px.values_[i], -reach, reach);
+      rows.values_[i] = kRowsBeyond + std::clamp(static_cast<float>(y) + share * down_px.values_[i], 0.0F, lowest);
     }
   }
+  Ring result(width_, height_);
+  interpolate(heightened(widened(margin), kRowsBeyond).data(), height_ + 2 * kRowsBeyond, columns.values(),
+              rows.values(), result.values());
   return result;
 }
 
@@ -170,28 +141,9 @@ Ring Ring::slopeDown() const {
   return slope;
 }
 
-CAIRN_WIDE_VECTORS float sumOfProducts(std::span<const float> a, std::span<const float> b) {
-  // Many separate sums, so that no addition waits for the one before.
-  constexpr size_t kSums = 32;
-  std::array<float, kSums> sums{};
-  const size_t whole = a.size() / kSums * kSums;
-  for (size_t i = 0; i < whole; i += kSums) {
-#pragma omp simd
-    for (size_t lane = 0; lane < kSums; ++lane) sums[lane] += a[i + lane] * b[i + lane];
-  }
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (size_t lane = 0; lane < kSums; ++lane) sum += sums[lane];
-#pragma omp simd reduction(+ : sum)
-  for (size_t i = whole; i < a.size(); ++i) sum += a[i] * b[i];
-  return sum;
-}
-
-CAIRN_WIDE_VECTORS void addScaled(Ring& sum, double factor, const Ring& term) {
-  const auto scale = static_cast<float>(factor);
-  const std::span<float> out = sum.values();
-  const std::span<const float> in = term.values();
-  for (size_t i = 0; i < out.size(); ++i) out[i] += scale * in[i];
+void addScaled(Ring& sum, double factor, const Ring& term) {
+  sumRows(std::array<ScaledRow, 2>{{{sum.values().data(), 1}, {term.values().data(), static_cast<float>(factor)}}},
+          sum.values());
 }
 
 }  // namespace cairn::omni

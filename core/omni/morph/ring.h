@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/omni/morph/wide_vectors.h"
+#include "core/omni/kernels/rows.h"
 
 namespace cairn::omni {
 
@@ -46,6 +46,8 @@ class Ring {
   [[nodiscard]] size_t offset(int column) const { return static_cast<size_t>(column) * height_; }
   /// With `margin` more columns at each side.
   [[nodiscard]] std::vector<float> widened(int margin, int first = 0) const;
+  /// Each column between `margin` more rows at each end, which mirror it.
+  [[nodiscard]] std::vector<float> heightened(std::span<const float> columns, int margin) const;
 
   int width_ = 0;
   int height_ = 0;
@@ -54,7 +56,7 @@ class Ring {
 
 /// `function` of the pixels at each place in rings of one size.
 template <class Function, class... Others>
-CAIRN_WIDE_VECTORS Ring pointwise(const Function& function, const Ring& first, const Others&... others) {
+Ring pointwise(const Function& function, const Ring& first, const Others&... others) {
   Ring result(first.width(), first.height());
   float* out = result.values().data();
   const size_t count = first.values().size();
@@ -62,7 +64,6 @@ CAIRN_WIDE_VECTORS Ring pointwise(const Function& function, const Ring& first, c
   return result;
 }
 
-float sumOfProducts(std::span<const float> a, std::span<const float> b);
 void addScaled(Ring& sum, double factor, const Ring& term);
 
 }  // namespace cairn::omni

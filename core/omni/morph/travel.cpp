@@ -16,6 +16,7 @@ constexpr std::array kNearnesses = {0.0, 0.03, 0.06, 0.1, 0.14, 0.18, 0.23, 0.28
 constexpr double kSweptColumnRad = 2 * kPi / kSweptColumns;
 
 using ByTurn = std::array<float, kSweptColumns>;
+using TwiceRound = std::array<float, 2 * kSweptColumns>;
 
 /// For each column of the first view, its agreement with the column each number of steps to the right in the second.
 /// The steps go round twice, so that any run of them is contiguous.
@@ -25,34 +26,42 @@ class ColumnAgreement {
     const auto column_of = [](const Ring& ring, int index) {
       return ring.columns((2 * index + 1) * ring.width() / (2 * kSweptColumns));
     };
+    // The second view row by row, and twice round.
+    std::vector<TwiceRound> lines(static_cast<size_t>(second.height()));
+    for (int x = 0; x < 2 * kSweptColumns; ++x) {
+      const auto column = column_of(second, x % kSweptColumns);
+      for (size_t y = 0; y < lines.size(); ++y) lines[y][static_cast<size_t>(x)] = column[y];
+    }
+    std::vector<ScaledRow> terms(lines.size());
     for (int from = 0; from < kSweptColumns; ++from) {
-      auto& row = rows_[static_cast<size_t>(from)];
-      for (int steps = 0; steps < kSweptColumns; ++steps) {
-        row[static_cast<size_t>(steps)] =
-            sumOfProducts(column_of(first, from), column_of(second, (from + steps) % kSweptColumns));
-      }
+      const auto column = column_of(first, from);
+      for (size_t y = 0; y < lines.size(); ++y) terms[y] = {lines[y].data() + from, column[y]};
+      TwiceRound& row = rows_[static_cast<size_t>(from)];
+      sumRows(terms, std::span(row).first(kSweptColumns));
       std::copy_n(row.begin(), kSweptColumns, row.begin() + kSweptColumns);
     }
   }
 
-  [[nodiscard]] CAIRN_WIDE_VECTORS ByTurn ofSector(int sector, double travel_rad, double nearness) const {
-    ByTurn sums{};
-    for (int x = sector * kSweptColumns / kSweptSectors; x < (sector + 1) * kSweptColumns / kSweptSectors; ++x) {
+  [[nodiscard]] ByTurn ofSector(int sector, double travel_rad, double nearness) const {
+    std::array<ScaledRow, kSweptColumns / kSweptSectors> terms{};
+    int x = sector * static_cast<int>(terms.size());
+    for (ScaledRow& term : terms) {
       const double right =
           -Travel::parallaxRad(bearingOfColumn(x, kSweptColumns) - travel_rad, nearness) / kSweptColumnRad;
       const auto around = [](double column) {
         return static_cast<size_t>(cvRound(column) + kSweptColumns) % kSweptColumns;
       };
-      const float* agreements = &rows_[around(x - right / 2)][around(right)];
-      for (size_t turn = 0; turn < sums.size(); ++turn) sums[turn] += agreements[turn];
+      // Nearer is more freedom, and so must earn its place.
+      term = {&rows_[around(x - right / 2)][around(right)], static_cast<float>(1 - 0.7 * nearness)};
+      ++x;
     }
-    // Nearer is more freedom, and so must earn its place.
-    for (float& sum : sums) sum *= static_cast<float>(1 - 0.7 * nearness);
+    ByTurn sums;
+    sumRows(terms, sums);
     return sums;
   }
 
  private:
-  std::vector<std::array<float, 2 * kSweptColumns>> rows_;
+  std::vector<TwiceRound> rows_;
 };
 
 }  // namespace

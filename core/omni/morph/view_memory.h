@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "core/omni/kernels/spectra.h"
 #include "core/omni/morph/ring.h"
 
 namespace cairn::omni {
@@ -31,25 +30,9 @@ class ViewMemory {
   [[nodiscard]] Match compare(const Ring& appearance, const Match& rough) const;
 
  private:
-  static constexpr size_t kBands = 4;
-  static constexpr size_t kHarmonics = 12;
-  static constexpr size_t kLanes = 16;
-
-  template <class Number>
-  struct Spectrum {
-    std::array<std::array<Number, kBands>, kHarmonics> real{};
-    std::array<std::array<Number, kBands>, kHarmonics> imaginary{};
-  };
-  /// One number of each of several views, which the processor handles at once.
-  using Lanes = std::array<float, kLanes>;
-  using Peaks = std::array<int32_t, kLanes>;
-
-  static Spectrum<float> spectrumOf(const Ring& appearance);
-  static Peaks correlate(const Spectrum<float>& seen, const Spectrum<Lanes>& block);
-
   int height_ = 0;
   std::vector<std::vector<int8_t>> views_;
-  std::vector<Spectrum<Lanes>> blocks_;
+  std::vector<SpectrumBlock> blocks_;
 };
 
 }  // namespace cairn::omni

@@ -1,12 +1,14 @@
 #include "core/stereo/head/distance_net.h"
 
+#include <ceres/cost_function.h>
+#include <ceres/problem.h>
+
 #include <opencv2/core.hpp>
 
 #include "core/common/json.h"
 #include "core/common/parallel.h"
 #include "core/common/random.h"
 #include "core/common/statistics.h"
-#include "core/stereo/calibrate/least_squares.h"
 
 namespace cairn::stereo {
 namespace {
@@ -16,7 +18,7 @@ constexpr int kInputs = DistanceNet::kInputs;
 constexpr int kHidden = DistanceNet::kHidden;
 constexpr int kWeightCount = DistanceNet::kWeightsPerOutput;
 constexpr size_t kMostSamplesUsed = 1500;
-constexpr int kTrainingSteps = 80;
+constexpr int kTrainingSteps = 100;
 constexpr double kWeightDecay = 2e-5;
 /// Keeps whitening from blowing up directions in which the samples hardly vary.
 constexpr double kLeastDeviation = 0.05;
@@ -37,33 +39,50 @@ Eigen::VectorXd answerOf(const Batch& batch, const Eigen::MatrixXd& hidden, cons
   return hidden * weights.segment(kInnerCount, kHidden) + batch * weights.tail(kInputs + 1);
 }
 
-std::vector<double> fitOutput(const Batch& batch, const Eigen::VectorXd& wanted, const Progress& progress) {
-  constexpr int kDecayed = kInnerCount + kHidden;
-  const double decay = kWeightDecay * static_cast<double>(batch.rows());
-  SquaresProblem problem;
-  problem.cost = [&](const Eigen::VectorXd& weights) {
-    return (answerOf(batch, hiddenOf(batch, weights), weights) - wanted).squaredNorm() +
-           decay * weights.head(kDecayed).squaredNorm();
-  };
-  problem.linearise = [&](const Eigen::VectorXd& weights, Eigen::MatrixXd& normal, Eigen::VectorXd& gradient) {
-    const Eigen::MatrixXd hidden = hiddenOf(batch, weights);
-    Eigen::MatrixXd slopes(batch.rows(), kWeightCount);
+constexpr int kDecayed = kInnerCount + kHidden;
+
+/// One output's miss at each sample, followed by the decay of each weight of the hidden layer.
+class NetMisses : public ceres::CostFunction {
+ public:
+  NetMisses(const Batch& batch, const Eigen::VectorXd& wanted) : batch_(batch), wanted_(wanted) {
+    set_num_residuals(static_cast<int>(batch.rows()) + kDecayed);
+    mutable_parameter_block_sizes()->push_back(kWeightCount);
+  }
+
+  bool Evaluate(const double* const* blocks, double* residuals, double** jacobians) const override {
+    const Eigen::Index rows = batch_.rows();
+    const double decay = std::sqrt(kWeightDecay * static_cast<double>(rows));
+    const Eigen::VectorXd weights = Eigen::VectorXd::Map(blocks[0], kWeightCount);
+    const Eigen::MatrixXd hidden = hiddenOf(batch_, weights);
+    Eigen::VectorXd::Map(residuals, rows + kDecayed) << answerOf(batch_, hidden, weights) - wanted_,
+        decay * weights.head(kDecayed);
+    if (jacobians == nullptr) return true;
+
+    auto slopes = Eigen::Matrix<double, Eigen::Dynamic, kWeightCount, Eigen::RowMajor>::Map(
+        jacobians[0], rows + kDecayed, kWeightCount);
     for (int unit = 0; unit < kHidden; ++unit) {
-      slopes.middleCols(unit * (kInputs + 1), kInputs + 1) =
-          batch.array().colwise() * (weights(kInnerCount + unit) * (1 - hidden.col(unit).array().square()));
+      slopes.block(0, unit * (kInputs + 1), rows, kInputs + 1) =
+          batch_.array().colwise() * (weights(kInnerCount + unit) * (1 - hidden.col(unit).array().square()));
     }
-    slopes.middleCols(kInnerCount, kHidden) = hidden;
-    slopes.rightCols(kInputs + 1) = batch;
-    normal.selfadjointView<Eigen::Lower>().rankUpdate(slopes.transpose());
-    normal.diagonal().head(kDecayed).array() += decay;
-    gradient = slopes.transpose() * (answerOf(batch, hidden, weights) - wanted);
-    gradient.head(kDecayed) += decay * weights.head(kDecayed);
-  };
+    slopes.block(0, kInnerCount, rows, kHidden) = hidden;
+    slopes.topRightCorner(rows, kInputs + 1) = batch_;
+    slopes.bottomRows(kDecayed) = decay * Eigen::MatrixXd::Identity(kDecayed, kWeightCount);
+    return true;
+  }
+
+ private:
+  const Batch& batch_;
+  const Eigen::VectorXd& wanted_;
+};
+
+SolverSummary fitOutput(const Batch& batch, const Eigen::VectorXd& wanted, std::vector<double>& weights,
+                        const Progress& progress) {
   Random random(1);
-  Eigen::VectorXd weights = Eigen::VectorXd::Zero(kWeightCount);
-  for (int i = 0; i < kDecayed; ++i) weights(i) = random.normal(i < kInnerCount ? 0.2 : 0.02);
-  minimise(problem, weights, kTrainingSteps, progress);
-  return {weights.begin(), weights.end()};
+  weights.assign(kWeightCount, 0);
+  for (int i = 0; i < kDecayed; ++i) weights[static_cast<size_t>(i)] = random.normal(i < kInnerCount ? 0.2 : 0.02);
+  ceres::Problem problem;
+  problem.AddResidualBlock(new NetMisses(batch, wanted), nullptr, weights.data());
+  return minimise(problem, {.most_iterations = kTrainingSteps, .tolerance = 1e-5}, progress);
 }
 
 double sineFromBaseline(double azimuth_rad, double elevation_rad) {
@@ -130,7 +149,9 @@ Result<DistanceNet> DistanceNet::train(std::span<const Sample> samples, const Pr
     parallelFor(net.outputs_.size(), progress, [&](size_t i, const Progress& own) {
       const Eigen::VectorXd values = wanted.col(static_cast<Eigen::Index>(i));
       const double scale = values.norm() / std::sqrt(static_cast<double>(count)) + 1e-9;
-      net.outputs_[i] = {scale, fitOutput(batch, values / scale, own)};
+      net.outputs_[i].scale = scale;
+      net.fits_[i] = fitOutput(batch, values / scale, net.outputs_[i].weights, own);
+      if (!net.fits_[i].is_usable) throw Error("the net could not be fitted to the samples: {}", net.fits_[i].reason);
     });
     return net;
   });

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/common/least_squares.h"
 #include "core/common/table.h"
 #include "core/stereo/head/head_model.h"
 
@@ -29,6 +30,8 @@ class DistanceNet {
 
   /// Nothing for an observation well outside what it was trained on, or without parallax.
   [[nodiscard]] std::optional<Bearing> locate(const Observation& seen) const;
+  /// How the training of each output ended. A net that was loaded does not know.
+  [[nodiscard]] const std::array<SolverSummary, 3>& fits() const { return fits_; }
 
  private:
   using Inputs = cv::Vec<double, kInputs>;
@@ -45,6 +48,7 @@ class DistanceNet {
   /// The largest size of each whitened input in training.
   Inputs reach_;
   std::array<Output, 3> outputs_;
+  std::array<SolverSummary, 3> fits_;
 };
 
 Table sampleTable(std::vector<Sample> samples);

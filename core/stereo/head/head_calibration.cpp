@@ -1,7 +1,9 @@
+#include <ceres/dynamic_numeric_diff_cost_function.h>
+#include <ceres/problem.h>
+
 #include <opencv2/calib3d.hpp>
 
 #include "core/common/statistics.h"
-#include "core/stereo/calibrate/least_squares.h"
 #include "core/stereo/head/head_capture.h"
 
 namespace cairn::stereo {
@@ -11,56 +13,53 @@ constexpr size_t kFewestPlacements = 6;
 constexpr double kLeastPanSpreadDeg = 30;
 constexpr double kWorstHeadFitPx = 8;
 
-// The unknowns: five for each camera, the baseline, then a turn and a place for each board.
-constexpr int kPerCamera = 5;
-constexpr int kShared = 2 * kPerCamera + 1;
-constexpr int kPerBoard = 6;
-using Local = Eigen::Matrix<double, kShared + kPerBoard, 1>;
+/// Five for each camera, then the baseline.
+constexpr size_t kPerCamera = 5;
+using HeadUnknowns = std::array<double, 2 * kPerCamera + 1>;
+/// A board's rotation vector, then its place.
+using BoardUnknowns = std::array<double, 6>;
 
-HeadModel modelOf(const Local& unknowns, cv::Size size) {
-  const auto camera = [&](int first) {
-    return HeadCamera{unknowns(first) * size.width, unknowns(first + 1), unknowns(first + 2), unknowns(first + 3),
-                      unknowns(first + 4)};
+HeadModel modelOf(const double* head, cv::Size size) {
+  const auto camera = [&](const double* own) {
+    return HeadCamera{own[0] * size.width, own[1], own[2], own[3], own[4]};
   };
-  return {size, unknowns(kShared - 1), {camera(0), camera(kPerCamera)}};
+  return {size, head[2 * kPerCamera], {camera(head), camera(head + kPerCamera)}};
 }
 
-std::vector<cv::Vec3d> cornersOf(const Local& unknowns, const Chessboard& board) {
+std::vector<cv::Vec3d> cornersOf(const double* pose, const Chessboard& board) {
   cv::Matx33d turn;
-  cv::Rodrigues(cv::Vec3d(&unknowns(kShared)), turn);
+  cv::Rodrigues(cv::Vec3d(pose), turn);
   std::vector<cv::Vec3d> points;
   for (const cv::Point3f& corner : board.corners())
-    points.push_back(turn * cv::Vec3d(cv::Point3d(corner)) + cv::Vec3d(&unknowns(kShared + 3)));
+    points.push_back(turn * cv::Vec3d(cv::Point3d(corner)) + cv::Vec3d(pose + 3));
   return points;
 }
 
 /// In pixels: for each shot, eye and corner, x and y.
-Eigen::VectorXd missesOf(const Local& unknowns, const Placement& placement, const Chessboard& board) {
-  const HeadModel model = modelOf(unknowns, placement.size);
-  const std::vector<cv::Vec3d> points = cornersOf(unknowns, board);
-  Eigen::VectorXd misses(4 * points.size() * placement.shots.size());
-  Eigen::Index row = 0;
-  for (const Placement::Shot& shot : placement.shots) {
-    for (const Eye eye : kEyes) {
-      const CameraPose pose = model.pose(eye, shot.gaze);
-      const std::vector<cv::Point2f>& seen = eye == kLeft ? shot.corners.left : shot.corners.right;
-      for (size_t i = 0; i < points.size(); ++i) {
-        const Spot expected = pose.project(points[i]);
-        misses(row++) = expected.x - seen[i].x;
-        misses(row++) = expected.y - seen[i].y;
+struct CornerMisses {
+  const Placement& placement;
+  const Chessboard& board;
+
+  [[nodiscard]] size_t count() const { return 4 * board.corners().size() * placement.shots.size(); }
+
+  /// The blocks are the head's unknowns and the board's.
+  bool operator()(const double* const* blocks, double* misses) const {
+    const HeadModel model = modelOf(blocks[0], placement.size);
+    const std::vector<cv::Vec3d> points = cornersOf(blocks[1], board);
+    for (const Placement::Shot& shot : placement.shots) {
+      for (const Eye eye : kEyes) {
+        const CameraPose pose = model.pose(eye, shot.gaze);
+        const std::vector<cv::Point2f>& seen = eye == kLeft ? shot.corners.left : shot.corners.right;
+        for (size_t i = 0; i < points.size(); ++i) {
+          const Spot expected = pose.project(points[i]);
+          *misses++ = expected.x - seen[i].x;
+          *misses++ = expected.y - seen[i].y;
+        }
       }
     }
+    return true;
   }
-  return misses;
-}
-
-/// Where the unknowns that one placement depends on are among all.
-std::array<Eigen::Index, kShared + kPerBoard> indicesOf(size_t placement) {
-  std::array<Eigen::Index, kShared + kPerBoard> indices{};
-  for (size_t i = 0; i < indices.size(); ++i)
-    indices[i] = static_cast<Eigen::Index>(i < kShared ? i : i + kPerBoard * placement);
-  return indices;
-}
+};
 
 /// The focal length shows in how far the board moves in the picture when a head turns.
 double roughFocalPx(std::span<const Placement> placements) {
@@ -79,8 +78,7 @@ double roughFocalPx(std::span<const Placement> placements) {
 }
 
 /// A first guess: the board faces the camera, at the distance that its size in the picture gives.
-Eigen::Matrix<double, kPerBoard, 1> roughBoard(const HeadModel& model, const Placement& placement,
-                                               const Chessboard& board) {
+BoardUnknowns roughBoard(const HeadModel& model, const Placement& placement, const Chessboard& board) {
   const Placement::Shot& shot = placement.shots[0];
   const CameraPose pose = model.pose(kLeft, shot.gaze);
   const auto ray = [&](size_t i) { return pose.ray({shot.corners.left[i].x, shot.corners.left[i].y}); };
@@ -95,27 +93,18 @@ Eigen::Matrix<double, kPerBoard, 1> roughBoard(const HeadModel& model, const Pla
   return {turn[0], turn[1], turn[2], place[0], place[1], place[2]};
 }
 
-SquaresProblem headProblem(std::span<const Placement> placements, const Chessboard& board) {
-  SquaresProblem problem;
-  problem.cost = [=](const Eigen::VectorXd& unknowns) {
-    double cost = 0;
-    for (size_t i = 0; i < placements.size(); ++i)
-      cost += missesOf(unknowns(indicesOf(i)), placements[i], board).squaredNorm();
-    return cost;
-  };
-  problem.linearise = [=](const Eigen::VectorXd& unknowns, Eigen::MatrixXd& normal, Eigen::VectorXd& gradient) {
-    constexpr double kNudge = 1e-6;
-    for (size_t i = 0; i < placements.size(); ++i) {
-      const Local local = unknowns(indicesOf(i));
-      const Eigen::VectorXd misses = missesOf(local, placements[i], board);
-      Eigen::MatrixXd slopes(misses.size(), local.size());
-      for (Eigen::Index j = 0; j < local.size(); ++j)
-        slopes.col(j) = (missesOf(local + kNudge * Local::Unit(j), placements[i], board) - misses) / kNudge;
-      normal(indicesOf(i), indicesOf(i)) += Eigen::MatrixXd(slopes.transpose() * slopes);
-      gradient(indicesOf(i)) += Eigen::VectorXd(slopes.transpose() * misses);
-    }
-  };
-  return problem;
+SolverSummary fitHead(std::span<const Placement> placements, const Chessboard& board, HeadUnknowns& head,
+                      std::vector<BoardUnknowns>& boards, const Progress& progress) {
+  ceres::Problem problem;
+  for (size_t i = 0; i < placements.size(); ++i) {
+    const CornerMisses misses{placements[i], board};
+    auto* cost = new ceres::DynamicNumericDiffCostFunction<CornerMisses, ceres::FORWARD>(new CornerMisses(misses));
+    cost->AddParameterBlock(static_cast<int>(head.size()));
+    cost->AddParameterBlock(static_cast<int>(boards[i].size()));
+    cost->SetNumResiduals(static_cast<int>(misses.count()));
+    problem.AddResidualBlock(cost, nullptr, head.data(), boards[i].data());
+  }
+  return minimise(problem, {.most_iterations = 100, .is_sparse = true}, progress);
 }
 
 void checkPlacements(std::span<const Placement> placements) {
@@ -139,18 +128,19 @@ Result<HeadCalibration> calibrateHead(std::span<const Placement> placements, con
   return guarded([&] {
     checkPlacements(placements);
     const cv::Size size = placements[0].size;
-    Eigen::VectorXd unknowns = Eigen::VectorXd::Zero(kShared + kPerBoard * std::ssize(placements));
-    unknowns(0) = unknowns(kPerCamera) = roughFocalPx(placements) / size.width;
-    unknowns(kShared - 1) = HeadModel().baseline_m;
-    const HeadModel rough = modelOf(unknowns(indicesOf(0)), size);
-    for (size_t i = 0; i < placements.size(); ++i)
-      unknowns.segment<kPerBoard>(indicesOf(i)[kShared]) = roughBoard(rough, placements[i], board);
-    const double cost = minimise(headProblem(placements, board), unknowns, 60, progress);
+    HeadUnknowns head{};
+    head[0] = head[kPerCamera] = roughFocalPx(placements) / size.width;
+    head.back() = HeadModel().baseline_m;
+    std::vector<BoardUnknowns> boards;
+    for (const Placement& placement : placements)
+      boards.push_back(roughBoard(modelOf(head.data(), size), placement, board));
+    const SolverSummary fit = fitHead(placements, board, head, boards, progress);
+    if (!fit.is_usable) throw Error("no head fits these corners: {}", fit.reason);
 
-    HeadCalibration calibration{modelOf(unknowns(indicesOf(0)), size)};
+    HeadCalibration calibration{.model = modelOf(head.data(), size), .fit = fit};
     std::vector<double> strays_px;
     for (size_t i = 0; i < placements.size(); ++i) {
-      const std::vector<cv::Vec3d> points = cornersOf(unknowns(indicesOf(i)), board);
+      const std::vector<cv::Vec3d> points = cornersOf(boards[i].data(), board);
       for (const auto& [gaze, seen] : placements[i].shots) {
         for (size_t j = 0; j < points.size(); ++j) {
           calibration.samples.push_back(
@@ -158,12 +148,14 @@ Result<HeadCalibration> calibrateHead(std::span<const Placement> placements, con
         }
       }
       // What all corners of one picture miss alike is the head's doing.
-      const Eigen::VectorXd misses = missesOf(unknowns(indicesOf(i)), placements[i], board);
+      const CornerMisses misses_of{placements[i], board};
+      Eigen::VectorXd misses(misses_of.count());
+      misses_of(std::array{head.data(), boards[i].data()}.data(), misses.data());
       for (Eigen::Index first = 0; first < misses.size(); first += 2 * std::ssize(points)) {
         strays_px.push_back(misses(Eigen::seqN(first, std::ssize(points), 2)).mean());
       }
     }
-    calibration.rms_px = std::sqrt(cost / 2 / static_cast<double>(calibration.samples.size()));
+    calibration.rms_px = std::sqrt(fit.final_cost / 2 / static_cast<double>(calibration.samples.size()));
     calibration.model.angle_sigma_rad = summarise(strays_px).deviation / calibration.model.cameras[kLeft].focal_px;
     if (!(calibration.rms_px <= kWorstHeadFitPx)) {
       throw Error(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/common/least_squares.h"
 #include "core/stereo/calibrate/chessboard.h"
 #include "core/stereo/head/distance_net.h"
 
@@ -38,6 +39,7 @@ struct HeadCalibration {
   /// Every corner of every shot, for training the net.
   std::vector<Sample> samples;
   double rms_px = 0;
+  SolverSummary fit;
 };
 
 /// Finds the focal lengths, distortion, zero angles and baseline that best explain all corners, and with them the

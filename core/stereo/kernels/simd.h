@@ -1,4 +1,4 @@
-// What the vectorised files share. Highway includes each of them once for every instruction set, so this guard
+// What the vectorised stereo files share. Highway includes each of them once for every instruction set, so this guard
 // toggles instead of closing.
 #if defined(CAIRN_STEREO_SIMD_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_STEREO_SIMD_H
@@ -7,37 +7,15 @@
 #define CAIRN_STEREO_SIMD_H
 #endif
 
-#include <hwy/highway.h>
-
+#include "core/common/simd.h"
 #include "core/stereo/detect/gaussian.h"
 #include "core/stereo/detect/plane.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::stereo::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using FloatTag = hn::CappedTag<float, kLanes>;
-using Floats = hn::Vec<FloatTag>;
-inline constexpr FloatTag kFloats;
-inline constexpr int kStep = static_cast<int>(hn::MaxLanes(kFloats));
-
-HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
-HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
-HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, kFloats, to); }
-HWY_INLINE float sumOf(Floats values) { return hn::GetLane(hn::SumOfLanes(kFloats, values)); }
-HWY_INLINE float largestOf(Floats values) { return hn::GetLane(hn::MaxOfLanes(kFloats, values)); }
-
-HWY_INLINE Floats load(const uint8_t* from) {
-  const hn::Rebind<int32_t, FloatTag> whole;
-  return hn::ConvertTo(kFloats, hn::PromoteTo(whole, hn::LoadU(hn::Rebind<uint8_t, FloatTag>(), from)));
-}
-
-/// `values`, with zero in the lanes of the columns from `width` on. The first lane is column `x`.
-HWY_INLINE Floats within(Floats values, int x, int width) {
-  if (x + kStep <= width) return values;
-  return hn::IfThenElseZero(hn::FirstN(kFloats, static_cast<size_t>(std::max(width - x, 0))), values);
-}
+using namespace cairn::HWY_NAMESPACE;
+static_assert(kLanes % kStep == 0);
 
 /// A symmetric filter over neighbours that lie `step` apart.
 template <size_t kTaps>
