@@ -124,7 +124,7 @@ class Scanner {
     return match;
   }
 
-  std::optional<PairedTarget> pairUp(const HeadView& view, const Fixation& fixation) {
+  std::optional<PairedTarget> pairUp(HeadView& view, const Fixation& fixation) {
     Landmark target{fixation.left.pixel()};
     if (settings_.refine) target.pixel = anchorNear(*view.eyes.greys().left, target.pixel);
     SearchLine line = model_.searchLine(view.gaze, target.pixel, settings_.nearest_m);
@@ -135,7 +135,7 @@ class Scanner {
       line.rows_down_px -= view.lift_px;
       target.match = settings_.attention
                          ? attend(view.eyes.maps(kLeft), fixation.left, view.eyes.maps(kRight), line, settings_)
-                         : fixation.match();
+                         : pairByFields(view.eyes.maps(kLeft), fixation, view.eyes.maps(kRight), line, view.search);
       target.match.row_offset_px += view.lift_px;
     }
     if (!target.match.accepted()) return std::nullopt;

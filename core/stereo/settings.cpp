@@ -162,18 +162,23 @@ void declareFields(Schema<Settings>& schema) {
                                   .min = 5,
                                   .max = 500,
                                   .help = "A competition without a pair of winners ends after this many iterations."});
-  declare(
-      &Settings::attention,
-      {.name = "attention",
-       .label = "Attention",
-       .help = "The right eye's maps are weighted by the features under the left winner, and its row is searched."});
+  declare(&Settings::bias, {.name = "bias",
+                            .label = "Bias",
+                            .min = 0,
+                            .max = 10,
+                            .help = "Once there is a target, the weight of its strongest map grows by this factor of "
+                                    "itself, and the right field competes again; 0 is off."});
+  declare(&Settings::attention,
+          {.name = "attention",
+           .label = "Search the row",
+           .help = "A search along the right eye's row finds a winner's partner, in place of the right field."});
   declare(&Settings::likeness,
           {.name = "likeness",
            .label = "Least likeness",
            .min = 0,
            .max = 0.99,
            .used_when = {"attention", {"true"}},
-           .help = "Attention accepts a place only if its features are this much like the winner's."});
+           .help = "The search accepts a place only if its features are this much like the winner's."});
   declare(&Settings::return_fixations, {.name = "return",
                                         .label = "Inhibition lasts",
                                         .unit = "fixations",
@@ -204,6 +209,16 @@ void declareMatching(Schema<Settings>& schema) {
                   .max = 1,
                   .stage = kMatching,
                   .help = "A match's shortfall from perfect may be this share of its best rival's; 1 accepts a tie."});
+  schema.declare(
+      &Settings::calibration_error_px,
+      {.name = "calibration-error",
+       .label = "Calibration error",
+       .unit = "px",
+       .min = 0,
+       .max = 3,
+       .stage = kMatching,
+       .help = "How far the rig's calibration may shift a disparity in the middle of the picture. It is part "
+               "of every sigma, and makes near landmarks rank higher."});
   schema.declare(&Settings::check_pair, {.name = "check-pair",
                                          .label = "Check the pair",
                                          .stage = kMatching,
@@ -247,14 +262,6 @@ void declareScanning(Schema<Settings>& schema) {
                                                .max = 20,
                                                .stage = kScanning,
                                                .help = "How many targets the heads turn to in each view of a scan."});
-  schema.declare(
-      &Settings::bias,
-      {.name = "bias",
-       .label = "Bias",
-       .min = 0,
-       .max = 10,
-       .stage = kScanning,
-       .help = "While the heads turn to a target, the weight of its strongest map grows by this factor of itself."});
 }
 
 }  // namespace
@@ -267,6 +274,7 @@ Settings Settings::paper() {
           .map_coupling = true,
           .disparity_share = 0.25,
           .selection = Selection::kFields,
+          .attention = false,
           .refine = false};
 }
 

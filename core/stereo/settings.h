@@ -44,6 +44,7 @@ struct Settings {
   double threshold = 0.9;
   int hold_steps = 3;
   int most_steps = 60;
+  double bias = 2;
   bool attention = true;
   double likeness = 0.85;
   double return_fixations = 100;
@@ -51,6 +52,7 @@ struct Settings {
   bool refine = true;
   double correlation = 0.6;
   double uniqueness = 0.8;
+  double calibration_error_px = 0.4;
   bool check_pair = true;
 
   double scan_pan_deg = 150;
@@ -58,7 +60,6 @@ struct Settings {
   double nearest_m = 0.8;
   double centred_px = 12;
   int targets_per_view = 4;
-  double bias = 2;
 
   static Settings paper();
   static const Schema<Settings>& schema();

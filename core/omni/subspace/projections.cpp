@@ -1,8 +1,12 @@
 #include "core/omni/subspace/projections.h"
 
+#include <Spectra/SymEigsSolver.h>
+
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <opencv2/core.hpp>
+
+#include "core/omni/kernels/rows.h"
 
 namespace cairn::omni {
 namespace {
@@ -72,14 +76,75 @@ Rows<double> solveByRule(const Rows<double>& inputs, const Rows<double>& targets
   return vectors;
 }
 
+std::span<const float> rowOf(const cv::Mat1f& matrix, int row) {
+  return {matrix[row], static_cast<size_t>(matrix.cols)};
+}
+
+cv::Mat1f meanOf(const cv::Mat1f& samples) {
+  std::vector<ScaledRow> rows;
+  for (int i = 0; i < samples.rows; ++i) rows.push_back({samples[i], 1 / static_cast<float>(samples.rows)});
+  cv::Mat1f mean(1, samples.cols);
+  sumRows(rows, {mean[0], mean.total()});
+  return mean;
+}
+
+/// The samples' scatter matrix as Spectra wants it: never formed, but multiplied by a vector in one pass.
+struct Scatter {
+  using Scalar = float;
+
+  const cv::Mat1f& samples;
+  const cv::Mat1f& mean;
+  const Progress& progress;
+
+  [[nodiscard]] Eigen::Index rows() const { return samples.cols; }
+
+  void perform_op(const float* in, float* out) const {  // NOLINT(readability-identifier-naming): Spectra's name
+    // A few rows are still in the cache from their products when they are summed.
+    constexpr int kRowsAtOnce = 4;
+    progress.report(1);
+    const std::span vector(in, mean.total());
+    const std::span product(out, mean.total());
+    const float of_mean = sumOfProducts(rowOf(mean, 0), vector);
+    std::ranges::fill(product, 0);
+    float total = 0;
+    for (int first = 0; first < samples.rows; first += kRowsAtOnce) {
+      std::array<ScaledRow, kRowsAtOnce + 1> terms{{{out, 1}}};
+      size_t count = 1;
+      for (int i = first; i < std::min(first + kRowsAtOnce, samples.rows); ++i) {
+        terms[count] = {samples[i], sumOfProducts(rowOf(samples, i), vector) - of_mean};
+        total += terms[count++].scale;
+      }
+      sumRows(std::span(terms).first(count), product);
+    }
+    sumRows(std::array<ScaledRow, 2>{{{out, 1}, {mean[0], -total}}}, product);
+  }
+};
+
+/// For many samples and few eigenvectors. The cost is linear in the samples.
+Projection eigenspaceByLanczos(const cv::Mat1f& samples, int count, int basis, const Progress& progress) {
+  constexpr int kMostRestarts = 100;
+  constexpr float kTolerance = 1e-3F;
+  constexpr float kRounding = 1e-6F;
+  Projection space{meanOf(samples)};
+  Scatter scatter{samples, space.mean, progress};
+  Spectra::SymEigsSolver<Scatter> solver(scatter, count, basis);
+  solver.init();
+  solver.compute(Spectra::SortRule::LargestAlge, kMostRestarts, kTolerance);
+  const Eigen::VectorXf variances = solver.eigenvalues();
+  Eigen::MatrixXf vectors = solver.eigenvectors();
+  for (Eigen::Index i = 0; i < variances.size() && variances(i) > kRounding * (variances(0) + 1); ++i)
+    space.vectors.push_back(cv::Mat1f(1, samples.cols, vectors.col(i).data()));
+  return space;
+}
+
 }  // namespace
 
 cv::Mat1d Projection::of(const cv::Mat1f& samples) const {
   cv::Mat1d outputs(samples.rows, vectors.rows);
-  Eigen::RowVectorXf centred(samples.cols);
+  std::vector<float> centred(static_cast<size_t>(samples.cols));
   for (int i = 0; i < samples.rows; ++i) {
-    centred = mapped(samples).row(i) - mapped(mean).row(0);
-    for (int k = 0; k < vectors.rows; ++k) outputs(i, k) = mapped(vectors).row(k).dot(centred);
+    sumRows(std::array<ScaledRow, 2>{{{samples[i], 1}, {mean[0], -1}}}, centred);
+    for (int k = 0; k < vectors.rows; ++k) outputs(i, k) = sumOfProducts(rowOf(vectors, k), centred);
   }
   return outputs;
 }
@@ -89,7 +154,10 @@ double Projection::residualOf(const cv::Mat1f& sample) const {
   return std::max(0.0, cv::norm(sample, mean, cv::NORM_L2SQR) - explained);
 }
 
-Projection eigenspaceOf(const cv::Mat1f& samples, int count) {
+Projection eigenspaceOf(const cv::Mat1f& samples, int count, const Progress& progress) {
+  const int basis = 2 * count + 16;
+  if (std::min(samples.rows, samples.cols) > 2 * basis && cv::norm(samples.row(0), samples.row(samples.rows / 2)) > 0)
+    return eigenspaceByLanczos(samples, count, basis, progress);
   const Centred inputs(samples);
   cv::Mat1d variances;
   cv::Mat1d mixtures;

@@ -21,7 +21,7 @@ struct Projection {
 };
 
 /// PCA: up to `count` eigenvectors, by falling variance. Directions without variance are left out.
-Projection eigenspaceOf(const cv::Mat1f& samples, int count);
+Projection eigenspaceOf(const cv::Mat1f& samples, int count, const Progress& progress = {});
 
 /// Output Relevant Features: `settings.vectors` rows for the first column of `targets`, then as many for the next.
 /// Their outputs are the targets less their mean. Equations 2 and 3, or the closed form that they converge to.

@@ -10,8 +10,6 @@
 namespace cairn::omni {
 namespace {
 
-/// The global eigenspace is learned from at most this many images, so that its cost does not grow with the area.
-constexpr size_t kMostGlobalSamples = 160;
 constexpr size_t kLargestSituation = 3000;
 /// A place is unknown if its situation leaves more of the image unexplained than this many steps between neighbours.
 constexpr double kUnknownSteps = 0.55;
@@ -68,7 +66,7 @@ SubspaceLocaliser::SubspaceLocaliser(std::span<const View> views, const Settings
   for (const View& view : views) places_.push_back(view.place);
   for (const cv::Mat1f& first : describe(views[0].panorama))
     taught_.emplace_back(static_cast<int>(views.size()), first.cols);
-  parallelFor(views.size(), progress.step(0, 3), [&](size_t i, const Progress&) {
+  parallelFor(views.size(), progress.step(0, 4), [&](size_t i, const Progress&) {
     const BySector seen = describe(views[i].panorama);
     for (size_t sector = 0; sector < seen.size(); ++sector)
       seen[sector].copyTo(taught_[sector].row(static_cast<int>(i)));
@@ -78,15 +76,15 @@ SubspaceLocaliser::SubspaceLocaliser(std::span<const View> views, const Settings
   // A histogram of the whole circle is the same at every heading.
   if (sectors_.size() > 1 || features_ != std::vector{Feature::kHistogram}) heading_check_.emplace(views, mesh);
   const auto between = [this](size_t one, size_t other) { return SubspaceLocaliser::distance(one, other); };
-  situations_ = Situations::of(places_, mesh, between, settings, progress.step(1, 3));
+  situations_ = Situations::of(places_, mesh, between, settings, progress.step(1, 4));
   if (const size_t most = std::ranges::max(situations_.members, {}, &std::vector<size_t>::size).size();
       most > kLargestSituation) {
     throw Error("a situation of {} images is more than the limit of {}; let it be cut into several", most,
                 kLargestSituation);
   }
-  models_ = parallelMap(situations_.members.size(), progress.step(2, 3),
+  models_ = parallelMap(situations_.members.size(), progress.step(2, 4),
                         [&](size_t i, const Progress& own) { return learn(situations_.members[i], mesh, own); });
-  if (settings.recognition == Recognition::kManifold && models_.size() > 1) learnGlobalEigenspaces();
+  if (settings.recognition == Recognition::kManifold && models_.size() > 1) learnGlobalEigenspaces(progress.step(3, 4));
 }
 
 SubspaceLocaliser::BySector SubspaceLocaliser::describe(const cv::Mat& panorama) const {
@@ -142,14 +140,11 @@ SubspaceLocaliser::LocalModel SubspaceLocaliser::learn(const std::vector<size_t>
   return model;
 }
 
-void SubspaceLocaliser::learnGlobalEigenspaces() {
-  const size_t count = std::min(places_.size(), kMostGlobalSamples);
-  std::vector<size_t> chosen(count);
-  for (size_t i = 0; i < count; ++i) chosen[i] = i * places_.size() / count;
-  for (const cv::Mat1f& rows : taught_) {
-    global_.push_back(eigenspaceOf(rowsOf(rows, chosen), settings_.eigenvectors));
-    projected_.push_back(global_.back().of(rows));
-  }
+void SubspaceLocaliser::learnGlobalEigenspaces(const Progress& progress) {
+  global_ = parallelMap(taught_.size(), progress, [&](size_t sector, const Progress& own) {
+    return eigenspaceOf(taught_[sector], settings_.eigenvectors, own);
+  });
+  for (size_t sector = 0; sector < taught_.size(); ++sector) projected_.push_back(global_[sector].of(taught_[sector]));
 }
 
 /// A vote cannot find the blocked sector, since it spoils all pseudo-segments but one. Its image residual can.

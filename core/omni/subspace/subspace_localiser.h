@@ -42,7 +42,7 @@ class SubspaceLocaliser : public Localiser {
 
   [[nodiscard]] BySector describe(const cv::Mat& panorama) const;
   [[nodiscard]] LocalModel learn(const std::vector<size_t>& members, const Mesh& mesh, const Progress& progress) const;
-  void learnGlobalEigenspaces();
+  void learnGlobalEigenspaces(const Progress& progress);
   [[nodiscard]] Open openSectors(const cv::Mat1d& residuals) const;
   [[nodiscard]] Vote vote(const LocalModel& model, const BySector& seen, const Open& open) const;
   [[nodiscard]] std::vector<double> misfits(const std::vector<size_t>& candidates, const BySector& seen,

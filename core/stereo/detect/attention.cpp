@@ -11,6 +11,7 @@ using Responses = Eigen::Array<float, kResponseCount, 1>;
 constexpr int kBumpCells = 1;
 /// What the cells allow; measured on real pairs.
 constexpr double kAttentionSigmaPx = 0.6;
+constexpr double kFieldsSigmaPx = 1.2;
 
 Responses responsesAt(const FeatureMaps& maps, int x, double y) {
   y = std::clamp(y, 0.0, maps.height() - 1.0);
@@ -63,6 +64,20 @@ class Target {
   float energy_ = 1e-12F;
 };
 
+/// The input that one row of the right maps gives the right field. What both eyes show excites, and what only one shows
+/// inhibits.
+float coupledInput(const Responses& own, const Responses& other, const Responses& weights) {
+  const Responses shared = (own * other > 0).select(own.abs().min(other.abs()), 0);
+  return (weights * shared).sum() / ((weights * (own.abs() + other.abs() - shared)).sum() + 1e-12F);
+}
+
+/// A response's weight is that of the map which it fills at this place.
+Responses weightsAt(const Responses& responses, const MapValues& weights) {
+  Responses chosen;
+  for (int i = 0; i < kResponseCount; ++i) chosen(i) = weights[2 * static_cast<size_t>(i) + (responses(i) < 0 ? 1 : 0)];
+  return chosen;
+}
+
 }  // namespace
 
 MapValues biasedTowards(const MapValues& weights, const MapValues& target, double gain) {
@@ -71,6 +86,43 @@ MapValues biasedTowards(const MapValues& weights, const MapValues& target, doubl
   for (size_t i = 0; i < biased.size(); ++i)
     biased[i] = weights[i] * (1 + static_cast<float>(gain) * target[i] / strongest);
   return biased;
+}
+
+Match pairByFields(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right, const SearchLine& line,
+                   FieldSearch& search) {
+  const Settings& settings = search.settings();
+  if (settings.bias == 0) return fixation.match();
+  const MapCell winner = fixation.left;
+  const MapValues weights = biasedTowards(mapWeights(settings), left.at(winner.x, winner.y), settings.bias);
+  const int first = std::max(winner.x - line.range.mostCells(), 0);
+  const int last = std::min(winner.x - line.range.leastCells(), right.width() - 1);
+  Plane stimulus;
+  stimulus.resize(right.width(), right.height());
+  std::vector<double> pooled(static_cast<size_t>(right.width()));
+  // Each cell of the winner's bump has its say, shifted by its place in the bump.
+  for (int y = std::max(winner.y - kBumpCells, 0); y <= std::min(winner.y + kBumpCells, right.height() - 1); ++y) {
+    for (int beside = -kBumpCells; beside <= kBumpCells; ++beside) {
+      const Responses own = responsesAt(left, winner.x + beside, y);
+      const Responses biased = weightsAt(own, weights);
+      for (int x = first; x <= last; ++x) {
+        const Responses other = responsesAt(right, x + beside, y + line.rowsDownAt((winner.x - x) * kCellPx) / kCellPx);
+        const float input = coupledInput(own, other, biased) / Target::kCells;
+        stimulus(x, y) += input;
+        pooled[static_cast<size_t>(x)] += input;
+      }
+    }
+  }
+  const std::optional<MapCell> partner = search.competeAgain(winner, stimulus);
+  if (!partner) return {Verdict::kUnpaired};
+
+  // The bump of activity is wider than a cell, and its input tells where between the cells its top lies.
+  const auto input = [&](int x) { return pooled[static_cast<size_t>(std::clamp(x, 0, right.width() - 1))]; };
+  int top = partner->x;
+  if (std::max(input(top - 1), input(top + 1)) > input(top)) top += input(top + 1) > input(top - 1) ? 1 : -1;
+  const double drop = input(top) - std::min(input(top - 1), input(top + 1));
+  const double offset = drop > 0 ? std::clamp((input(top + 1) - input(top - 1)) / (2 * drop), -0.5, 0.5) : 0;
+  const double disparity_px = (winner.x - top - offset) * kCellPx;
+  return {Verdict::kAccepted, disparity_px, kFieldsSigmaPx, line.rowsDownAt(disparity_px)};
 }
 
 Match attend(const FeatureMaps& left, MapCell winner, const FeatureMaps& right, const SearchLine& line,

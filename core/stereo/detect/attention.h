@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/stereo/kernels/fields.h"
-#include "core/stereo/landmark.h"
+#include "core/stereo/detect/field_search.h"
 
 namespace cairn::stereo {
 
@@ -17,8 +16,14 @@ struct SearchLine {
 /// The paper's short-term bias: the weights, raised for the maps that make up `target`.
 MapValues biasedTowards(const MapValues& weights, const MapValues& target, double gain);
 
-/// Weights the right eye's maps by the features under a left winner, and finds where along `line` they answer most.
-/// The answer is divided by the energy of both, so that a place wins by being alike and not by being strong.
+/// The paper's second look at a left winner. The maps' coupling narrows to that place, their weights are biased towards
+/// its features, and the right field competes again along `line`. Its winner is the partner.
+Match pairByFields(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right, const SearchLine& line,
+                   FieldSearch& search);
+
+/// In place of the right field: weights the right eye's maps by the features under a left winner, and finds where along
+/// `line` they answer most. The answer is divided by the energy of both, so that a place wins by being alike and not by
+/// being strong.
 Match attend(const FeatureMaps& left, MapCell winner, const FeatureMaps& right, const SearchLine& line,
              const Settings& settings);
 

@@ -74,7 +74,7 @@ void FieldSearch::moveOn(const InhibitedRegion& visited) {
   for (InhibitedRegion& region : inhibited_) region.strength *= fading;
   std::erase_if(inhibited_, [](const InhibitedRegion& region) { return region.strength < kFaded; });
   inhibited_.push_back(visited);
-  fields_.rest();
+  for (const Eye eye : kEyes) fields_.rest(eye);
   stimulate();
 }
 
@@ -97,10 +97,23 @@ std::optional<Fixation> FieldSearch::step() {
   steps_held_ = fields_.output(kLeft, leader) > settings_.threshold ? steps_held_ + 1 : 0;
   const bool won = steps_held_ >= settings_.hold_steps;
   const std::optional<MapCell> partner = won ? partnerOf(leader) : std::nullopt;
-  // Attention and refinement search the row themselves, so they need not wait for the right field.
-  const bool decided = partner || (won && (settings_.attention || settings_.refine));
+  // Whatever looks for the partner a second time need not wait for the right field now.
+  const bool decided = partner || (won && (settings_.attention || settings_.refine || settings_.bias > 0));
   if (!decided && steps_ < settings_.most_steps) return std::nullopt;
   return Fixation{leader, partner, won};
+}
+
+std::optional<MapCell> FieldSearch::competeAgain(MapCell left, const Plane& right) {
+  Plane& stimulus = fields_.stimulusColumns(kRight);
+  for (int x = 0; x < right.width(); ++x) {
+    for (int y = 0; y < right.height(); ++y) stimulus(y, x) = right(x, y);
+  }
+  fields_.rest(kRight);
+  for (int step = 0; step < settings_.most_steps; ++step) {
+    fields_.step();
+    if (const auto partner = partnerOf(left)) return partner;
+  }
+  return std::nullopt;
 }
 
 Fixation FieldSearch::settle() {

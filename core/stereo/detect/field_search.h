@@ -39,11 +39,16 @@ class FieldSearch {
   /// Steps until there is a fixation.
   Fixation settle();
 
+  /// The left field keeps its winner, and the right one starts again from rest under this stimulus. Returns its winner
+  /// in the same row, if one rises in time.
+  std::optional<MapCell> competeAgain(MapCell left, const Plane& right);
+
   /// Inhibits a place, lets older inhibition fade, and starts the next competition.
   void moveOn(const InhibitedRegion& visited);
   /// The cameras have turned: the activity moves by `shifts` and goes on under new stimuli, coupled over `range` only.
   void follow(const Plane& left, const Plane& right, const std::array<MapCell, 2>& shifts, DisparityRange range);
 
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const FieldPair& fields() const { return fields_; }
   [[nodiscard]] const std::vector<InhibitedRegion>& inhibited() const { return inhibited_; }
   /// Iterations of the present competition.

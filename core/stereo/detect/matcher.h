@@ -25,6 +25,13 @@ inline bool hasParallax(const Match& match, DisparityRange range) {
   return match.disparity_px > range.least_px + kLeastParallaxPx;
 }
 
+/// What an imperfect calibration adds to the error of a disparity. No picture shows it, and as with lens distortion it
+/// grows towards the sides.
+inline double calibrationErrorPx(const GreyPair& pair, Spot pixel, const Settings& settings) {
+  const double aside = 2 * pixel.x / pair.left->width() - 1;
+  return settings.calibration_error_px * (1 + 1.5 * aside * aside);
+}
+
 /// Finds a left pixel in the right picture at full size, and checks the result.
 class Matcher {
  public:

@@ -136,7 +136,7 @@ void FieldPair::prepare(int width, int height, const Settings& settings) {
     field.stimulus.fill(0);
   }
   couple(0, settings.coupling_share * width);
-  rest();
+  for (const Eye eye : kEyes) rest(eye);
 }
 
 void FieldPair::couple(int from_cells, double sigma_cells) {
@@ -144,15 +144,14 @@ void FieldPair::couple(int from_cells, double sigma_cells) {
   coupling_sigma_ = std::max(sigma_cells, 0.5);
 }
 
-void FieldPair::rest() {
+void FieldPair::rest(Eye eye) {
   const double start = settings_.resting_level - kStartBelowRest;
   const auto output = static_cast<float>(1 / (1 + std::exp(std::min(-settings_.steepness * start, 20.0))));
-  for (Field& field : fields_) {
-    field.activity.fill(static_cast<float>(start));
-    for (int x = 0; x < width(); ++x) std::fill_n(field.output.row(x), height(), output);
-    field.total_output = output * static_cast<float>(width() * height());
-    field.leading_x = 0;
-  }
+  Field& field = fields_[eye];
+  field.activity.fill(static_cast<float>(start));
+  for (int x = 0; x < width(); ++x) std::fill_n(field.output.row(x), height(), output);
+  field.total_output = output * static_cast<float>(width() * height());
+  field.leading_x = 0;
 }
 
 void FieldPair::shift(Eye eye, MapCell by) {

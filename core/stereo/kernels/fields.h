@@ -21,7 +21,7 @@ class FieldPair {
   void prepare(int width, int height, const Settings& settings);
   /// The one-sided Gaussian peaks at the disparity `from_cells` and falls off towards larger ones.
   void couple(int from_cells, double sigma_cells);
-  void rest();
+  void rest(Eye eye);
   /// Moves a field's activity, as when its camera turns. What comes in from outside is at rest.
   void shift(Eye eye, MapCell by);
   /// One Euler step of both.

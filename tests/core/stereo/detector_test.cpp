@@ -82,12 +82,24 @@ class DetectorTest : public QObject {
 
   void eachCouplingHelpsToPair() {
     Settings settings = Settings::paper();
-    const double attended = shareRight(settings, 2, 4);
-    settings.attention = false;
+    const double biased = shareRight(settings, 2, 4);
+    settings.bias = 0;
     const double coupled = shareRight(settings, 2, 4);
     settings.field_coupling = 0;
     settings.map_coupling = false;
-    QVERIFY(attended > coupled && coupled > shareRight(settings, 2, 4));
+    QVERIFY(biased > coupled && coupled > shareRight(settings, 2, 4));
+  }
+
+  void aSearchAlongTheRowCanReplaceTheRightField() {
+    Settings settings = Settings::paper();
+    settings.attention = true;
+    QVERIFY(shareRight(settings, 1.5, 4) >= 0.8);
+  }
+
+  void sigmaCountsTheCalibration() {
+    for (const Landmark& one : landmarksOf(officePictures(), {.calibration_error_px = 1}))
+      QVERIFY(one.match.sigma_px >= 1 && one.match.sigma_px < 3);
+    QVERIFY(landmarksOf(officePictures(), {.calibration_error_px = 0}).at(0).match.sigma_px < 0.3);
   }
 
   void fewerLandmarksAreTheFirstOfMore() {

@@ -165,10 +165,19 @@ class FieldsTest : public QObject {
     const Plane right = blobs({{{30, 30}, 1}, {{45, 10}, 0.97F}, {{24, 10}, 0.94F}});
     for (const double coupling : {0.0, 0.5}) {
       FieldSearch search;
-      search.start(left, right, {0, 64}, {.field_coupling = coupling, .attention = false, .refine = false});
+      search.start(left, right, {0, 64}, {.field_coupling = coupling, .bias = 0, .attention = false, .refine = false});
       for (int i = 0; i < 30; ++i) search.step();
       QCOMPARE(search.fields().leader(kRight), coupling > 0 ? (MapCell{24, 10}) : (MapCell{30, 30}));
     }
+  }
+
+  void theRightFieldCompetesAgainWhileTheLeftKeepsItsWinner() {
+    FieldSearch search;
+    search.start(blobs({{{30, 10}, 1}}), blobs({{{28, 10}, 1}}), {0, 64}, {});
+    const MapCell winner = search.settle().left;
+    QCOMPARE(search.competeAgain(winner, blobs({{{27, 10}, 0.4F}, {{19, 10}, 0.9F}})).value(), (MapCell{19, 10}));
+    QCOMPARE(search.fields().leader(kLeft), winner);
+    QVERIFY(!search.competeAgain(winner, blobs({{{19, 30}, 1}})));
   }
 
   void fadingInhibitionReturnsToStrongTargetsMoreOften() {
