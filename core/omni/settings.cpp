@@ -51,7 +51,7 @@ void declareAppearance(Schema<Settings>& schema) {
                   .label = "Features",
                   .stage = kAppearance,
                   .used_when = inSubspaces(),
-                  .help = "One or more of intensity, colour, regions, edges and histogram, joined by +."});
+                  .help = "One or more of intensity, colour, regions, edges, histogram, pca and orf, joined by +."});
 }
 
 void declareSectors(Schema<Settings>& schema) {

@@ -30,8 +30,12 @@ class Experiment {
   void runCorridor(const std::string& size_name, cv::Size image_size, int paper_width_px, const Progress& progress) {
     const Shoot shoot = Shoot::corridor(seed_, image_size);
     ImageSet set = shoot.takeInto(folder_ / ("corridor-" + size_name), progress);
-    std::vector<Variant> variants{
-        {"orf", wholeImage()}, {"pca", wholeImage(Method::kPca)}, {"paper", Settings::paper()}};
+    std::vector<Variant> variants{{"orf", wholeImage()}, {"paper", Settings::paper()}};
+    // An ORF is one vector for each coordinate. With as many eigenvectors as images, PCA would give the same answer.
+    for (const int eigenvectors : {1, 2, 3}) {
+      variants.push_back({fmt::format("pca-{}", eigenvectors), wholeImage(Method::kPca)});
+      variants.back().settings.eigenvectors = eigenvectors;
+    }
     for (Variant& variant : variants) variant.settings.width_px = paper_width_px;
     variants.push_back({"robust", {}});
     for (const size_t step : {5, 10}) {

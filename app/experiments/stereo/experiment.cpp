@@ -39,10 +39,11 @@ std::vector<Condition> conditionsOf(const ExperimentPlan& plan) {
           {"paper", paper},
           {"paper without map coupling", without({{"map-coupling", false}})},
           {"paper without field coupling", without({{"field-coupling", 0.0}})},
-          {"paper without attention", without({{"attention", false}})},
-          {"field coupling alone", without({{"attention", false}, {"map-coupling", false}})},
-          {"map coupling alone", without({{"attention", false}, {"field-coupling", 0.0}})},
-          {"no coupling", without({{"attention", false}, {"map-coupling", false}, {"field-coupling", 0.0}})}};
+          {"paper with a row search", without({{"attention", true}})},
+          {"paper without bias", without({{"bias", 0.0}})},
+          {"field coupling alone", without({{"bias", 0.0}, {"map-coupling", false}})},
+          {"map coupling alone", without({{"bias", 0.0}, {"field-coupling", 0.0}})},
+          {"no coupling", without({{"bias", 0.0}, {"map-coupling", false}, {"field-coupling", 0.0}})}};
 }
 
 /// A target on the outline of a thing is as much that thing as what lies behind it, so the nearer truth of the two

@@ -1,6 +1,5 @@
 #include "core/omni/camera/unwrapper.h"
 
-#include <array>
 #include <opencv2/imgproc.hpp>
 
 namespace cairn::omni {
@@ -9,8 +8,6 @@ namespace {
 constexpr int kFewestRows = 4;
 /// A panorama's pixel covers at least this many blocks in each direction, so summing them costs no sharpness.
 constexpr double kLeastFootprintPx = 2;
-/// The sum of a larger block of bytes would not fit in 16 bits.
-constexpr int kLargestBlockPx = 16;
 
 Band bandOf(const Camera& camera) {
   if (!camera.mirror) {
@@ -63,27 +60,24 @@ class Footprint {
   float total_ = 0;
 };
 
-/// The sum of each square block, row by row. OpenCV's area resize is slow on colour images.
-template <size_t kChannels>
-std::vector<uint16_t> blockSums(const cv::Mat& image, int block_px) {
-  const auto block = static_cast<size_t>(block_px);
-  std::vector<uint16_t> columns(static_cast<size_t>(image.cols) * kChannels);
-  std::vector<uint16_t> sums(image.total() * kChannels / (block * block));
-  uint16_t* out = sums.data();
-  for (int top = 0; top < image.rows; top += block_px) {
-    std::copy_n(image.ptr(top), columns.size(), columns.begin());
-    for (int row = top + 1; row < top + block_px; ++row) {
-      std::transform(columns.begin(), columns.end(), image.ptr(row), columns.begin(), std::plus<uint16_t>());
-    }
-    for (const uint16_t* in = columns.data(); in < columns.data() + columns.size(); out += kChannels) {
-      std::array<uint32_t, kChannels> sum{};
-      for (size_t column = 0; column < block; ++column, in += kChannels) {
-        for (size_t channel = 0; channel < kChannels; ++channel) sum[channel] += in[channel];
-      }
-      for (size_t channel = 0; channel < kChannels; ++channel) out[channel] = static_cast<uint16_t>(sum[channel]);
+/// Lists the blocks of `region` that any tap reads, and makes the taps count those alone.
+void keepUsedBlocks(Resampling& map, cv::Rect region) {
+  const cv::Size size = region.size() / map.block_px;
+  std::vector<uint32_t> numbers(static_cast<size_t>(size.area()));
+  for (const Resampling::Tap& tap : map.taps) numbers[tap.block] = 1;
+  uint32_t used = 0;
+  auto number = numbers.begin();
+  for (int row = 0; row < size.height; ++row) {
+    bool is_in_run = false;
+    for (int column = 0; column < size.width; ++column, ++number) {
+      const bool continues = std::exchange(is_in_run, *number != 0);
+      if (!is_in_run) continue;
+      if (!continues) map.runs.push_back({region.x + column * map.block_px, region.y + row * map.block_px, 0});
+      ++map.runs.back().blocks;
+      *number = used++;
     }
   }
-  return sums;
+  for (Resampling::Tap& tap : map.taps) tap.block = numbers[tap.block];
 }
 
 }  // namespace
@@ -112,21 +106,23 @@ void Unwrapper::mapMirror(const Optics& optics) {
   const int height = size().height;
   const double row_px = (mirror.outer_px - mirror.inner_px) / height;
   const double column_px = kPi * (mirror.outer_px + mirror.inner_px) / width;
-  block_px_ = std::clamp(cvFloor(std::min(row_px, column_px) / kLeastFootprintPx), 1, kLargestBlockPx);
-  const int shrink = block_px_;
+  const int shrink =
+      std::clamp(cvFloor(std::min(row_px, column_px) / kLeastFootprintPx), 1, Resampling::kLargestBlockPx);
+  resampling_.block_px = shrink;
+  std::vector<Resampling::Tap>& taps = resampling_.taps;
   const int reach_px = cvCeil(1.02 * mirror.outer_px) + 2 * shrink;
-  region_ = cv::Rect(cvRound(mirror.centre_x_px) - reach_px, cvRound(mirror.centre_y_px) - reach_px, 2 * reach_px,
-                     2 * reach_px) &
-            cv::Rect({}, camera_.image_size);
-  region_.width -= region_.width % shrink;
-  region_.height -= region_.height % shrink;
-  if (std::min(region_.width, region_.height) < 2 * shrink) throw Error("the mirror lies outside the image");
+  cv::Rect region = cv::Rect(cvRound(mirror.centre_x_px) - reach_px, cvRound(mirror.centre_y_px) - reach_px,
+                             2 * reach_px, 2 * reach_px) &
+                    cv::Rect({}, camera_.image_size);
+  region.width -= region.width % shrink;
+  region.height -= region.height % shrink;
+  if (std::min(region.width, region.height) < 2 * shrink) throw Error("the mirror lies outside the image");
 
   const auto radius_at = [&](double row) {
     return optics.radiusAt(std::lerp(band_.top_rad, band_.bottom_rad, row / height));
   };
-  const cv::Rect2d frame(region_.x - 0.5, region_.y - 0.5, region_.width, region_.height);
-  Footprint footprint(region_.size() / shrink);
+  const cv::Rect2d frame(region.x - 0.5, region.y - 0.5, region.width, region.height);
+  Footprint footprint(region.size() / shrink);
   for (int row = 0; row < height; ++row) {
     const double upper_px = radius_at(row);
     const double lower_px = radius_at(row + 1);
@@ -146,24 +142,26 @@ void Unwrapper::mapMirror(const Optics& optics) {
           ++shown;
         }
       }
-      const auto begin = static_cast<uint32_t>(taps_.size());
+      const auto begin = static_cast<uint32_t>(taps.size());
       footprint.drain([&](int pixel, float weight) {
-        taps_.push_back({pixel, weight / static_cast<float>(shrink * shrink)});
+        taps.push_back({static_cast<uint32_t>(pixel), weight / static_cast<float>(shrink * shrink)});
       });
-      taps_of_pixel_.push_back({begin, static_cast<uint32_t>(taps_.size())});
+      while (taps.size() % Resampling::kTapsAtOnce != 0) taps.push_back({taps.back().block, 0});
+      resampling_.taps_of_pixel.push_back({begin, static_cast<uint32_t>(taps.size())});
       hidden_.at<uint8_t>(row, column) = 2 * shown < around * radial ? 255 : 0;
     }
   }
   if (4 * cv::countNonZero(hidden_) > 3 * size().area()) {
     throw Error("more than three quarters of the mirror lie outside the image or behind struts");
   }
+  keepUsedBlocks(resampling_, region);
 }
 
 void Unwrapper::fillHidden() {
   const auto [width, height] = size();
   for (int row = 0; row < height; ++row) {
     const auto* is_hidden = hidden_.ptr<uint8_t>(row);
-    Taps* taps = &taps_of_pixel_[static_cast<size_t>(row) * static_cast<size_t>(width)];
+    Resampling::Taps* taps = &resampling_.taps_of_pixel[static_cast<size_t>(row) * static_cast<size_t>(width)];
     for (int column = 0; column < width; ++column) {
       for (int step = 1; is_hidden[column] != 0 && step <= width; ++step) {
         const int other = (column + width + (step % 2 == 0 ? step / 2 : -(step + 1) / 2)) % width;
@@ -172,20 +170,6 @@ void Unwrapper::fillHidden() {
         break;
       }
     }
-  }
-}
-
-template <size_t kChannels>
-void Unwrapper::gather(const cv::Mat& image, cv::Mat& panorama) const {
-  const std::vector<uint16_t> blocks = blockSums<kChannels>(image(region_), block_px_);
-  uint8_t* out = panorama.data;
-  for (const Taps taps : taps_of_pixel_) {
-    std::array<float, kChannels> sums{};
-    for (uint32_t i = taps.begin; i < taps.end; ++i) {
-      const uint16_t* pixel = blocks.data() + ptrdiff_t{kChannels} * taps_[i].pixel;
-      for (size_t channel = 0; channel < kChannels; ++channel) sums[channel] += taps_[i].weight * pixel[channel];
-    }
-    for (const float sum : sums) *out++ = cv::saturate_cast<uint8_t>(sum);
   }
 }
 
@@ -198,7 +182,7 @@ Result<cv::Mat> Unwrapper::unwrap(const cv::Mat& image) const {
     if (image.type() != CV_8UC1 && image.type() != CV_8UC3) throw Error("the image must be 8-bit grey or RGB");
     if (!camera_.mirror) return resizedPanorama(image, size());
     cv::Mat panorama(size(), image.type());
-    image.channels() == 1 ? gather<1>(image, panorama) : gather<3>(image, panorama);
+    resampling_.apply(image.data, image.step, image.elemSize(), panorama.data);
     return panorama;
   });
 }

@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 
 #include "core/omni/camera/mirror.h"
+#include "core/omni/kernels/resampling.h"
 
 // A panorama reads as a person sees the scene: up is up, forward is in the middle and the robot's left is to the left.
 namespace cairn::omni {
@@ -33,29 +34,14 @@ class Unwrapper {
   [[nodiscard]] const cv::Mat& hidden() const { return hidden_; }
 
  private:
-  struct Tap {
-    int32_t pixel;
-    float weight;
-  };
-  struct Taps {
-    uint32_t begin = 0;
-    uint32_t end = 0;
-  };
-
   Unwrapper() = default;
   void mapMirror(const Optics& optics);
   void fillHidden();
-  template <size_t kChannels>
-  void gather(const cv::Mat& image, cv::Mat& panorama) const;
 
   Camera camera_;
   Band band_;
   cv::Mat hidden_;
-  /// The part of the image that holds the mirror. The taps read the sums of its square blocks.
-  cv::Rect region_;
-  int block_px_ = 1;
-  std::vector<Tap> taps_;
-  std::vector<Taps> taps_of_pixel_;
+  Resampling resampling_;
 };
 
 /// The same panorama in another size.

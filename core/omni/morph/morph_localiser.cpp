@@ -6,6 +6,7 @@
 #include "core/common/parallel.h"
 #include "core/common/statistics.h"
 #include "core/omni/morph/appearance.h"
+#include "core/omni/morph/sideways.h"
 
 namespace cairn::omni {
 namespace {
@@ -63,6 +64,8 @@ struct MorphLocaliser::Solution {
   Pose pose;
   double mismatch = 1;
   double cell_size_m = 0;
+  /// How far beside a link the picture was taken; zero in a triangle.
+  double aside_m = 0;
   std::vector<Sector> sectors;
 
   /// Whether a position is another place, and not just this one seen through noise.
@@ -200,6 +203,7 @@ MorphLocaliser::Solution MorphLocaliser::solveFrom(const Ring& appearance, const
   best.mismatch = difference.mismatch();
   best.sectors = sectorsOf(difference, seen.width(), best.pose.heading_rad);
   best.cell_size_m = length(best_cell.positions[1] - best_cell.positions[0]);
+  if (best_cell.corners == 2) best.aside_m = offsetAsideM(seen, best.fit.expected, difference, best_cell);
   return best;
 }
 
@@ -258,7 +262,7 @@ Estimate MorphLocaliser::judge(const Ring& appearance, const std::vector<Match>&
     beyond_m2 = std::max(beyond_m2, best.fit.spread_m2 * (1 - usual_cost / best.fit.cost));
   }
   const double variance_m2 = kErrorPerSpread * spread_m2 + std::pow(kErrorPerCell * best.cell_size_m, 2) + beyond_m2 +
-                             rival_belief * dot(to_rival, to_rival);
+                             best.aside_m * best.aside_m + rival_belief * dot(to_rival, to_rival);
   return {.pose = {best.pose.position + (1 / total) * pull, best.pose.heading_rad},
           .sigma_m = std::sqrt(variance_m2),
           .is_located = best.mismatch < mostMismatchIn(outline) && rival_belief < kMostFarBelief,

@@ -67,16 +67,15 @@ cv::Mat unscaled(const cv::Mat& image, Feature feature) {
       return lessItsMean(regionMeans(image));
     case Feature::kEdges:
       return edgeStrength(image);
-    case Feature::kHistogram:
-      break;
+    default:
+      return hsiHistogram(image);
   }
-  return hsiHistogram(image);
 }
 
 }  // namespace
 
 const std::vector<std::string>& featureNames() {
-  static const std::vector<std::string> kNames = {"intensity", "colour", "regions", "edges", "histogram"};
+  static const std::vector<std::string> kNames = {"intensity", "colour", "regions", "edges", "histogram", "pca", "orf"};
   return kNames;
 }
 
@@ -109,6 +108,7 @@ std::vector<Sector> layOutSectors(const Settings& settings, int width) {
 std::vector<float> featuresOf(const cv::Mat& image, const std::vector<Feature>& features) {
   std::vector<float> all;
   for (const Feature feature : features) {
+    if (isProjection(feature)) continue;
     cv::Mat values = unscaled(image, feature);
     const double norm = cv::norm(values);
     values *= norm > 0.01 ? 1 / norm : 0;
@@ -119,6 +119,7 @@ std::vector<float> featuresOf(const cv::Mat& image, const std::vector<Feature>& 
 
 cv::Mat pictureOf(std::span<const float> vector, const std::vector<Feature>& features, cv::Size size) {
   for (const Feature feature : features) {
+    if (isProjection(feature)) continue;
     if (feature == Feature::kHistogram) {
       vector = vector.subspan(kHueBins + 2 * kLevelBins);
       continue;

@@ -9,7 +9,10 @@
 
 namespace cairn::omni {
 
-enum class Feature { kIntensity, kColour, kRegions, kEdges, kHistogram };
+enum class Feature { kIntensity, kColour, kRegions, kEdges, kHistogram, kPca, kOrf };
+
+/// Whether it is learned from the taught views, and so is a Describer's to give.
+constexpr bool isProjection(Feature feature) { return feature == Feature::kPca || feature == Feature::kOrf; }
 
 /// In the order of Feature.
 const std::vector<std::string>& featureNames();
@@ -20,7 +23,8 @@ std::vector<Feature> parseFeatures(std::string_view text);
 /// The paper's sectors, centred on forward, with the blocking gaps between them.
 std::vector<Sector> layOutSectors(const Settings& settings, int width);
 
-/// The features of an image or a sector of one, end to end. Each has length 1, unless the image is blank.
+/// The features of an image or a sector of one but the projections, end to end. Each has length 1, unless the image is
+/// blank.
 std::vector<float> featuresOf(const cv::Mat& image, const std::vector<Feature>& features);
 
 /// A panorama-like picture of a vector in the space of featuresOf(), from its first feature that has a shape; empty if

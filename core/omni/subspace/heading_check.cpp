@@ -12,6 +12,8 @@ constexpr size_t kComparedViews = 12;
 constexpr double kLeastViewOdds = 0.2;
 /// A route may bend by twice this between two taught views.
 constexpr double kMostTurnRad = radians(22.5);
+/// No taught view is like a picture that mismatches by this much, as a blank one does.
+constexpr double kUnrelatedMismatch = 0.85;
 
 }  // namespace
 
@@ -40,6 +42,7 @@ bool HeadingCheck::confirms(const cv::Mat& panorama, Point position, const std::
   matches.resize(count);
   for (Match& match : matches) match = memory_.compare(appearance, match);
   const double least = std::ranges::min(matches, {}, &Match::mismatch).mismatch;
+  if (least > kUnrelatedMismatch) return false;
   return std::ranges::any_of(matches, [&](const Match& match) {
     return likelihoodRatio(match.mismatch, least) >= kLeastViewOdds && std::abs(match.turn_rad) <= kMostTurnRad &&
            surroundings_[match.view].holds(position);

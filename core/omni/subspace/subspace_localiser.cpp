@@ -10,6 +10,8 @@
 namespace cairn::omni {
 namespace {
 
+/// Projections that serve as features are learned from about this many images, as an ORF costs their cube.
+constexpr size_t kMostProjectedViews = 1000;
 constexpr size_t kLargestSituation = 3000;
 /// A place is unknown if its situation leaves more of the image unexplained than this many steps between neighbours.
 constexpr double kUnknownSteps = 0.55;
@@ -64,6 +66,9 @@ SubspaceLocaliser::SubspaceLocaliser(std::span<const View> views, const Settings
       sectors_(layOutSectors(settings, size_.width)),
       segments_(pseudoSegments(sectors_.size())) {
   for (const View& view : views) places_.push_back(view.place);
+  for (const Sector& sector : sectors_)
+    describers_.emplace_back(features_, sector, views, views.size() / kMostProjectedViews + 1, settings,
+                             progress.step(0, 4));
   for (const cv::Mat1f& first : describe(views[0].panorama))
     taught_.emplace_back(static_cast<int>(views.size()), first.cols);
   parallelFor(views.size(), progress.step(0, 4), [&](size_t i, const Progress&) {
@@ -89,10 +94,7 @@ SubspaceLocaliser::SubspaceLocaliser(std::span<const View> views, const Settings
 
 SubspaceLocaliser::BySector SubspaceLocaliser::describe(const cv::Mat& panorama) const {
   BySector described;
-  for (const Sector& sector : sectors_) {
-    const cv::Mat part = panorama.colRange(sector.first_column, sector.first_column + sector.columns);
-    described.emplace_back(cv::Mat(featuresOf(part, features_), true).reshape(1, 1));
-  }
+  for (const Describer& describer : describers_) described.push_back(describer.of(panorama));
   return described;
 }
 
@@ -254,7 +256,10 @@ Estimate SubspaceLocaliser::locate(const cv::Mat& panorama, const std::optional<
   }
   const double per_sector = summarise(unexplained).mean;
   estimate.mismatch = per_sector / static_cast<double>(features_.size());
+  // A blank sector lies near the mean of all images, and so would seem to fit.
+  const auto is_blank = [](const cv::Mat1f& sector) { return cv::countNonZero(sector) == 0; };
   estimate.is_located =
+      std::ranges::count_if(seen, is_blank) <= std::ranges::count(open, false) &&
       per_sector * static_cast<double>(open.size()) <= kUnknownSteps * settings_.tolerance * model.step &&
       (!heading_check_ || heading_check_->confirms(panorama, position, vicinity));
   return estimate;

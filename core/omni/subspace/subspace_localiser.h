@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/omni/localiser.h"
-#include "core/omni/subspace/features.h"
+#include "core/omni/subspace/describer.h"
 #include "core/omni/subspace/heading_check.h"
 #include "core/omni/subspace/projections.h"
 
@@ -53,6 +53,7 @@ class SubspaceLocaliser : public Localiser {
   std::vector<Feature> features_;
   std::vector<Sector> sectors_;
   std::vector<std::vector<size_t>> segments_;
+  std::vector<Describer> describers_;
   std::vector<Place> places_;
   BySector taught_;
   Situations situations_;

@@ -15,7 +15,7 @@ constexpr double kClearShare = 0.5;
 constexpr double kTolerableSigmaPx = 0.25;
 constexpr double kTolerableMismatch = 0.2;
 constexpr double kSmallParallaxPx = 10;
-constexpr double kTolerableCalibrationShare = 0.05;
+constexpr double kTolerableCalibrationShare = 0.02;
 constexpr double kPrecisionPower = 0.72;
 // Distances from a landmark, in spacings.
 constexpr double kSpreadSpacings = 2.7;
@@ -62,7 +62,7 @@ double matchFactor(const Match& match, DisparityRange range, double calibration_
                       falling(match.sigma_px, kTolerableSigmaPx),
                   kPrecisionPower) *
          falling(match.mismatch, kTolerableMismatch) * parallax_px / (parallax_px + kSmallParallaxPx) *
-         falling(calibration_px / parallax_px, getenv("TOL") ? atof(getenv("TOL")) : kTolerableCalibrationShare);
+         falling(calibration_px / parallax_px, kTolerableCalibrationShare);
 }
 
 /// What a landmark `apart` spacings away leaves of a candidate's score.

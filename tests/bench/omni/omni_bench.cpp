@@ -1,12 +1,16 @@
+#include <QByteArray>
 #include <map>
-#include <opencv2/core/hal/hal.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/common/parallel.h"
 #include "core/common/random.h"
 #include "core/omni/camera/simulated_camera.h"
+#include "core/omni/kernels/rows.h"
 #include "core/omni/model.h"
+#include "core/omni/subspace/features.h"
+#include "core/omni/subspace/projections.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/one_thread.h"
 
 namespace cairn::omni {
 namespace {
@@ -48,6 +52,7 @@ void timeLocating(benchmark::State& state, size_t taught, const Locate& locate) 
   double error_m = 0;
   for (const View& view : asked) error_m += length(locate(view.panorama) - view.place.position);
   state.counters["mean_error_cm"] = 100 * error_m / static_cast<double>(asked.size());
+  if (error_m > kViewSpacingM * static_cast<double>(asked.size())) state.SkipWithError("the places are wrong");
 }
 
 std::map<size_t, Model>& taughtModels() {
@@ -81,20 +86,56 @@ cv::Mat greyOf(const cv::Mat& panorama) {
   return grey;
 }
 
-/// Stored column by column, every rotation is one run of bytes, for OpenCV's vectorised sum of absolute differences.
-void locateByImageDifference(benchmark::State& state) {
+/// The spectrum of each row of the grey picture, less its mean.
+cv::Mat rowSpectra(const cv::Mat& panorama) {
+  cv::Mat1f grey;
+  greyOf(panorama).convertTo(grey, CV_32F);
+  cv::Mat spectra;
+  cv::dft(grey - cv::mean(grey), spectra, cv::DFT_ROWS | cv::DFT_COMPLEX_OUTPUT);
+  return spectra;
+}
+
+/// The least squared difference over all views and turns. For each frequency, one product of a matrix with a vector
+/// sums the cross spectra over the rows; one inverse FFT a view then gives all its turns.
+void locateByFourierDifferences(benchmark::State& state) {
+  const bench::OneThread one_thread;
   const std::vector<View> views = taughtViews(kUsualViews);
-  cv::Mat memory;
-  for (const View& view : views) memory.push_back(cv::Mat(greyOf(view.panorama).t()).reshape(1, 1));
+  const int count = static_cast<int>(views.size());
+  const auto [width, height] = views[0].panorama.size();
+  // By frequency, then row with its real and imaginary part, then view.
+  std::vector<cv::Mat1f> memory;
+  for (int k = 0; k <= width / 2; ++k) memory.emplace_back(2 * height, count);
+  cv::Mat1f energies(count, 1);
+  for (int view = 0; view < count; ++view) {
+    const cv::Mat2f spectra = rowSpectra(views[static_cast<size_t>(view)].panorama);
+    energies(view) = static_cast<float>(cv::norm(spectra, cv::NORM_L2SQR));
+    for (int k = 0; k <= width / 2; ++k)
+      spectra.col(k).clone().reshape(1, 2 * height).copyTo(memory[static_cast<size_t>(k)].col(view));
+  }
+  cv::Mat1f packed(width + 2, count);
+  cv::Mat1f by_view;
+  cv::Mat1f products;
+  cv::Mat1f best;
+  std::array<std::vector<ScaledRow>, 2> terms;
   timeLocating(state, kUsualViews, [&](const cv::Mat& panorama) {
-    const cv::Mat twice = cv::repeat(greyOf(panorama).t(), 2, 1);
-    std::pair best{std::numeric_limits<int>::max(), 0};
-    for (int view = 0; view < memory.rows; ++view) {
-      for (int turn = 0; turn < panorama.cols; ++turn) {
-        best = std::min(best, {cv::hal::normL1_(memory.ptr(view), twice.ptr(turn), memory.cols), view});
+    const cv::Mat2f seen = rowSpectra(panorama);
+    for (int k = 0; k <= width / 2; ++k) {
+      const cv::Mat1f& taught = memory[static_cast<size_t>(k)];
+      for (auto& part : terms) part.clear();
+      for (int y = 0; y < height; ++y) {
+        terms[0].insert(terms[0].end(), {{taught[2 * y], seen(y, k)[0]}, {taught[2 * y + 1], seen(y, k)[1]}});
+        terms[1].insert(terms[1].end(), {{taught[2 * y], seen(y, k)[1]}, {taught[2 * y + 1], -seen(y, k)[0]}});
       }
+      // OpenCV's packed order, which has no imaginary part at the lowest and the highest frequency.
+      sumRows(terms[0], {packed[std::max(2 * k - 1, 0)], views.size()});
+      if (k > 0) sumRows(terms[1], {packed[2 * k], views.size()});
     }
-    return views[static_cast<size_t>(best.second)].place.position;
+    cv::transpose(packed.rowRange(0, width), by_view);
+    cv::idft(by_view, products, cv::DFT_ROWS | cv::DFT_REAL_OUTPUT);
+    cv::reduce(products, best, 1, cv::REDUCE_MAX);
+    cv::Point nearest;
+    cv::minMaxLoc(energies - 2 * best, nullptr, nullptr, &nearest);
+    return views[static_cast<size_t>(nearest.y)].place.position;
   });
 }
 
@@ -105,24 +146,39 @@ void trainPaper(benchmark::State& state) {
     benchmark::DoNotOptimize(orThrow(Model::train(views, usualUnwrapper(), Settings::paper())));
 }
 
-void trainByPcaAndLeastSquares(benchmark::State& state) {
-  const std::vector<View> views = taughtViews(kUsualViews);
-  while (state.KeepRunning()) {
-    cv::Mat samples;
-    cv::Mat positions;
-    for (const View& view : views) {
-      samples.push_back(greyOf(view.panorama).reshape(1, 1));
-      positions.push_back(cv::Mat(cv::Matx12d(view.place.position.x_m, view.place.position.y_m)));
+struct TrainingSet {
+  cv::Mat1f samples;
+  cv::Mat1d positions;
+
+  TrainingSet() {
+    for (const View& view : taughtViews(kUsualViews)) {
+      samples.push_back(cv::Mat1f(cv::Mat(featuresOf(view.panorama, {Feature::kIntensity})).reshape(1, 1)));
+      positions.push_back(cv::Mat1d(cv::Matx12d(view.place.position.x_m, view.place.position.y_m)));
     }
-    samples.convertTo(samples, CV_32F);
-    positions.convertTo(positions, CV_32F);
-    const cv::PCA pca(samples, cv::noArray(), cv::PCA::DATA_AS_ROW, Settings::paper().eigenvectors);
-    cv::Mat projected;
-    cv::hconcat(pca.project(samples), cv::Mat::ones(samples.rows, 1, CV_32F), projected);
-    cv::Mat weights;
-    cv::solve(projected, positions, weights, cv::DECOMP_NORMAL | cv::DECOMP_CHOLESKY);
-    benchmark::DoNotOptimize(weights.data);
   }
+  [[nodiscard]] Regression trained() const {
+    return Regression::through(eigenspaceOf(samples, Settings::paper().eigenvectors), samples, positions);
+  }
+};
+
+void trainByPca(benchmark::State& state) {
+  const TrainingSet set;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(set.trained().mean_target.data);
+}
+
+/// The script gets a row for each image: its features, its position, and the position that Cairn fits.
+void trainByPcaInNumpy(benchmark::State& state) {
+  const TrainingSet set;
+  const Regression ours = set.trained();
+  cv::Mat1d fitted;
+  for (int i = 0; i < set.samples.rows; ++i) fitted.push_back(ours.of(set.samples.row(i)));
+  cv::Mat table;
+  cv::hconcat(std::vector<cv::Mat>{set.samples, cv::Mat1f(set.positions), cv::Mat1f(fitted)}, table);
+  const Path file = bench::scratchFolder() / "training.bin";
+  orThrow(writeFile(file, {table.ptr<char>(), table.total() * sizeof(float)}));
+  qputenv("OPENBLAS_NUM_THREADS", "1");
+  bench::timeScript(state, "omni/train_peer.py",
+                    {file.string(), std::to_string(table.rows), std::to_string(Settings::paper().eigenvectors)});
 }
 
 Camera largeMirrorCamera() { return SimulatedCamera::withMirror(MirrorShape::kPolar, {1280, 960}); }
@@ -138,32 +194,42 @@ void unwrapByMap(benchmark::State& state) {
   while (state.KeepRunning()) benchmark::DoNotOptimize(orThrow(unwrapper.unwrap(image)).data);
 }
 
-/// The polar image has a sample for every second pixel of the rim, and sizes that the area resize divides exactly.
-void unwrapByWarpPolar(benchmark::State& state) {
-  const Mirror mirror = *largeMirrorCamera().mirror;
-  const cv::Size size = orThrow(Unwrapper::of(largeMirrorCamera(), 120)).size();
-  const int ring_samples = 6 * size.height;
-  const cv::Size polar_size(cvRound(ring_samples * mirror.outer_px / (mirror.outer_px - mirror.inner_px)),
-                            12 * size.width);
+/// The map is made beforehand, in OpenCV's fast fixed-point form, with 4 x 4 samples for each pixel of the panorama.
+void unwrapByRemap(benchmark::State& state) {
+  constexpr int kSamples = 4;
+  const bench::OneThread one_thread;
+  const Unwrapper unwrapper = orThrow(Unwrapper::of(largeMirrorCamera(), 120));
+  const Optics optics(*largeMirrorCamera().mirror);
+  const Band band = unwrapper.band();
+  cv::Mat2f places(unwrapper.size() * kSamples);
+  for (int y = 0; y < places.rows; ++y) {
+    const double radius_px = optics.radiusAt(std::lerp(band.top_rad, band.bottom_rad, (y + 0.5) / places.rows));
+    for (int x = 0; x < places.cols; ++x)
+      places(y, x) = cv::Point2f(optics.pixelAt(bearingOfColumn(x, places.cols), radius_px));
+  }
+  cv::Mat whole;
+  cv::Mat fractions;
+  cv::convertMaps(places, cv::noArray(), whole, fractions, CV_16SC2);
   const cv::Mat& image = largeMirrorImage();
-  cv::Mat polar;
+  cv::Mat samples;
   cv::Mat panorama;
   while (state.KeepRunning()) {
-    cv::warpPolar(image, polar, polar_size, cv::Point2d(mirror.centre_x_px, mirror.centre_y_px), mirror.outer_px,
-                  cv::INTER_LINEAR);
-    cv::resize(polar.colRange(polar.cols - ring_samples, polar.cols), panorama, {size.height, size.width}, 0, 0,
-               cv::INTER_AREA);
-    benchmark::DoNotOptimize(panorama.data);
+    cv::remap(image, samples, whole, fractions, cv::INTER_LINEAR);
+    cv::resize(samples, panorama, unwrapper.size(), 0, 0, cv::INTER_AREA);
   }
+  const double miss = cv::norm(panorama, orThrow(unwrapper.unwrap(image)), cv::NORM_L1);
+  if (miss > 3.0 * static_cast<double>(panorama.total() * panorama.elemSize()))
+    state.SkipWithError("the panoramas differ by more than three grey levels");
 }
 
-const bench::Case kUnwrapCase("omni.unwrap", unwrapByMap, "warpPolar and resize", unwrapByWarpPolar);
-const bench::Case kTrainCase("omni.train", trainPaper<kUsualViews>, "cv::PCA and least squares",
-                             trainByPcaAndLeastSquares);
-const bench::Case kTrainManyCase("omni.train.10000", trainPaper<10'000>);
+const bench::Case kUnwrapCase("omni.unwrap", unwrapByMap, "cv::remap", unwrapByRemap);
+const bench::Case kTrainCase("omni.train", trainByPca, "NumPy on OpenBLAS", trainByPcaInNumpy);
+const bench::Case kTrainPaperCase("omni.train.paper", trainPaper<kUsualViews>);
+const bench::Case kTrainManyCase("omni.train.paper.10000", trainPaper<10'000>);
 const bench::Case kTeachCase("omni.train.robust", teachRobust<kUsualViews>);
 const bench::Case kTeachManyCase("omni.train.robust.10000", teachRobust<10'000>);
-const bench::Case kLocateCase("omni.locate", locateRobust<kUsualViews>, "image difference", locateByImageDifference);
+const bench::Case kLocateCase("omni.locate", locateRobust<kUsualViews>, "image differences by FFT",
+                              locateByFourierDifferences);
 const bench::Case kLocateManyCase("omni.locate.10000", locateRobust<10'000>);
 
 }  // namespace

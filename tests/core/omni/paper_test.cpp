@@ -81,6 +81,46 @@ class PaperTest : public QObject {
   }
 
   // The paper's traffic light: a small input decides the output, and a large one does not.
+  void lanczosFindsTheEigenspaceOfManySamples() {
+    for (const int rank : {3, 90}) {
+      cv::Mat1f mixtures(200, rank);
+      cv::Mat1f patterns(rank, 150);
+      cv::RNG random(1);
+      random.fill(mixtures, cv::RNG::NORMAL, 0, 1);
+      random.fill(patterns, cv::RNG::NORMAL, 0, 1);
+      for (int i = 0; i < rank; ++i) patterns.row(i) /= 1 + i;
+      const cv::Mat1f samples(mixtures * patterns + 2);
+      const cv::PCA expected(samples, cv::noArray(), cv::PCA::DATA_AS_ROW, 5);
+      const Projection space = eigenspaceOf(samples, 5);
+      QCOMPARE(space.vectors.rows, std::min(rank, 5));
+      for (int i = 0; i < space.vectors.rows; ++i)
+        CAIRN_NEAR(std::abs(space.vectors.row(i).dot(expected.eigenvectors.row(i))), 1, 1e-3);
+    }
+    QVERIFY(eigenspaceOf(cv::Mat1f(200, 150, 0.5F), 5).vectors.empty());
+  }
+
+  void projectionsJoinOtherFeaturesForLocating() {
+    const Studio studio;
+    for (const char* features : {"edges+orf", "pca+regions", "pca"}) {
+      Settings settings = Settings::paper();
+      settings.features = features;
+      const Model model = studio.teach(studio.line(17, 0.2), settings);
+      CAIRN_NEAR(errorOf(orThrow(model.locate(studio.at({2.5, 2}))), {2.5, 2}), 0, 0.1);
+    }
+  }
+
+  void aBlankImageIsNeverLocated() {
+    const Studio studio;
+    for (const Settings& settings : {Settings::paper(), Settings()}) {
+      const Model model = studio.teach(studio.line(4, 1.2), settings);
+      for (const int noise : {1, 4}) {
+        cv::Mat dark(studio.camera.image_size, CV_8UC3);
+        cv::RNG(1).fill(dark, cv::RNG::UNIFORM, 0, noise);
+        QVERIFY(!orThrow(model.locate(dark)).is_located);
+      }
+    }
+  }
+
   void orfFindsWhatPcaOverlooks() {
     const cv::Mat1f samples = (cv::Mat1f(4, 2) << 9, 0.1, -9, 0.1, 9, -0.1, -9, -0.1);
     const cv::Mat1d go = (cv::Mat1d(4, 1) << 1, 1, 0, 0);

@@ -39,6 +39,19 @@ class RobustTest : public QObject {
     QCOMPARE(ring.turned(-43).columns(38)[4], columns(1, 4));
   }
 
+  void sigmaCoversAnOffsetBesideTheTaughtLine() {
+    Random random(1);
+    int covered = 0;
+    constexpr int kTrials = 60;
+    for (int i = 0; i < kTrials; ++i) {
+      const Point truth{random.uniform(1.2, 4), 2 + random.uniform(-0.3, 0.3)};
+      const Estimate estimate = orThrow(line_.locate(studio_.at(truth, random.uniform(-kPi, kPi))));
+      covered += errorOf(estimate, truth) <= 2 * estimate.sigma_m ? 1 : 0;
+    }
+    CAIRN_NEAR(covered, kTrials, 0.1 * kTrials);
+    QVERIFY(orThrow(line_.locate(studio_.at({2.4, 2}))).sigma_m < 0.05);
+  }
+
   void meshIsAChainOnARouteAndTrianglesOnAGrid() {
     std::vector<Point> arc;
     std::vector<Point> grid;
