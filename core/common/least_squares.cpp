@@ -35,6 +35,7 @@ SolverSummary minimise(ceres::Problem& problem, const SolverOptions& options, co
   chosen.linear_solver_type = options.is_sparse ? ceres::SPARSE_NORMAL_CHOLESKY : ceres::DENSE_NORMAL_CHOLESKY;
   // SuiteSparse calls whichever BLAS is installed, with as many threads as that likes.
   chosen.sparse_linear_algebra_library_type = ceres::EIGEN_SPARSE;
+  if (options.is_nearly_linear) chosen.initial_trust_region_radius = 1e12;
   chosen.logging_type = ceres::SILENT;
   chosen.callbacks.push_back(&listener);
   ceres::Solver::Summary summary;

@@ -16,6 +16,8 @@ struct SolverOptions {
   double tolerance = 1e-6;
   /// For many unknowns of which each residual touches few, as in a pose graph.
   bool is_sparse = false;
+  /// The first step is then not damped. Damping stalls the slow bends of a long chain.
+  bool is_nearly_linear = false;
 };
 
 struct SolverSummary {

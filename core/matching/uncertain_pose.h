@@ -15,6 +15,12 @@ inline Matrix3 covarianceOf(double sigma_m, double sigma_rad) {
 
 inline cv::Vec3d vectorOf(const Pose& pose) { return {pose.position.x_m, pose.position.y_m, pose.heading_rad}; }
 
+/// The pose that lies `share` of the way from `a` to `b`.
+inline Pose blended(const Pose& a, const Pose& b, double share) {
+  return {a.position + share * (b.position - a.position),
+          wrapped(a.heading_rad + share * wrapped(b.heading_rad - a.heading_rad))};
+}
+
 /// Turns a small error in the frame of a pose into the error that it causes at `inner`, in the frame of that.
 inline Matrix3 leverTo(const Pose& inner) {
   const auto [c, s] = unitVector(inner.heading_rad);

@@ -2,89 +2,136 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/matching/echo_placer.h"
+#include "core/matching/occupancy_counter.h"
+
 namespace cairn::plan {
 namespace {
 
-constexpr double kMostCells = 100e6;
-// An echo outweighs this many beams that pass through its cell, since beams graze walls all the time.
-constexpr float kEchoWeight = 4;
+// A cell is a wall if at least this share of the beams that reach it end there. Beams graze walls all the time.
+constexpr double kLeastEchoShare = 0.25;
+// The last stretch of a beam is not taken as free, since readings are noisy.
+constexpr double kUnsureM = 0.07;
+constexpr double kNarrowestFloorM = 0.2;
+constexpr double kSmallestThingM = 0.12;
 
-struct Scan {
-  size_t record;
-  Pose pose;
-};
-
-/// A robot that stands still would otherwise outvote all that it saw while it moved.
-std::vector<Scan> movingScans(const PlacedPath& path, double cell_m) {
-  std::vector<Scan> scans;
-  for (size_t record = 0; record < path.log().size(); ++record) {
-    const Pose pose = path.pose(record);
-    const bool moved = scans.empty() || length(pose.position - scans.back().pose.position) >= cell_m / 2 ||
-                       std::abs(wrapped(pose.heading_rad - scans.back().pose.heading_rad)) >= radians(3);
-    if (moved) scans.push_back({record, pose});
-  }
-  return scans;
-}
-
+/// Calls `visit(record, ray)` in the plan's frame. A robot that stands still would outvote all that it saw while it
+/// moved, so those records are left out.
 template <class Visit>
-void forEachBeam(const RangeLog& log, const Scan& scan, double reach_m, const Visit& visit) {
-  const auto ranges_m = log.rangesM(scan.record);
-  for (size_t i = 0; i < ranges_m.size(); ++i) {
-    if (!(ranges_m[i] < reach_m)) continue;
-    const Pose sensor = scan.pose.toOuter(log.rig().sensors[i].mount);
-    visit(sensor.position, sensor.toOuter(Point{ranges_m[i], 0}));
+void forEachBeam(const PosedRun& run, const Settings& settings, const Progress& progress, const Visit& visit) {
+  const matching::EchoPlacer placer(run.log.rig(), run.beam_rad);
+  const double step_m = (run.log.rig().isLaser() ? 2 : 0.5) * settings.cell_m;
+  const double step_rad = radians(run.log.rig().isLaser() ? 6 : 1);
+  const Pose* last = nullptr;
+  for (size_t record = 0; record < run.poses.size(); ++record) {
+    const Pose& pose = run.poses[record];
+    if (last && length(pose.position - last->position) < step_m &&
+        std::abs(wrapped(pose.heading_rad - last->heading_rad)) < step_rad)
+      continue;
+    last = &pose;
+    progress.report(static_cast<double>(record) / static_cast<double>(run.poses.size()));
+    const matching::Transform frame(pose);
+    for (const matching::Ray& ray : placer.echoes(run.log.rangesM(record), settings.grid_reach_m))
+      visit(frame.toOuter(ray));
   }
 }
 
-Frame frameAround(const RangeLog& log, const std::vector<Scan>& scans, const Settings& settings, double reach_m) {
-  Point low = scans.front().pose.position;
-  Point high = low;
-  const auto include = [&](Point place) {
-    low = {std::min(low.x_m, place.x_m), std::min(low.y_m, place.y_m)};
-    high = {std::max(high.x_m, place.x_m), std::max(high.y_m, place.y_m)};
-  };
-  for (const Scan& scan : scans) {
-    include(scan.pose.position);
-    forEachBeam(log, scan, reach_m, [&](Point, Point echo) { include(echo); });
+cv::Mat squareOf(double side_m, double cell_m) {
+  const int side = 2 * cvRound((side_m / cell_m - 1) / 2) + 1;
+  return cv::Mat::ones(std::max(side, 1), std::max(side, 1), CV_8U);
+}
+
+/// Where echoes are many against the beams that pass, less the fringe that noise adds on both sides of a wall.
+cv::Mat1b wallsIn(const matching::OccupancyCounter& counter) {
+  const cv::Mat1w& echoes = counter.echoes();
+  cv::Mat1b walls = cv::Mat1b::zeros(echoes.size());
+  for (int row = 1; row + 1 < echoes.rows; ++row) {
+    for (int column = 1; column + 1 < echoes.cols; ++column) {
+      const int own = echoes(row, column);
+      if (own == 0 || own < kLeastEchoShare * (own + counter.passes()(row, column))) continue;
+      // Across a wall the counts fall away from a ridge; along it they do not.
+      const auto is_fringe = [&](int down, int right) {
+        const auto line_at = [&](int side) {
+          const int r = row + side * down;
+          const int c = column + side * right;
+          return echoes(r - right, c - down) + echoes(r, c) + echoes(r + right, c + down);
+        };
+        return std::max(line_at(-1), line_at(1)) > 3 * line_at(0);
+      };
+      if (!is_fringe(1, 0) && !is_fringe(0, 1)) walls(row, column) = 255;
+    }
   }
-  constexpr double kMarginCells = 10;
-  const Point corner{std::floor(low.x_m / settings.cell_m) - kMarginCells,
-                     std::floor(low.y_m / settings.cell_m) - kMarginCells};
-  const Point size = (1 / settings.cell_m) * high - corner + Point{kMarginCells, kMarginCells};
-  if (size.x_m * size.y_m > kMostCells) {
-    throw Error(
-        "{:.0f} m x {:.0f} m in cells of {} m is more than the limit of {:.0f} million cells; choose larger ones",
-        high.x_m - low.x_m, high.y_m - low.y_m, settings.cell_m, kMostCells / 1e6);
-  }
-  return {static_cast<int>(size.x_m), static_cast<int>(size.y_m), settings.cell_m, {settings.cell_m * corner}};
+  return walls;
+}
+
+/// Takes out specks that only a beam or two came back from: passers-by and stray echoes.
+void removeSpecks(cv::Mat1b& walls, const cv::Mat1w& echoes, double cell_m) {
+  cv::Mat1f around;
+  const int side = std::max(squareOf(2 * kSmallestThingM, cell_m).rows, 3);
+  cv::Mat1w counted = cv::Mat1w::zeros(echoes.size());
+  echoes.copyTo(counted, walls);
+  cv::boxFilter(counted, around, CV_32F, {side, side}, {-1, -1}, false);
+  walls.setTo(0, around < 3);
 }
 
 }  // namespace
 
-Result<Grid> drawGrid(const PlacedPath& path, const Settings& settings, const Progress& progress) {
+PosedRun PosedRun::along(const PlacedPath& path) {
+  PosedRun run{path.log()};
+  for (size_t record = 0; record < run.log.size(); ++record) run.poses.push_back(path.pose(record));
+  return run;
+}
+
+Result<Grid> drawGrid(const std::vector<PosedRun>& runs, const Settings& settings, const Progress& progress) {
   return guarded([&] {
-    const RangeLog& log = path.log();
-    if (log.empty()) throw Error("there are no records to draw a plan from");
-    const double reach_m = std::min(settings.grid_reach_m, log.rig().reach_m);
-    const std::vector<Scan> scans = movingScans(path, settings.cell_m);
-    const Frame frame = frameAround(log, scans, settings, reach_m);
-    const auto cell_of = [&](Point place) {
-      return cv::Point(static_cast<int>(frame.toPixel(place).x), static_cast<int>(frame.toPixel(place).y));
-    };
-    cv::Mat1f evidence(frame.height_px, frame.width_px, 0.0F);
-    for (const Scan& scan : scans) {
-      progress.report(static_cast<double>(scan.record) / static_cast<double>(log.size()));
-      forEachBeam(log, scan, reach_m, [&](Point sensor, Point echo) {
-        cv::LineIterator cell(evidence, cell_of(sensor), cell_of(echo));
-        for (int i = 1; i < cell.count; ++i, ++cell) *reinterpret_cast<float*>(*cell) -= 1;
-        // The fraction keeps a cell that was seen from summing to zero, which means unseen.
-        evidence(cell_of(echo)) += kEchoWeight + 1e-3F;
+    if (std::ranges::all_of(runs, [](const PosedRun& run) { return run.poses.empty(); }))
+      throw Error("there are no records to draw a plan from");
+    matching::Bounds bounds;
+    for (const PosedRun& run : runs) {
+      for (const Pose& pose : run.poses) bounds.include(pose.position);
+      forEachBeam(run, settings, {}, [&](const matching::Ray& ray) { bounds.include(ray.end()); });
+    }
+    constexpr int kMarginCells = 10;
+    matching::OccupancyCounter counter(bounds, settings.cell_m, kMarginCells);
+    for (size_t i = 0; i < runs.size(); ++i) {
+      forEachBeam(runs[i], settings, progress.step(i, runs.size()), [&](const matching::Ray& ray) {
+        counter.addPass(ray.origin, ray.at(std::max(ray.range_m - kUnsureM, 0.0)));
+        counter.addEcho(ray.end());
       });
     }
-    Grid grid{cv::Mat(evidence.size(), CV_8U, cv::Scalar(kUnknown)), frame};
-    grid.cells.setTo(+kFree, evidence < 0).setTo(+kOccupied, evidence > 0);
+    cv::Mat1b walls = wallsIn(counter);
+    removeSpecks(walls, counter.echoes(), settings.cell_m);
+
+    // Gaps between neighbouring beams are floor; a lone beam through a window or a door ajar is not.
+    cv::Mat1b floor = (counter.passes() > 0) | walls;
+    const bool has_laser = std::ranges::any_of(runs, [](const PosedRun& run) { return run.log.rig().isLaser(); });
+    cv::morphologyEx(floor, floor, cv::MORPH_CLOSE, squareOf(has_laser ? 0.15 : 0.25, settings.cell_m));
+    cv::morphologyEx(floor, floor, cv::MORPH_OPEN, squareOf(kNarrowestFloorM + 0.05, settings.cell_m));
+    for (const PosedRun& run : runs) {
+      // Whatever the robot drove through is no wall.
+      for (const Pose& pose : run.poses) {
+        const int radius = cvRound(0.1 / settings.cell_m);
+        cv::circle(walls, counter.cellOf(pose.position), radius, 0, cv::FILLED);
+        cv::circle(floor, counter.cellOf(pose.position), radius, 255, cv::FILLED);
+      }
+    }
+    cv::Mat1b near_floor;
+    cv::dilate(floor, near_floor, squareOf(0.45, settings.cell_m));
+    cv::Mat1b cells(walls.size(), kUnknown);
+    cells.setTo(+kFree, floor).setTo(+kOccupied, walls & near_floor);
+
+    const cv::Rect seen = (cv::boundingRect(cells != +kUnknown) - cv::Point(kMarginCells, kMarginCells) +
+                           cv::Size(2 * kMarginCells, 2 * kMarginCells)) &
+                          cv::Rect({}, cells.size());
+    const Point corner = counter.corner() + settings.cell_m * Point{1.0 * seen.x, 1.0 * seen.y};
+    Grid grid{{}, {seen.width, seen.height, settings.cell_m, {corner}}};
+    cv::flip(cells(seen), grid.cells, 0);
     return grid;
   });
+}
+
+Result<Grid> drawGrid(const PlacedPath& path, const Settings& settings, const Progress& progress) {
+  return drawGrid(std::vector{PosedRun::along(path)}, settings, progress);
 }
 
 }  // namespace cairn::plan

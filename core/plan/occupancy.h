@@ -17,7 +17,19 @@ struct Grid {
   Frame frame;
 };
 
+struct PosedRun {
+  RangeLog log;
+  /// For its first records, or all.
+  std::vector<Pose> poses;
+  /// The width of its beams, if they are wide.
+  double beam_rad = 0;
+
+  static PosedRun along(const PlacedPath& path);
+};
+
 /// Walls where readings end, and floor where they pass. It is only as true as the poses are.
+[[nodiscard]] Result<Grid> drawGrid(const std::vector<PosedRun>& runs, const Settings& settings,
+                                    const Progress& progress = {});
 [[nodiscard]] Result<Grid> drawGrid(const PlacedPath& path, const Settings& settings, const Progress& progress = {});
 
 }  // namespace cairn::plan

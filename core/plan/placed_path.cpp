@@ -1,14 +1,12 @@
 #include "core/plan/placed_path.h"
 
+#include "core/matching/uncertain_pose.h"
 #include "core/plan/bending.h"
 
 namespace cairn::plan {
 namespace {
 
-Pose blended(const Pose& a, const Pose& b, double share) {
-  return {a.position + share * (b.position - a.position),
-          wrapped(a.heading_rad + share * wrapped(b.heading_rad - a.heading_rad))};
-}
+using matching::blended;
 
 double shareBetween(double from, double to, double value) { return to > from ? (value - from) / (to - from) : 0; }
 

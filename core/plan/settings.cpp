@@ -59,6 +59,11 @@ const Schema<Settings>& Settings::schema() {
                                              .max = 80,
                                              .stage = kDrawing,
                                              .help = "Longer readings are left out of a drawn plan."});
+    schema.declare(&Settings::logged_poses,
+                   {.name = "logged-poses",
+                    .label = "Keep the logged poses",
+                    .stage = kDrawing,
+                    .help = "Draws from the poses as they are, for a log that is already corrected or pinned."});
     return schema;
   }();
   return kSchema;

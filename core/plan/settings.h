@@ -13,6 +13,7 @@ struct Settings {
   double sight_m = 2.5;
   double cell_m = 0.05;
   double grid_reach_m = 12;
+  bool logged_poses = false;
 
   static const Schema<Settings>& schema();
   bool operator==(const Settings&) const = default;

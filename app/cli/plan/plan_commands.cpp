@@ -43,15 +43,6 @@ void listScores(const Call& call) {
   call.deliver(plan::scoreTable(plan::scoreAgainst(survey.marks, survey.frame, survey.runs, settings)));
 }
 
-void drawPlan(const Call& call) {
-  const std::string& file = call.arguments()[0];
-  const LoadedLog loaded = orThrow(loadLog(file, logOptionsOf(call), terminalProgress()));
-  const plan::PlacedPath path = plan::placeRun(loaded.log, loaded.map_poses, {}, {});
-  const plan::Grid grid =
-      orThrow(plan::drawGrid(path, call.settings<plan::Settings>(plan::tuning()), terminalProgress()), file);
-  orThrow(plan::saveRosMap(grid, call.text("out")));
-}
-
 std::optional<Table> inspectPlan(const Call& /*call*/, const Path& path) {
   if (plan::isRosMap(path) || plan::isDrawingName(path) || isPictureName(path))
     return describe(orThrow(plan::loadPlan(path)));
@@ -82,16 +73,7 @@ std::vector<Command> planCommands() {
                  [](const Call& call) { call.deliver(plan::placedLandmarkTable(surveyFor(call, true).survey.runs)); }),
       on_project("plan cluster", "List the places where several passes picked a landmark.", &plan::tuning(),
                  listClusters),
-      score,
-      {.name = "plan draw",
-       .arguments = "LOG",
-       .fewest_arguments = 1,
-       .most_arguments = 1,
-       .summary = "Draw an occupancy grid from a log's poses and readings, as a ROS map.",
-       .options = {{"out", "MAP.yaml", "Where to write the map; its picture goes beside it.", true}},
-       .tuning = &plan::tuning(),
-       .parameters = {&LogOptions::schema()},
-       .run = drawPlan}};
+      score};
 }
 
 const Registration kPlanCommands(planCommands, inspectPlan);
