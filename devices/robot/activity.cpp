@@ -7,8 +7,8 @@ std::string because(const std::string& cause) { return cause.empty() ? "" : ", a
 
 std::string describeUnconfirmed(const RobotState& state) {
   return state.identity.has_watchdog
-             ? fmt::format("has not confirmed the stop, and may roll on for {} s", state.identity.roll_s)
-             : "has not confirmed the stop, and MAY STILL BE MOVING";
+             ? fmt::format("it has not confirmed the stop, and may roll on for {} s", state.identity.roll_s)
+             : "it has not confirmed the stop, and MAY STILL BE MOVING";
 }
 
 std::string describeMotion(const RobotState& state, const Errand& errand) {
@@ -26,7 +26,7 @@ std::string describeActivity(const RobotState& state, const Errand& errand) {
   if (state.phase == Phase::kConnecting) return "connecting";
   if (state.phase != Phase::kConnected) {
     const std::string link = state.phase == Phase::kClosed ? "not connected" : "link lost, trying again";
-    return state.may_be_moving ? link + "; it " + describeUnconfirmed(state) : link;
+    return state.may_be_moving ? link + "; " + describeUnconfirmed(state) : link;
   }
   if (state.armed && (errand.by_hand || !errand.procedure.empty())) return describeMotion(state, errand);
   const std::string arming = state.armed ? "armed" : "disarmed" + because(state.disarmed_because);

@@ -106,7 +106,7 @@ void Session::enforce() {
   state_.verdict = guard_.decide(nowS());
   if (const auto cause = guard_.takeTrip()) {
     state_.disarmed_because = *cause;
-    notify("disarmed: " + *cause);
+    notify("disarmed, as " + *cause);
     sendStop();
   } else if (moving_ && state_.verdict.velocity.isZero()) {
     sendStop();

@@ -91,10 +91,11 @@ void LiveRobot::leave() {
   robot_.leave();
 }
 
-void LiveRobot::steerByHand(const Velocity& shares) {
+void LiveRobot::steerByHand(const Velocity& shares, Source source) {
   if (shares.isZero() && hand_.isZero()) return;
   if (activity().drives) finishProcedure({Ending::Kind::kInterrupted, "it is now steered by hand"});
   hand_ = shares;
+  hand_source_ = source;
   renewHand();
 }
 
@@ -102,7 +103,7 @@ void LiveRobot::renewHand() {
   const Velocity& limit = state_.limit;
   robot_.drive({hand_.forward_m_per_s * limit.forward_m_per_s, hand_.turn_rad_per_s * limit.turn_rad_per_s,
                 hand_.turret_rad_per_s * limit.turret_rad_per_s},
-               Source::kHand);
+               hand_source_);
 }
 
 Result<void> LiveRobot::run(Procedure procedure) {

@@ -42,7 +42,7 @@ class LiveRobot : public QObject {
   void resubscribe() { robot_.resubscribe(); }
 
   /// In shares of the limits, from -1 to 1. It holds until the next call, and takes over from a pilot.
-  void steerByHand(const Velocity& shares);
+  void steerByHand(const Velocity& shares, Source source = Source::kHand);
   /// Fails while the robot is not armed.
   [[nodiscard]] Result<void> run(Procedure procedure);
   void endProcedure();
@@ -110,6 +110,7 @@ class LiveRobot : public QObject {
   RobotState state_;
   QTimer ticks_;
   Velocity hand_;
+  Source hand_source_ = Source::kHand;
   std::vector<size_t> marks_;
   std::vector<size_t> samples_;
 

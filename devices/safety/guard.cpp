@@ -134,34 +134,43 @@ void Guard::checkProgress(const Velocity& velocity, double now_s) {
   }
 }
 
-Decision Guard::judgeByHand(const Velocity& velocity) const {
-  const Contact& contact = telemetry_.contact;
-  const bool pushes = velocity.forward_m_per_s > 0 ? contact.front_bumper : contact.rear_bumper;
-  return pushes && velocity.forward_m_per_s != 0 ? Decision{.hold = Hold::kContact} : Decision{velocity};
+double Guard::ageS(double now_s) const {
+  return std::max({now_s - confirmed_s_, now_s - odometry_s_ + odometry_age_s_,
+                   std::min(now_s - readings_s_, ObstacleWatch::kFreshS) + readings_age_s_});
 }
 
-Decision Guard::judgeAutomatic(Velocity velocity, double now_s) {
-  if (telemetry_.contact.any()) return {.hold = Hold::kContact};
-  if (!sensors_checked_) return {.hold = Hold::kUnchecked};
-  if (now_s - odometry_s_ > kSilenceS || !watch_.sees(velocity, now_s)) return {.hold = Hold::kUnseen};
-  const double age_s = std::max({now_s - confirmed_s_, now_s - odometry_s_ + odometry_age_s_,
-                                 std::min(now_s - readings_s_, ObstacleWatch::kFreshS) + readings_age_s_});
-  velocity = within(velocity, {watch_.safeSpeedMPerS(age_s), limit_.turn_rad_per_s, limit_.turret_rad_per_s});
-  const double share = std::min(watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s),
-                                second_watch_.safeShare(velocity, telemetry_.odometry, age_s, now_s));
+Decision Guard::brakeForObstacles(const Velocity& velocity, double now_s) {
+  const double share = std::min(watch_.safeShare(velocity, telemetry_.odometry, ageS(now_s), now_s),
+                                second_watch_.safeShare(velocity, telemetry_.odometry, ageS(now_s), now_s));
   is_blocked_ = share < 1 && share * watch_.paceMPerS(velocity) < (is_blocked_ ? kResumeMPerS : kCreepMPerS);
   if (is_blocked_) return {.hold = Hold::kObstacle};
   return {.velocity = shareOf(velocity, share), .slowing = share < 1 ? Slowing::kObstacle : Slowing::kNone};
+}
+
+Decision Guard::judgeByHand(const Velocity& velocity, double now_s) {
+  const Contact& contact = telemetry_.contact;
+  const bool pushes = velocity.forward_m_per_s > 0 ? contact.front_bumper : contact.rear_bumper;
+  if (pushes && velocity.forward_m_per_s != 0) return {.hold = Hold::kContact};
+  const bool brakes = command_.source == Source::kGamepad && sensors_checked_ && now_s - odometry_s_ <= kSilenceS;
+  return brakes ? brakeForObstacles(velocity, now_s) : Decision{velocity};
+}
+
+Decision Guard::judgeAutomatic(const Velocity& velocity, double now_s) {
+  if (telemetry_.contact.any()) return {.hold = Hold::kContact};
+  if (!sensors_checked_) return {.hold = Hold::kUnchecked};
+  if (now_s - odometry_s_ > kSilenceS || !watch_.sees(velocity, now_s)) return {.hold = Hold::kUnseen};
+  const Velocity limit{watch_.safeSpeedMPerS(ageS(now_s)), limit_.turn_rad_per_s, limit_.turret_rad_per_s};
+  return brakeForObstacles(within(velocity, limit), now_s);
 }
 
 Decision Guard::decide(double now_s) {
   checkVigil(now_s);
   Decision verdict;
   if (armed_ && now_s - command_.issued_s <= kCommandLifeS && !command_.velocity.isZero()) {
-    const bool by_hand = command_.source == Source::kHand;
+    const bool by_hand = command_.source != Source::kAutomatic;
     const double share = shareAtLag(std::max(now_s - confirmed_s_, by_hand ? 0 : readings_age_s_));
     const Velocity velocity = within(command_.velocity, shareOf(limit_, share));
-    verdict = by_hand ? judgeByHand(velocity) : judgeAutomatic(velocity, now_s);
+    verdict = by_hand ? judgeByHand(velocity, now_s) : judgeAutomatic(velocity, now_s);
     if (share < 1) verdict.slowing = Slowing::kSlowLink;
   }
   checkProgress(verdict.velocity, now_s);

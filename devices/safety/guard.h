@@ -4,8 +4,9 @@
 
 namespace cairn::devices {
 
-/// Whether a person is watching the way, or the guard must.
-enum class Source { kHand, kAutomatic };
+/// Whether a person is watching the way, or the guard must. A gamepad that has left its radio's range seems to be held
+/// for some seconds more, so it is steered by hand but brakes for what the sensors see.
+enum class Source { kHand, kGamepad, kAutomatic };
 
 struct Command {
   Velocity velocity;
@@ -74,8 +75,10 @@ class Guard {
  private:
   void checkVigil(double now_s);
   void checkProgress(const Velocity& velocity, double now_s);
-  [[nodiscard]] Decision judgeByHand(const Velocity& velocity) const;
-  [[nodiscard]] Decision judgeAutomatic(Velocity velocity, double now_s);
+  [[nodiscard]] Decision judgeByHand(const Velocity& velocity, double now_s);
+  [[nodiscard]] double ageS(double now_s) const;
+  [[nodiscard]] Decision brakeForObstacles(const Velocity& velocity, double now_s);
+  [[nodiscard]] Decision judgeAutomatic(const Velocity& velocity, double now_s);
 
   Velocity limit_;
   ObstacleWatch watch_;

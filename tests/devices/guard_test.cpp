@@ -90,6 +90,13 @@ class GuardTest : public QObject {
     QCOMPARE(robot.ask({0.3, 0}, Source::kHand).hold, Hold::kNone);
   }
 
+  void aGamepadBrakesForWhatIsSeenButMayGoWhereNothingIs() {
+    Guarded robot(orThrow(loadLayout("pioneer-front")));
+    robot.readings.ranges_m[3] = 0.2F;
+    QCOMPARE(robot.ask({0.3, 0}, Source::kGamepad).hold, Hold::kObstacle);
+    QCOMPARE(robot.ask({-0.3, 0}, Source::kGamepad).velocity, (Velocity{-0.3, 0}));
+  }
+
   void theLagAddsToTheStoppingDistance() {
     Guarded robot(halfLaser(0));
     const double free_m = 0.3;

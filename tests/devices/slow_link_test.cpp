@@ -82,6 +82,27 @@ class SlowLinkTest : public QObject {
     }
   }
 
+  void aFitfulLinkLeadsToNoContact_data() { addLinks(); }
+  void aFitfulLinkLeadsToNoContact() {
+    const TwinOptions options = fetchOptions();
+    Random random(9);
+    for (int run = 0; run < 6; ++run) {
+      TestBench bench(options);
+      faceDistantWall(bench, options.robot);
+      QVERIFY(bench.connectAndArm());
+      if (run % 2 == 1) bench.session->setSpeedLimit(traitsOf(options.robot).top_speed_m_per_s);
+      for (int spell = 0; spell < 5; ++spell) {
+        bench.faults = {random.uniform(0, 0.2), 0.1};
+        insist(bench, random.uniform(0.2, 2));
+        bench.faults = {random.uniform(0, 3), random.uniform(0, 2), random.chance(0.3), random.chance(0.2)};
+        insist(bench, random.uniform(0.1, 2.5));
+      }
+      bench.faults = {};
+      bench.run(3);
+      QVERIFY2(!bench.has_touched, qPrintable(QString::number(run)));
+    }
+  }
+
   void aStallOneWayDisarms_data() { addLinks(); }
   void aStallOneWayDisarms() {
     for (const bool to_robot : {true, false}) {
