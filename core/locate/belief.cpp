@@ -106,7 +106,7 @@ void Belief::carry(Mode& mode, const Observation& from, const Memory& to) const 
   mode.recent_log_ratio = fading(from, *to.observation) * mode.recent_log_ratio + mode.log_ratio;
 }
 
-void Belief::advance(const ObservationPointer& observation, std::span<const Candidate> hinted, const Spread& spread) {
+void Belief::advance(const ObservationPointer& observation, std::span<const Candidate> hinted) {
   const std::optional<Hypothesis> trusted = [&]() -> std::optional<Hypothesis> {
     Memory memory{observation, log_elsewhere_ + kLogPriorOfCandidate};
     if (!memories_.empty()) {
@@ -127,8 +127,7 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
     memories_.pop_front();
   }
   for (const Candidate& candidate : hinted) {
-    Mode& mode =
-        modes_.emplace_back(Mode{{*map_, candidate.node, candidate.pose, spread, calibration_, settings_.slip}});
+    Mode& mode = modes_.emplace_back(Mode{{*map_, candidate, calibration_, settings_.slip}});
     mode.recent_log_ratio = mode.log_ratio = mode.hypothesis.absorb(*observation);
     mode.log_weight = log_elsewhere_ + kLogOddsOfHint + candidate.merit + mode.log_ratio;
   }
@@ -163,11 +162,12 @@ bool Belief::isSearchDue() const {
   const double since_m = memories_.back().observation->progress_m - *searched_at_m_;
   if (status_ != Status::kLocated && deservesFix()) return since_m > 0;
   const bool is_sure = !modes_.empty() && logOdds() > kLogOddsOfHint - 1;
-  return !is_sure && since_m >= std::clamp(kSearchEveryM * map_->searchCost(), kSearchEveryM, kLongestUnsearchedM);
+  const double cost = map_->searchCost();
+  return !is_sure && (cost == 0 || since_m >= std::clamp(kSearchEveryM * cost, kSearchEveryM, kLongestUnsearchedM));
 }
 
 std::optional<Belief::Origin> Belief::traceBack(const Candidate& candidate, std::vector<Hypothesis>& tried) const {
-  Hypothesis probe(*map_, candidate.node, candidate.pose, Hypothesis::kCandidateSpread, calibration_, settings_.slip);
+  Hypothesis probe(*map_, candidate, calibration_, settings_.slip);
   const auto is_tried = [&](const Hypothesis& other) { return isTwin(*map_, probe, other); };
   double sum = probe.absorb(*memories_.back().observation);
   if (!map_->holds(probe.node(), probe.pose()) || std::ranges::any_of(tried, is_tried)) return std::nullopt;

@@ -31,9 +31,8 @@ class Belief {
 
   Belief(const Map& map, const Settings& settings) : map_(&map), settings_(settings) {}
 
-  /// `candidates` are where the robot is said to be at this observation, each with the logarithm of its share as merit.
-  void advance(const ObservationPointer& observation, std::span<const Candidate> hinted = {},
-               const Spread& spread = {});
+  /// `hinted` is where the robot is said to be at this observation, each with the logarithm of its share as merit.
+  void advance(const ObservationPointer& observation, std::span<const Candidate> hinted = {});
   /// Looks again without having moved, which is no new evidence for a place but can be against it.
   /// Returns whether the robot seems to have been carried off, and the belief has started afresh.
   bool recheck(const Observation& look);

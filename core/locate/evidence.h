@@ -35,12 +35,16 @@ struct Difference {
   Kind kind = Kind::kAppeared;
 };
 
-/// A pose that is worth trying. It should be within about 20 cm and 5 degrees of the place that it means.
+/// A pose that is worth trying.
 struct Candidate {
+  /// As near as a search comes to the place that it means.
+  static constexpr Spread kUsualSpread{0.15, 0.12, radians(4)};
+
   size_t node = 0;
   Pose pose;
   /// Only to rank the candidates of one sensor.
   double merit = 0;
+  Spread spread = kUsualSpread;
 };
 
 /// Keeps the best `count`, best first, but none that is next to a better one.

@@ -24,10 +24,9 @@ constexpr double kLeastLogRatioPerM = -12;
 
 }  // namespace
 
-Hypothesis::Hypothesis(const Map& map, size_t node, const Pose& pose, const Spread& spread,
-                       const Calibration& calibration, double slip)
-    : map_(&map), slip_(slip), node_(node), pose_(pose), calibration_(calibration) {
-  widen(spread);
+Hypothesis::Hypothesis(const Map& map, const Candidate& candidate, const Calibration& calibration, double slip)
+    : map_(&map), slip_(slip), node_(candidate.node), pose_(candidate.pose), calibration_(calibration) {
+  widen(candidate.spread);
   covariance_(3, 3) = std::pow(slip * kOdometryNoise.at_first.stretch, 2);
   if (!map.isStraight()) covariance_(4, 4) = std::pow(slip * kOdometryNoise.at_first.veer_rad_per_m, 2);
 }
@@ -73,7 +72,7 @@ void Hypothesis::move(const Pose& step) {
 void Hypothesis::carryTo(size_t node) {
   pose_ = map_->carried(pose_, node_, node);
   node_ = map_->nodeNear(pose_, node);
-  widen(kCandidateSpread);
+  widen(Candidate::kUsualSpread);
 }
 
 // Evidence speaks of the pose alone. The calibration follows by its regression on the pose.
@@ -107,7 +106,7 @@ double Hypothesis::absorb(const Observation& observation) {
 // Someone who walks away ahead also makes ranges grow, so a step is only turned round if the map bears that out.
 double Hypothesis::follow(const Observation& from, const Observation& to) {
   constexpr double kFitToTurnRound = 0.5;
-  if ((from.record < to.record ? to : from).follows_jump) widen(kCandidateSpread);
+  if ((from.record < to.record ? to : from).follows_jump) widen(Candidate::kUsualSpread);
   const Pose logged = from.odometry.toInner(to.odometry);
   const Pose suggested = from.suggested_odometry.toInner(to.suggested_odometry);
   const double doubt_m = length(suggested.position - logged.position);

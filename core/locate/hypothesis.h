@@ -8,12 +8,8 @@ namespace cairn::locate {
 /// One place where the robot may be: an extended Kalman filter on its pose and on its odometry's calibration.
 class Hypothesis {
  public:
-  /// As sure of its pose as a Candidate is.
-  static constexpr Spread kCandidateSpread{0.15, 0.12, radians(4)};
-
   /// `slip` scales the expected error of odometry.
-  Hypothesis(const Map& map, size_t node, const Pose& pose, const Spread& spread, const Calibration& calibration,
-             double slip);
+  Hypothesis(const Map& map, const Candidate& candidate, const Calibration& calibration, double slip);
 
   /// By a step of odometry.
   void move(const Pose& step);

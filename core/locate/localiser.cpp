@@ -75,11 +75,14 @@ void Localiser::advance() {
       for (const auto& [turn_rad, turn_share] : turn.offsets) {
         const Pose part = pose.toOuter(Pose{{along_m, side_m}, turn_rad});
         for (size_t layer = 0; layer < map_->layerCount(); ++layer)
-          candidates.push_back({map_->nodeNear(part, hint.node) + layer, part, along_share + side_share + turn_share});
+          candidates.push_back({map_->nodeNear(part, hint.node) + layer,
+                                part,
+                                along_share + side_share + turn_share,
+                                {along.sigma, side.sigma, turn.sigma}});
       }
     }
   }
-  belief_.advance(observation_, candidates, {along.sigma, side.sigma, turn.sigma});
+  belief_.advance(observation_, candidates);
 }
 
 void Localiser::recheck(const RangeLog& log, const Views* views) {

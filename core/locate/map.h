@@ -31,8 +31,9 @@ class Map {
   [[nodiscard]] virtual bool isStraight() const { return false; }
   /// The error of the map itself along each axis, which no number of readings averages out.
   [[nodiscard]] virtual double errorM() const { return 0.02; }
-  /// The work of searching all of it, as a multiple of that for a floor of offices.
-  [[nodiscard]] virtual double searchCost() const { return 1; }
+  /// The work of searching all of it, as a multiple of that for a floor of offices. Zero if evidence names its
+  /// places without any search.
+  [[nodiscard]] virtual double searchCost() const { return 0; }
 };
 
 }  // namespace cairn::locate

@@ -2,88 +2,91 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/locate/steps.h"
+
 namespace cairn::omni {
 namespace {
 
-/// Odometry's variances grow with travel and turning, so the step size does not matter.
-constexpr double kSlipM2PerM = 0.04 * 0.04;
-constexpr double kVeerRad2PerM = radians(4) * radians(4);
-constexpr double kTurnRad2PerRad = radians(4) * radians(4);
 constexpr double kSeenHeadingRad = radians(3);
 /// The chi-square of three dimensions that chance exceeds once in a thousand times.
 constexpr double kGate = 16.3;
-constexpr int kContradictionsToRestart = 3;
+/// A model only says located once it has ruled out its other places, so one panorama makes a fix or ends it.
+constexpr double kLogRatioOfAgreeing = 8;
+constexpr double kLogRatioOfContradicting = -12;
 /// Errors of views from nearly one place are alike, so the pose is never much surer than a single view.
 constexpr double kLeastShareOfSigma = 0.6;
 constexpr double kLongestBlindTravelM = 2;
 
-cv::Matx33d covarianceOf(const Estimate& estimate) {
-  const double variance_m2 = estimate.sigma_m * estimate.sigma_m / 2 + 1e-8;
-  return cv::Matx33d::diag({variance_m2, variance_m2, kSeenHeadingRad * kSeenHeadingRad});
-}
+const locate::Map kOpenGround;
+
+class ModelEvidence final : public locate::Evidence {
+ public:
+  ModelEvidence(Model model, const cv::Mat& panorama, Estimate anywhere)
+      : model_(std::move(model)), panorama_(panorama.clone()), anywhere_(std::move(anywhere)) {}
+
+  locate::Likelihood absorb(size_t /*node*/, locate::PoseGaussian& pose) const override {
+    if (correct(pose, anywhere_)) return {kLogRatioOfAgreeing};
+    // Where places look alike, odometry tells which is meant.
+    const Vicinity near{pose.mean.position, 4 * pose.sigmaM() + 0.2};
+    if (correct(pose, orThrow(model_.locatePanorama(panorama_, near))))
+      return {anywhere_.is_located ? kLogRatioOfAgreeing : 0};
+    return {anywhere_.is_located ? kLogRatioOfContradicting : 0, 0};
+  }
+
+  [[nodiscard]] std::vector<locate::Candidate> propose() const override {
+    if (!anywhere_.is_located) return {};
+    return {{.pose = anywhere_.pose, .spread = {0.15, 0.15, seesHeading() ? 2 * kSeenHeadingRad : 1}}};
+  }
+
+ private:
+  /// The paper's methods do not, and the heading then follows from the positions alone.
+  [[nodiscard]] bool seesHeading() const { return model_.settings().method == Method::kMorph; }
+
+  /// False if the estimate is too far from the pose to be believed.
+  bool correct(locate::PoseGaussian& pose, const Estimate& seen) const {
+    if (!seen.is_located) return false;
+    const double sigma_m = seen.sigma_m / std::numbers::sqrt2 + 1e-4;
+    const locate::Spread noise{sigma_m, sigma_m, seesHeading() ? kSeenHeadingRad : 30};
+    const cv::Matx33d inverse = (pose.covariance + noise.covariance()).inv();
+    const cv::Vec3d surprise = pose.offsetOf(seen.pose);
+    if (surprise.dot(inverse * surprise) > kGate) return false;
+    pose = {pose.at(pose.covariance * (inverse * surprise)),
+            pose.covariance - pose.covariance * inverse * pose.covariance};
+    return true;
+  }
+
+  Model model_;
+  cv::Mat panorama_;
+  Estimate anywhere_;
+};
 
 }  // namespace
 
-void Tracker::move(const Pose& motion) {
-  const Point step = rotated(motion.position, pose_->heading_rad);
-  const double travel_m = length(step);
-  const cv::Matx33d slope(1, 0, -step.y_m, 0, 1, step.x_m, 0, 0, 1);
-  covariance_ = slope * covariance_ * slope.t() +
-                cv::Matx33d::diag({kSlipM2PerM * travel_m, kSlipM2PerM * travel_m,
-                                   kVeerRad2PerM * travel_m + kTurnRad2PerRad * std::abs(motion.heading_rad)});
-  pose_ = pose_->toOuter(motion);
-  travel_since_m_ += travel_m;
-}
-
-bool Tracker::correct(const Estimate& estimate) {
-  const Point offset = estimate.pose.position - pose_->position;
-  const cv::Vec3d surprise(offset.x_m, offset.y_m, wrapped(estimate.pose.heading_rad - pose_->heading_rad));
-  // The paper's methods do not see the heading, which then follows from the positions alone.
-  cv::Matx33d noise = covarianceOf(estimate);
-  if (model_.settings().method != Method::kMorph) noise(2, 2) = 1e3;
-  const cv::Matx33d inverse = (covariance_ + noise).inv();
-  if (surprise.dot(inverse * surprise) > kGate) return false;
-  const cv::Vec3d change = covariance_ * (inverse * surprise);
-  pose_ = Pose{pose_->position + Point{change[0], change[1]}, wrapped(pose_->heading_rad + change[2])};
-  covariance_ -= covariance_ * inverse * covariance_;
-  return true;
-}
-
-void Tracker::restart(const Estimate& estimate) {
-  pose_ = estimate.pose;
-  covariance_ = covarianceOf(estimate);
-  if (model_.settings().method != Method::kMorph) covariance_(2, 2) = 1;
-}
+Tracker::Tracker(Model model) : model_(std::move(model)), belief_(kOpenGround, {}) {}
 
 Result<Estimate> Tracker::step(const cv::Mat& panorama, const Pose& odometry) {
   return guarded([&] {
-    if (pose_) move(last_odometry_.toInner(odometry));
-    last_odometry_ = odometry;
+    locate::Observation observation{.odometry = odometry, .suggested_odometry = odometry};
+    if (last_) {
+      observation.record = last_->record + 1;
+      observation.progress_m = last_->progress_m + locate::progressOf(last_->odometry.toInner(odometry));
+    }
     Estimate estimate;
     if (!panorama.empty()) {
       estimate = orThrow(model_.locatePanorama(panorama));
-      bool is_believed = pose_ && estimate.is_located && correct(estimate);
-      if (pose_ && !is_believed) {
-        // Where places look alike, odometry tells which is meant.
-        const Vicinity near{pose_->position, 4 * sigmaM() + 10 * last_sigma_m_};
-        const Estimate nearby = orThrow(model_.locatePanorama(panorama, near));
-        is_believed = nearby.is_located && correct(nearby);
-        if (is_believed) estimate = nearby;
-      }
-      if (!is_believed && estimate.is_located && (!pose_ || ++contradictions_ >= kContradictionsToRestart)) {
-        restart(estimate);
-        is_believed = true;
-      }
-      if (is_believed) {
-        last_sigma_m_ = estimate.sigma_m;
-        travel_since_m_ = 0;
-        contradictions_ = 0;
-      }
+      observation.evidence[locate::kPanorama] = std::make_unique<ModelEvidence>(model_, panorama, estimate);
+      observation.worth_m[locate::kPanorama] = 1;
     }
-    if (!pose_) return estimate;
-    estimate.pose = *pose_;
-    estimate.sigma_m = std::max(sigmaM(), kLeastShareOfSigma * last_sigma_m_);
-    estimate.is_located = contradictions_ == 0 && travel_since_m_ < kLongestBlindTravelM;
+    last_ = std::make_shared<const locate::Observation>(std::move(observation));
+    belief_.advance(last_);
+    if (belief_.modes().empty()) return estimate;
+    const locate::Hypothesis& leader = belief_.modes().front().hypothesis;
+    if (estimate.is_located) seen_sigma_m_ = estimate.sigma_m;
+    if (!panorama.empty() && leader.likelihoods()[locate::kPanorama].agreement > 0) seen_at_m_ = last_->progress_m;
+    estimate.pose = leader.pose();
+    estimate.sigma_m = std::max(leader.gaussian().sigmaM(), kLeastShareOfSigma * seen_sigma_m_);
+    estimate.is_located =
+        belief_.status() == locate::Status::kLocated && last_->progress_m < seen_at_m_ + kLongestBlindTravelM;
     return estimate;
   });
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/locate/hypothesis.h"
 #include "core/route/evidence/models.h"
 #include "core/route/taught_walls.h"
 
@@ -126,7 +125,7 @@ std::optional<Pose> Atlas::findSeam() const {
         for (const double turn_deg : {0, -12, 12, -24, 24}) {
           const Pose guess = start.toOuter(Pose{{along_m, side_m}, radians(turn_deg)});
           locate::PoseGaussian pose{guess.toOuter(end.toInner(chain_.pose(node))),
-                                    locate::Hypothesis::kCandidateSpread.covariance()};
+                                    locate::Candidate::kUsualSpread.covariance()};
           const locate::Likelihood fit = evidence->absorb(0, pose);
           // In a bare corridor all fit alike, and the nearest to the start is taken.
           const double merit = fit.agreement - 0.1 * length(pose.mean.position - start.position);

@@ -1,115 +1,81 @@
 #include "core/route/route_file.h"
 
-#include <bit>
-#include <boost/crc.hpp>
-#include <cstring>
-#include <fstream>
+#include <algorithm>
 
-#include "core/common/json.h"
+#include "core/common/container.h"
 
 namespace cairn::route {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr FileFormat kRouteFormat{"cairn-route", 1};
+constexpr FileFormat kRouteFormat{"cairn-route", 2};
 constexpr size_t kLargestRouteBytes = size_t{1} << 30;
 constexpr float kMillimetres = 1000;
 // Of a sensor from the robot, or a node from the one before.
 constexpr double kFarthestPoseM = 20;
 constexpr uint8_t kHasRanges = 1;
 constexpr uint8_t kHasSkyline = 2;
+constexpr uint16_t kStoredUnknown = 0;
+constexpr uint16_t kStoredNoEcho = 65535;
 
-class BodyWriter {
- public:
-  template <class T>
-  void put(const T& value) {
-    bytes_.append(std::bit_cast<std::array<char, sizeof(T)>>(value).data(), sizeof(T));
-  }
-  void putNumbers(std::initializer_list<double> numbers) {
-    for (const double number : numbers) put(static_cast<float>(number));
-  }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-};
-
-class BodyReader {
- public:
-  BodyReader(std::string_view bytes, std::string origin) : rest_(bytes), origin_(std::move(origin)) {}
-
-  template <class T>
-  T take() {
-    require(rest_.size() >= sizeof(T), "it ends early");
-    T value;
-    std::memcpy(&value, rest_.data(), sizeof(T));
-    rest_.remove_prefix(sizeof(T));
-    return value;
-  }
-  double number(double largest) {
-    const double value = take<float>();
-    require(std::abs(value) <= largest, "a number is out of range");
-    return value;
-  }
-  Pose pose() { return {{number(kFarthestPoseM), number(kFarthestPoseM)}, number(7)}; }
-  void require(bool holds, std::string_view cause) const {
-    if (!holds) throw Error("{}: the route is damaged: {}", origin_, cause);
-  }
-  [[nodiscard]] bool atEnd() const { return rest_.empty(); }
-
- private:
-  std::string_view rest_;
-  std::string origin_;
-};
-
-std::string checksumOf(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return fmt::format("{:08x}", crc.checksum());
+void putNumbers(ContainerWriter& body, std::initializer_list<double> numbers) {
+  for (const double number : numbers) body.put(static_cast<float>(number));
 }
 
-void putNode(BodyWriter& body, const Node& node) {
+double takeNumber(ContainerReader& body, double largest) {
+  const double value = body.take<float>();
+  body.require(std::abs(value) <= largest, "a number is out of range");
+  return value;
+}
+
+Pose takePose(ContainerReader& body) {
+  return {{takeNumber(body, kFarthestPoseM), takeNumber(body, kFarthestPoseM)}, takeNumber(body, 7)};
+}
+
+uint16_t storedReading(float range_m) {
+  if (std::isnan(range_m)) return isNoEcho(range_m) ? kStoredNoEcho : kStoredUnknown;
+  return static_cast<uint16_t>(std::clamp(std::round(range_m * kMillimetres), 1.0F, kStoredNoEcho - 1.0F));
+}
+
+float readingOf(uint16_t stored) {
+  if (stored == kStoredUnknown) return kNoReading;
+  return stored == kStoredNoEcho ? kNoEcho : static_cast<float>(stored) / kMillimetres;
+}
+
+void putNode(ContainerWriter& body, const Node& node) {
   const Views& views = node.views;
   body.put(static_cast<uint32_t>(node.record));
-  body.putNumbers(
-      {node.route_m, node.step.position.x_m, node.step.position.y_m, node.step.heading_rad, node.speed_m_per_s});
+  putNumbers(body,
+             {node.route_m, node.step.position.x_m, node.step.position.y_m, node.step.heading_rad, node.speed_m_per_s});
   body.put(static_cast<uint8_t>((node.ranges_m.empty() ? 0 : kHasRanges) | (views.skyline.empty() ? 0 : kHasSkyline)));
   body.put(static_cast<uint16_t>(views.beacons.size()));
-  for (const float range_m : node.ranges_m) {
-    const float range_mm = std::isnan(range_m) ? 0 : std::clamp(std::round(range_m * kMillimetres), 1.0F, 65535.0F);
-    body.put(static_cast<uint16_t>(range_mm));
-  }
+  for (const float range_m : node.ranges_m) body.put(storedReading(range_m));
   for (const int8_t value : views.skyline.contrast) body.put(value);
   if (!views.skyline.empty()) body.put(views.skyline.nearness_per_m);
   for (const Beacon& beacon : views.beacons) {
-    body.putNumbers({beacon.place.x_m, beacon.place.y_m, beacon.height_m, beacon.sigma_m});
+    putNumbers(body, {beacon.place.x_m, beacon.place.y_m, beacon.height_m, beacon.sigma_m});
     body.put(beacon.look);
   }
 }
 
-Node takeNode(BodyReader& body, size_t sensors) {
+Node takeNode(ContainerReader& body, size_t sensors) {
   Node node{.record = body.take<uint32_t>(),
-            .route_m = body.number(kLongestRouteM),
-            .step = body.pose(),
-            .speed_m_per_s = body.number(1000)};
+            .route_m = takeNumber(body, kLongestRouteM),
+            .step = takePose(body),
+            .speed_m_per_s = takeNumber(body, 1000)};
   const auto contents = body.take<uint8_t>();
   node.views.beacons.resize(body.take<uint16_t>());
   if ((contents & kHasRanges) != 0) node.ranges_m.resize(sensors);
-  for (float& range_m : node.ranges_m) {
-    const auto range_mm = body.take<uint16_t>();
-    range_m = range_mm == 0 ? kNoReading : static_cast<float>(range_mm) / kMillimetres;
-  }
+  for (float& range_m : node.ranges_m) range_m = readingOf(body.take<uint16_t>());
   if ((contents & kHasSkyline) != 0) {
     Skyline& skyline = node.views.skyline;
     skyline.contrast.resize(Skyline::kColumns * Skyline::kRows);
     for (int8_t& value : skyline.contrast) value = body.take<int8_t>();
-    for (float& nearness : skyline.nearness_per_m) nearness = static_cast<float>(body.number(1000));
+    for (float& nearness : skyline.nearness_per_m) nearness = static_cast<float>(takeNumber(body, 1000));
   }
   for (Beacon& beacon : node.views.beacons) {
-    beacon = {{body.number(1000), body.number(1000)},
-              body.number(1000),
-              body.number(1000),
+    beacon = {{takeNumber(body, 1000), takeNumber(body, 1000)},
+              takeNumber(body, 1000),
+              takeNumber(body, 1000),
               body.take<decltype(beacon.look)>()};
   }
   return node;
@@ -133,34 +99,30 @@ bool stepsMatchTravel(const std::vector<Node>& nodes) {
 }  // namespace
 
 std::string encode(const Route& route) {
-  BodyWriter body;
-  for (const Sensor& sensor : route.rig.sensors) {
-    body.putNumbers({sensor.mount.position.x_m, sensor.mount.position.y_m, wrapped(sensor.mount.heading_rad)});
-  }
-  for (const Node& node : route.nodes) putNode(body, node);
-
   JsonWriter head(kRouteFormat);
   head.set("rig", route.rig.name).set("simulated", route.rig.simulated).set("headings", route.has_headings);
   if (std::isfinite(route.rig.reach_m)) head.set("reach_m", route.rig.reach_m);
   head.set("beam_deg", degrees(route.rig.beam_rad));
   head.set("sensors", static_cast<int>(route.rig.sensors.size())).set("nodes", static_cast<int>(route.nodes.size()));
-  head.set("crc32", checksumOf(body.bytes()));
   writeCameras(route.cameras, head);
   head.setEach("marks", route.marks,
                [](const Mark& mark) { return JsonWriter().set("name", mark.name).set("route_m", mark.route_m); });
   head.setEach("landmarks", route.landmarks, [](const RangeLandmark& landmark) {
     return JsonWriter().set("route_m", rounded(landmark.route_m, 3)).set("strength", rounded(landmark.strength, 2));
   });
-  return orThrow(head.text()) + '\0' + body.bytes();
+
+  ContainerWriter body(head);
+  for (const Sensor& sensor : route.rig.sensors) {
+    putNumbers(body, {sensor.mount.position.x_m, sensor.mount.position.y_m, wrapped(sensor.mount.heading_rad)});
+  }
+  for (const Node& node : route.nodes) putNode(body, node);
+  return std::move(body).finish();
 }
 
 Result<Route> decode(std::string_view content, const std::string& origin) {
   return guarded([&] {
-    const size_t head_size = std::min(content.find('\0'), content.size());
-    const JsonReader head = JsonReader::parse(content.substr(0, head_size), origin, kRouteFormat);
-    const std::string_view bytes = content.substr(std::min(head_size + 1, content.size()));
-    BodyReader body(bytes, origin);
-    body.require(checksumOf(bytes) == head["crc32"].text(), "it was cut short or changed; teach it again");
+    ContainerReader body(content, origin, kRouteFormat, "route");
+    const JsonReader& head = body.head();
 
     Route route{.rig = {.name = head["rig"].text(),
                         .beam_rad = radians(head["beam_deg"].number(0, 180)),
@@ -170,7 +132,7 @@ Result<Route> decode(std::string_view content, const std::string& origin) {
     if (const auto reach = head.find("reach_m")) route.rig.reach_m = reach->number(0.001);
     route.rig.sensors.resize(static_cast<size_t>(head["sensors"].integer(0, kMostSensors)));
     for (Sensor& sensor : route.rig.sensors) {
-      sensor.mount = body.pose();
+      sensor.mount = takePose(body);
       sensor.name = nameForBearing(sensor.mount.heading_rad);
     }
     for (int left = head["nodes"].integer(2); left > 0; --left) {
@@ -200,10 +162,6 @@ Result<Route> loadRoute(const Path& path) {
   });
 }
 
-bool isRouteFile(const Path& path) {
-  std::string start(64, ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find(fmt::format("\"{}\"", kRouteFormat.name)) != std::string::npos;
-}
+bool isRouteFile(const Path& path) { return ContainerReader::isFileOf(kRouteFormat, path); }
 
 }  // namespace cairn::route

@@ -135,7 +135,7 @@ class Referee {
       std::optional<Hypothesis> at_end;
     };
     const auto trace = [&](size_t node, const Pose& pose) {
-      Hypothesis hypothesis(map, node, pose, Hypothesis::kCandidateSpread, {}, 1);
+      Hypothesis hypothesis(map, {node, pose}, {}, 1);
       Trace traced;
       for (size_t i = seen.size(); i-- > 0;) {
         hypothesis.follow(*seen[std::min(i + 1, seen.size() - 1)], *seen[i]);
