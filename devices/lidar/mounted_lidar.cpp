@@ -65,6 +65,8 @@ class MountedLidar final : public Driver, private DriverHost {
   void identified(const Identity& identity) override {
     Identity with_lidar = identity;
     with_lidar.model += " with " + model_.title;
+    // Its own sensors can now only hold it back, whatever their order.
+    with_lidar.sensor_order_assumed = false;
     // At the slowest, a sweep is this old when its turn is complete.
     with_lidar.sensor_delay_s = std::max(identity.sensor_delay_s, 1 / model_.turns_per_s);
     host_.identified(with_lidar);

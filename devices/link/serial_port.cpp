@@ -5,7 +5,6 @@
 
 #include <QFileInfo>
 #include <QSerialPort>
-#include <QSerialPortInfo>
 
 #include "core/formats/text/qt_text.h"
 
@@ -77,13 +76,6 @@ class SerialLink final : public Link {
 };
 
 }  // namespace
-
-std::vector<std::string> listSerialPorts() {
-  std::vector<std::string> ports;
-  for (const QSerialPortInfo& info : QSerialPortInfo::availablePorts())
-    ports.push_back(info.systemLocation().toStdString());
-  return ports;
-}
 
 Result<void> openSerialPort(QSerialPort& serial, const std::string& port, SerialFormat format) {
   return guarded([&] {

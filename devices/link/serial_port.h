@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "core/common/result.h"
 #include "devices/link/link.h"
@@ -9,9 +8,6 @@
 class QSerialPort;
 
 namespace cairn::devices {
-
-/// The paths of this computer's serial ports. Pseudo-terminals are not among them.
-std::vector<std::string> listSerialPorts();
 
 /// Opens for 8 bits without parity or flow control, and drops what was waiting.
 [[nodiscard]] Result<void> openSerialPort(QSerialPort& serial, const std::string& port, SerialFormat format);

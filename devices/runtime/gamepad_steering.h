@@ -15,16 +15,16 @@ class GamepadSteering : public QObject {
   static constexpr std::string_view kButtons =
       "hold a shoulder button and then push the left stick; B stops and disarms, and A marks the place";
 
-  explicit GamepadSteering(std::unique_ptr<PadSource> source);
-  ~GamepadSteering() override { setRobot(nullptr); }
+  /// `controlled` gives the robot that has the controls, or null.
+  GamepadSteering(std::unique_ptr<PadSource> source, std::function<LiveRobot*()> controlled);
+  ~GamepadSteering() override { steer({}); }
 
-  /// May be null. The robot before it is let go.
-  void setRobot(LiveRobot* robot);
   [[nodiscard]] bool hasPad() const { return pad_.instance >= 0; }
 
  Q_SIGNALS:
-  /// The robot has been stopped already.
-  void stopPressed();
+  void aboutToMove();
+  /// By the stop button, or else as the pad is gone or its battery is empty. The robot has been stopped already.
+  void stopped(bool by_button);
   void markPressed();
   /// A pad has come or gone, or its battery is empty.
   void noticed(const QString& text);
@@ -34,6 +34,7 @@ class GamepadSteering : public QObject {
   void steer(const Velocity& shares);
 
   std::unique_ptr<PadSource> source_;
+  std::function<LiveRobot*()> controlled_;
   QPointer<LiveRobot> robot_;
   PadState pad_;
   DeadMan dead_man_;

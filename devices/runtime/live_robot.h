@@ -25,6 +25,7 @@ class LiveRobot : public QObject {
   ~LiveRobot() override;
 
   [[nodiscard]] const RobotSettings& settings() const { return settings_; }
+  [[nodiscard]] const std::string& port() const { return port_; }
   /// As of the last updated().
   [[nodiscard]] const RobotState& state() const { return state_; }
   /// As far as they are known: the ranges once they come, and the cameras and heads from the first frame on.

@@ -11,7 +11,8 @@ void teleoperate(const cli::Call& call) {
   const auto settings = settingsOf<RobotSettings>(call);
   const auto limit_m_per_s = call.number("speed-limit", 0.01, settings.traits().top_speed_m_per_s);
   const auto tell = [](const QString& text) { cli::note(text.toStdString()); };
-  GamepadSteering pad(orThrow(openPadSource()));
+  QPointer<LiveRobot> controlled;
+  GamepadSteering pad(orThrow(openPadSource()), [&] { return controlled.data(); });
   QObject::connect(&pad, &GamepadSteering::noticed, tell);
   if (!waitUntil([&] { return pad.hasPad(); }, kAwaitPadS)) throw Error("no gamepad is plugged in");
 
@@ -21,7 +22,7 @@ void teleoperate(const cli::Call& call) {
   QString recording_failure;
   QObject::connect(&robot, &LiveRobot::noticed, tell);
   QObject::connect(&robot, &LiveRobot::recordingFailed, [&](const QString& text) { recording_failure = text; });
-  QObject::connect(&pad, &GamepadSteering::stopPressed, &robot, [&] { was_ended = true; });
+  QObject::connect(&pad, &GamepadSteering::stopped, &robot, [&](bool by_button) { was_ended |= by_button; });
   QObject::connect(&pad, &GamepadSteering::markPressed, &robot, [&] {
     if (const auto name = robot.mark()) cli::note(*name + " is set");
   });
@@ -32,7 +33,7 @@ void teleoperate(const cli::Call& call) {
   if (!state.identity.has_watchdog) cli::note(state.identity.on_lost_link);
 
   orThrow(robot.arm());
-  pad.setRobot(&robot);
+  controlled = &robot;
   waitUntil([&] { return !state.armed || !recording_failure.isEmpty(); }, std::numeric_limits<double>::infinity());
   const std::string cause = state.disarmed_because.empty() ? "the gamepad was lost" : state.disarmed_because;
   const std::string camera_failure = robot.cameraState().value_or(CameraState()).failure;

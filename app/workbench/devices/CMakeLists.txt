@@ -1,1 +1,1 @@
-cairn_page(cairn_robot_panels cairn_runtime)
+cairn_page(cairn_robot_panels cairn_import cairn_runtime)

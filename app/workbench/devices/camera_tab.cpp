@@ -118,6 +118,10 @@ void CameraTab::setRobot(LiveRobot* robot) {
   camera_ = twin != nullptr ? twin->cameraSettings() : remembered<CameraSettings>(memoryKey("camera"));
   head_ = twin != nullptr ? twin->headSettings().value_or(HeadSettings()) : remembered<HeadSettings>(memoryKey("head"));
   source_->setEditText(toQt(camera_.camera));
+  if (twin != nullptr || robot->settings().traits().role != RobotTraits::Role::kCamera) return;
+  // The second camera of an earlier pair must not be opened unasked.
+  if (std::exchange(camera_.camera, robot->port()) != robot->port()) camera_.right_camera.clear();
+  useCamera(camera_);
 }
 
 std::vector<std::string> CameraTab::offeredCameras() const {
@@ -197,6 +201,7 @@ void CameraTab::refresh() {
     lines << toQt(
         fmt::format("{} × {}, {:.1f} a second{}", eye_width_px_, view_->picture().height(), camera->rate_hz, skew));
   }
+  if (camera && !stopped_ && !camera->refusals.empty()) lines << asSentence(toQt(camera->refusals));
   if (head) lines << toQt(describeHead(head->state(), robot_->state().armed));
   status_->setText(lines.join('\n'));
 }

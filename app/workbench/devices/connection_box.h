@@ -3,16 +3,19 @@
 #include <QComboBox>
 #include <QPushButton>
 
-#include "devices/robot/robot_settings.h"
+#include "devices/robot/ports.h"
 
 namespace cairn::devices {
 
-/// Which robot, at which port. What was last used is remembered for each kind of robot.
+/// Which robot or sensor, at which port. What was last used is remembered for each kind of robot.
 class ConnectionBox : public QWidget {
   Q_OBJECT
 
  public:
   ConnectionBox();
+
+  /// Where the list of ports comes from, each time that it opens.
+  std::function<std::vector<Port>()> list_ports = listPorts;
 
   [[nodiscard]] const RobotSettings& settings() const { return settings_; }
   void setSettings(const RobotSettings& settings);
@@ -30,6 +33,8 @@ class ConnectionBox : public QWidget {
  private:
   [[nodiscard]] QString memoryKey() const;
   void recall();
+  void usePort(const Port& port);
+  void askForColumns();
 
   RobotSettings settings_;
   bool connected_ = false;
@@ -38,6 +43,7 @@ class ConnectionBox : public QWidget {
   QPushButton* connect_;
   QPushButton* twin_;
   QPushButton* options_;
+  QPushButton* columns_;
 };
 
 }  // namespace cairn::devices

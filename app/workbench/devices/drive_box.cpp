@@ -117,6 +117,9 @@ void DriveBox::setRobot(LiveRobot* robot) {
   telemetry_->clear();
   setEnabled(false);
   const RobotTraits& traits = robot != nullptr ? robot->settings().traits() : allRobots().front();
+  const std::initializer_list<QWidget*> controls = {stick_, arm_, limit_, procedure_, run_};
+  for (QWidget* control : controls) control->setHidden(traits.role != RobotTraits::Role::kRobot);
+  telemetry_->setHidden(traits.role == RobotTraits::Role::kCamera);
   limit_->setRange(0.02, traits.top_speed_m_per_s);
   limit_->setValue(traits.limit.forward_m_per_s);
   robot_ = robot;

@@ -5,6 +5,7 @@
 #include <QScrollBar>
 
 #include "app/project/robots.h"
+#include "app/workbench/devices/hardware_actions.h"
 #include "app/workbench/devices/robot_panel.h"
 #include "app/workbench/devices/stop_bar.h"
 #include "app/workbench/main_window.h"
@@ -40,10 +41,11 @@ class RobotDocks final : public QObject {
     QMenu& menu = window.menu("&Robot");
     menu.addAction("&Connect a robot…", Qt::CTRL | Qt::Key_R, this, [this] { addPanel(); });
     QMenu* twins = menu.addMenu("&Simulate a robot");
-    for (const RobotTraits& traits : allRobots()) {
+    for (const RobotTraits& traits : allDevices()) {
       twins->addAction(toQt(traits.title), this, [this, &traits] { simulate(robots_.twin_options(traits.kind)); });
     }
     addLinkMenu(menu);
+    addHardwareActions(window, menu);
     menu.addAction("&Folder for recordings…", this, [&window] {
       if (const auto folder = askForFolder(&window, "Keep recordings in")) setRecordingsFolder(*folder);
     });
@@ -127,8 +129,10 @@ class RobotDocks final : public QObject {
     connect(panel, &RobotPanel::updated, this, &RobotDocks::showState);
     connect(panel, &RobotPanel::controlsRequested, this, [this, dock, panel] { giveControls({dock, panel}); });
     connect(panel, &QObject::destroyed, this, &RobotDocks::showState, Qt::QueuedConnection);
-    connect(panel, &RobotPanel::openRequested, this,
-            [this](const Path& recording) { reportFailure(&window_, window_.open({recording})); });
+    connect(panel, &RobotPanel::openRequested, this, [this](const Path& recording) {
+      const bool has_ranges = isPresent(recording / "ranges.csv");
+      reportFailure(&window_, window_.open({has_ranges ? recording : recording / "frames.csv"}));
+    });
     return *panel;
   }
 

@@ -23,6 +23,8 @@ constexpr double kWidestRingM = 5;
 constexpr double kWorthKeepingM = 0.3;
 constexpr size_t kWorthKeepingRecords = 300;
 
+bool isLoneCamera(const LiveRobot& robot) { return robot.settings().traits().role == RobotTraits::Role::kCamera; }
+
 std::string describeStatus(const RobotState& state) {
   if (state.identity.model.empty()) return state.phase == Phase::kClosed ? "Not connected." : "Connecting…";
   return fmt::format("{}{}. {}", state.identity.simulated ? "Simulated " : "", state.identity.model,
@@ -55,7 +57,7 @@ void setRecordingsFolder(const Path& folder) { QSettings().setValue(kRecordingsK
 RobotPanel::RobotPanel(Workspace& workspace)
     : workspace_(workspace),
       connection_(new ConnectionBox),
-      status_(plainLabel("Connect to a robot, or simulate one.")),
+      status_(plainLabel("Connect to a robot or a sensor, or simulate one.")),
       banner_(new Banner),
       drive_(new DriveBox),
       record_(new QPushButton("Record")),
@@ -81,8 +83,11 @@ RobotPanel::RobotPanel(Workspace& workspace)
   tabs_->setTabVisible(tabs_->addTab(topics_, "Topics"), false);
 
   connect(connection_, &ConnectionBox::connectRequested, this, &RobotPanel::connectPort);
-  connect(connection_, &ConnectionBox::twinRequested, this,
-          [this] { connectTwin(workspace_.robots().twin_options(connection_->settings().robot)); });
+  connect(connection_, &ConnectionBox::twinRequested, this, [this] {
+    TwinOptions options = workspace_.robots().twin_options(connection_->settings().robot);
+    options.lidar = connection_->settings().lidar;
+    connectTwin(options);
+  });
   connect(connection_, &ConnectionBox::cableToggled, this, [this] {
     EmulatorServer& server = robot_->twin()->server();
     server.setPlugged(!server.isPlugged());
@@ -241,6 +246,7 @@ void RobotPanel::adopt(const std::function<std::unique_ptr<LiveRobot>()>& make) 
   workspace_.robots().add(ItemId::kNone, *robot);
   drive_->setRobot(robot);
   camera_->setRobot(robot);
+  if (isLoneCamera(*robot)) tabs_->setCurrentWidget(camera_);
   tabs_->setTabVisible(tabs_->indexOf(topics_), robot->settings().traits().speaks_ros);
   connect(robot, &LiveRobot::updated, this, &RobotPanel::refresh);
   connect(robot, &LiveRobot::noticed, this, [this](const QString& text) { tell(text, Banner::Tone::kProblem); });
@@ -276,7 +282,7 @@ void RobotPanel::refresh() {
   check_->setVisible(state.identity.sensor_order_assumed && !closed);
   drive_->refresh();
   record_->setText(robot_->isRecording() ? "End recording" : closed ? "Save run" : "Record");
-  record_->setEnabled(!state.log.empty() || robot_->isRecording());
+  record_->setEnabled(!state.log.empty() || robot_->isRecording() || (isLoneCamera(*robot_) && !closed));
   mark_->setEnabled(!closed && !state.log.empty());
   new_run_->setEnabled(!closed && !state.log.empty());
   camera_->setEnabled(!closed);
@@ -291,8 +297,8 @@ void RobotPanel::publishRun() {
   const RobotState& state = robot_->state();
   const RangeLog& log = state.log;
   published_s_ = steadyS();
-  if (log.empty()) return;
-  if (state.started_s + log.timesS().back() < steadyS() - Readings::kKeptS) {
+  if (log.empty() && !isLoneCamera(*robot_)) return;
+  if (log.empty() || state.started_s + log.timesS().back() < steadyS() - Readings::kKeptS) {
     ring_->clear();
   } else if (ring_->isVisible()) {
     ring_->setReadings(log.rig(), log.rangesM(log.size() - 1), std::min(log.rig().reach_m, kWidestRingM));

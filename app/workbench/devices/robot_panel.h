@@ -34,6 +34,8 @@ class RobotPanel : public QWidget {
   [[nodiscard]] QString activity() const;
   void connectTwin(const TwinOptions& options);
   void setSteerable(bool steerable) { drive_->setSteerable(steerable); }
+  void markPlace();
+  void tell(const QString& text, Banner::Tone tone, const std::vector<Banner::Remedy>& remedies = {});
   void focusStick() { drive_->focusStick(); }
   /// Stops the robot, and offers to save what it drove without a recording. False if the user cancels, or saving fails.
   [[nodiscard]] bool askToKeepRun();
@@ -52,11 +54,9 @@ class RobotPanel : public QWidget {
   void refresh();
   void publishRun();
   void toggleRecording();
-  void markPlace();
   void checkSensors();
   void showEnding(const Ending& ending);
   [[nodiscard]] bool hasUnsavedRun() const;
-  void tell(const QString& text, Banner::Tone tone, const std::vector<Banner::Remedy>& remedies = {});
 
   Workspace& workspace_;
   std::unique_ptr<LiveRobot> robot_;

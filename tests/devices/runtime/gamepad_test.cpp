@@ -80,8 +80,7 @@ class GamepadTest : public QObject {
   void aPadDrivesMarksAndStops() {
     LiveRobot robot(TwinOptions{RobotKind::kText});
     robot.connectCamera({});
-    GamepadSteering steering(orThrow(openPadSource()));
-    steering.setRobot(&robot);
+    GamepadSteering steering(orThrow(openPadSource()), [&] { return &robot; });
     const QSignalSpy marks(&steering, &GamepadSteering::markPressed);
     std::optional<VirtualPad> pad(std::in_place);
     const auto speed = [&] { return robot.twin()->chassis().state().commanded.forward_m_per_s; };
