@@ -8,6 +8,9 @@ namespace cairn::devices::kteam {
 /// A wheel's speed is in pulses per this period.
 inline constexpr double kSpeedPeriodS = 0.01;
 
+/// What the emulator gives as its versions. No robot has them.
+inline constexpr std::string_view kSimulatorVersions = "0.01,0.01";
+
 struct Line {
   char letter = 0;
   std::vector<double> numbers;

@@ -187,6 +187,7 @@ class KTeamDriver final : public Driver {
          .roll_s = kLeadS,
          .sensor_order_assumed = settings_.robot == RobotKind::kKoala &&
                                  (settings_.layout.empty() || settings_.layout == settings_.traits().layout),
+         .simulated = versions_ == kSimulatorVersions,
          .body = settings_.traits().body});
     host_.described(rig_, true);
   }

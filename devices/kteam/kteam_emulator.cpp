@@ -57,7 +57,7 @@ class KTeamEmulator final : public Emulator {
 
   std::string answer(const Line& line) {
     const std::vector<double>& numbers = line.numbers;
-    if (line.letter == 'B') return "b,5.02,5.01\n";
+    if (line.letter == 'B') return fmt::format("b,{}\n", kSimulatorVersions);
     if (line.letter == 'C' && numbers.size() == 2) {
       target_ = {numbers[0], numbers[1]};
       return "c\n";

@@ -18,6 +18,7 @@ enum class Op {
   kEnable = 4,
   kSetOrigin = 7,
   kSpeed = 11,
+  kConfig = 18,
   kTurn = 21,
   kSonar = 28,
   kStop = 29,
@@ -27,6 +28,8 @@ enum class Op {
 };
 
 inline constexpr double kHeadingStepRad = 2 * kPi / 4096;
+/// The type of the packet that answers Op::kConfig.
+inline constexpr int kConfigPacket = 0x20;
 /// They count from 1.
 inline constexpr int kAnaloguePorts = 5;
 /// As delivered.

@@ -11,6 +11,9 @@ namespace {
 constexpr double kSettleS = 0.15;
 constexpr double kAnswerS = 1;
 constexpr double kCountSonarsS = 1.5;
+// The answer takes 0.15 s at 9600 baud, so more would crowd out the status packets.
+constexpr double kBetweenConfigsS = 0.4;
+constexpr double kConfigLostS = 10;
 constexpr size_t kSonarsInArray = 8;
 constexpr double kNoEchoM = 4.99;
 // No Pioneer drives this far between two packets: its odometry was reset.
@@ -74,6 +77,9 @@ class PioneerDriver final : public Driver {
       } else if (const auto status = decodeStatus(payload)) {
         take(*status);
         heard_status = true;
+      } else if (byteAt(payload, 0) == kConfigPacket && std::exchange(awaits_config_, false)) {
+        answers_config_ = true;
+        host_.confirm(config_asked_s_);
       } else if (isStatus(payload)) {
         host_.countBadPackets(1);
       }
@@ -91,6 +97,14 @@ class PioneerDriver final : public Driver {
       enter(Step::kSync0);
     } else if (step_ < Step::kCounting ? spent_s > kAnswerS : step_ == Step::kCounting && spent_s > 2 * kCountSonarsS) {
       start();
+    }
+    // Without the echo, the answer to a request shows the lag. Only a network can have much.
+    const double unasked_s = host_.nowS() - config_asked_s_;
+    if (step_ >= Step::kCounting && !echoes_ && host_.linkNature().network &&
+        unasked_s > (awaits_config_ ? kConfigLostS : kBetweenConfigsS)) {
+      awaits_config_ = true;
+      config_asked_s_ = host_.nowS();
+      host_.send(command(Op::kConfig, 1));
     }
   }
 
@@ -140,6 +154,8 @@ class PioneerDriver final : public Driver {
     name_ = greeting.name;
     handshake_s_ = host_.nowS() - step_since_s_;
     echo_ = {};
+    awaits_config_ = false;
+    config_asked_s_ = host_.nowS();
     is_fresh_ = true;
     readings_ = Readings::silent(2 * kSonarsInArray);
     firings_ = 0;
@@ -167,14 +183,15 @@ class PioneerDriver final : public Driver {
          .body = all_terrain ? kAllTerrainBody : settings_.traits().body,
          .sensor_delay_s = 0.1});
     host_.described(rig, true);
-    if (!echoes_) host_.notify("this Pioneer does not echo commands, so its link's lag was measured only once");
+    if (!echoes_ && !answers_config_)
+      host_.notify("this Pioneer does not echo commands, so its link's lag was measured only once");
     enter(Step::kRunning);
   }
 
   void take(const Status& status) {
     const auto sent_s = echo_.hear(status.analogue_port, host_.nowS());
     echoes_ |= sent_s.has_value();
-    if (sent_s || !echoes_) host_.confirm(sent_s.value_or(host_.nowS() - handshake_s_));
+    if (sent_s || (!echoes_ && !answers_config_)) host_.confirm(sent_s.value_or(host_.nowS() - handshake_s_));
     for (const Status::Sonar& sonar : status.sonars) {
       const auto number = static_cast<size_t>(sonar.number);
       if (number >= readings_.ranges_m.size()) continue;
@@ -222,6 +239,9 @@ class PioneerDriver final : public Driver {
   size_t firings_ = 0;
   PortEcho echo_;
   bool echoes_ = false;
+  bool answers_config_ = false;
+  bool awaits_config_ = false;
+  double config_asked_s_ = kNever;
   /// The round trip of its last step.
   double handshake_s_ = 0;
 };

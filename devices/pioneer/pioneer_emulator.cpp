@@ -80,6 +80,9 @@ class PioneerEmulator final : public Emulator {
       case Op::kSonar:
         sonars_on_ = argument != 0;
         break;
+      case Op::kConfig:
+        send(client_, frameOf(byteOf(kConfigPacket) + "Pioneer" + '\0' + subclass_ + '\0'));
+        break;
       case Op::kSelectPort:
         analogue_port_ = argument;
         break;

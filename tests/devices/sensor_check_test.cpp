@@ -18,6 +18,7 @@ class SensorCheckTest : public QObject {
       twin.faceWall(0.5);
       spoil = [this](const std::string& bytes) {
         auto line = kteam::decodeLine(bytes.substr(0, bytes.find('\r')));
+        if (bytes.starts_with('b')) return std::vector<std::string>{"b,5.02,5.01\n"};
         if (!line || line->letter != 'n') return std::vector{bytes};
         for (const size_t sensor : covered) line->numbers[sensor] = 900;
         std::ranges::reverse(line->numbers);

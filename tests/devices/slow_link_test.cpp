@@ -39,6 +39,11 @@ class SlowLinkTest : public QObject {
       bench.drive(kFullAhead, Source::kAutomatic, 0.1);
     }
   }
+  static std::vector<std::string> withoutEcho(const std::string& bytes) {
+    auto status = pioneer::decodeStatus(pioneer::payloadOf(bytes));
+    if (status) status->analogue_port = 0;
+    return {status ? encode(*status) : bytes};
+  }
   static double drivenM(TestBench& bench) { return bench.twin.chassis().state().telemetry.odometry.position.x_m; }
 
  private Q_SLOTS:
@@ -206,14 +211,32 @@ class SlowLinkTest : public QObject {
     QVERIFY(drivenM(bench) > 0.13 && drivenM(bench) < 0.18);
   }
 
+  void aPioneerWithoutTheEchoIsAskedForItsConfiguration() {
+    TestBench bench({.tcp = true});
+    bench.spoil = withoutEcho;
+    bench.faults = {0.1, 0.05};
+    QVERIFY(bench.connectAndArm());
+    bench.drive({0.1, 0}, Source::kHand, 5);
+    QVERIFY(bench.state().armed && bench.session->takeNotices().empty());
+    bench.faults.stalled_to_robot = true;
+    bench.drive({0.1, 0}, Source::kHand, 1);
+    QVERIFY(!bench.state().armed);
+  }
+
+  // Worked out by hand from the protocols.
+  void probesAndMovesHaveTheRightBytes() {
+    TestBench pioneer({RobotKind::kPioneer});
+    QVERIFY(pioneer.connect() && pioneer.twin.heard().find(fromHex("FAFB06233B0100243B")) != std::string::npos);
+    TestBench khepera({.robot = RobotKind::kKhepera, .drift = 0});
+    QVERIFY(khepera.connectAndArm());
+    khepera.drive({0.1, 0}, Source::kHand, 0.2);
+    CAIRN_CONTAINS(khepera.twin.heard().c_str(), "J,12,255,12,255\nH\nC,480,480\n");
+  }
+
   void aPioneerThatEchoesNothingStillStopsInTime() {
     for (const double moment_s : {0.5, 1.5, 3.0}) {
       TestBench bench({RobotKind::kPioneer});
-      bench.spoil = [](const std::string& bytes) {
-        auto status = pioneer::decodeStatus(pioneer::payloadOf(bytes));
-        if (status) status->analogue_port = 0;
-        return std::vector{status ? encode(*status) : bytes};
-      };
+      bench.spoil = withoutEcho;
       faceDistantWall(bench, RobotKind::kPioneer);
       QVERIFY(bench.connectAndArm());
       CAIRN_CONTAINS(joined(bench.session->takeNotices()).c_str(), "does not echo");
