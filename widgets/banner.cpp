@@ -21,7 +21,8 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(plainLabel()), buttons_
   hide();
 }
 
-void Banner::say(const QString& text, Tone tone, const std::vector<Remedy>& remedies) {
+void Banner::say(const QString& message, Tone tone, const std::vector<Remedy>& remedies) {
+  const QString text = withoutOptions(message);
   tone_ = tone;
   remedies_ = remedies;
   if (tone == Tone::kNote) remedies_.push_back({"Dismiss", [this] { hide(); }});

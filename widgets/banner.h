@@ -20,7 +20,7 @@ class Banner : public QFrame {
   explicit Banner(QWidget* parent = nullptr);
 
   /// An empty text hides it. A note can be dismissed, and then stays away until its text changes.
-  void say(const QString& text, Tone tone = Tone::kNote, const std::vector<Remedy>& remedies = {});
+  void say(const QString& message, Tone tone = Tone::kNote, const std::vector<Remedy>& remedies = {});
   [[nodiscard]] QString text() const;
   [[nodiscard]] bool showsProblem() const { return tone_ == Tone::kProblem && !text().isEmpty(); }
 

@@ -5,6 +5,9 @@
 #include <QMessageBox>
 #include <QSettings>
 
+#include <QGridLayout>
+#include <QRegularExpression>
+#include <QScopeGuard>
 #include "core/formats/text/qt_text.h"
 
 namespace cairn {
@@ -35,8 +38,17 @@ std::optional<Path> oneChosenIn(QFileDialog& dialog) {
 }  // namespace
 
 std::optional<Path> askWhereToSave(QWidget* parent, const QString& title, const QString& suggested_name,
-                                   const QString& filters) {
+                                   const QString& filters, QWidget* options) {
   QFileDialog dialog(parent, title, lastFolder(), filters);
+  const auto hand_back = qScopeGuard([options] {
+    if (options != nullptr) options->setParent(nullptr);
+  });
+  if (options != nullptr) {
+    // The desktop's own dialog takes no widgets.
+    dialog.setOption(QFileDialog::DontUseNativeDialog);
+    auto* grid = static_cast<QGridLayout*>(dialog.layout());
+    grid->addWidget(options, grid->rowCount(), 0, 1, -1);
+  }
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   const auto use_ending_of = [&dialog](const QString& filter) {
     dialog.setDefaultSuffix(filter.section("*.", 1).section(')', 0, 0));
@@ -59,8 +71,14 @@ std::optional<Path> askForFolder(QWidget* parent, const QString& title) {
   return oneChosenIn(dialog);
 }
 
+QString withoutOptions(QString text) {
+  static const QRegularExpression kOption(R"( \(--[a-z][^()]*\))");
+  return text.remove(kOption);
+}
+
 void showFailure(QWidget* parent, const Error& error) {
-  QMessageBox box(QMessageBox::Warning, "Cairn", QString::fromUtf8(error.what()), QMessageBox::Ok, parent);
+  QMessageBox box(QMessageBox::Warning, "Cairn", withoutOptions(QString::fromUtf8(error.what())), QMessageBox::Ok,
+                  parent);
   box.setTextFormat(Qt::PlainText);
   box.exec();
 }

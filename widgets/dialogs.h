@@ -11,11 +11,15 @@ class QWidget;
 
 namespace cairn {
 
-/// `filters` are as for QFileDialog. A name without an ending gets that of the chosen filter.
+/// `filters` are as for QFileDialog. A name without an ending gets that of the chosen filter. `options`, if given,
+/// is shown under the name while the dialog lasts, and stays the caller's.
 std::optional<Path> askWhereToSave(QWidget* parent, const QString& title, const QString& suggested_name,
-                                   const QString& filters);
+                                   const QString& filters, QWidget* options = nullptr);
 std::vector<Path> askWhatToOpen(QWidget* parent, const QString& title, const QString& filters);
 std::optional<Path> askForFolder(QWidget* parent, const QString& title);
+
+/// A message of the core without the options of the command line, which it gives in parentheses.
+QString withoutOptions(QString text);
 
 void showFailure(QWidget* parent, const Error& error);
 

@@ -10,6 +10,10 @@
 #include <QSvgGenerator>
 #include <future>
 
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QSettings>
+#include <QSpinBox>
 #include "core/formats/picture.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
@@ -60,6 +64,41 @@ std::string asPdf(Exportable& view, QSize size) {
   return bytes.data().toStdString();
 }
 
+/// A figure's width and height. Text keeps its size, so a figure for one column is asked for small, not shrunk later.
+class SizeChooser : public QWidget {
+ public:
+  explicit SizeChooser(QSize size) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(plainLabel("Figure size:"));
+    for (const auto& [box, name, side] :
+         {std::tuple(width_, "width", size.width()), std::tuple(height_, "height", size.height())}) {
+      box->setObjectName(QString("figure-") + name);
+      box->setAccessibleName(name);
+      box->setRange(100, 8000);
+      box->setSingleStep(20);
+      box->setSuffix(" px");
+      box->setValue(side);
+      connect(box, &QSpinBox::valueChanged, this, &SizeChooser::showInPrint);
+      row->addWidget(box);
+    }
+    row->addWidget(in_print_, 1);
+    showInPrint();
+  }
+
+  [[nodiscard]] QSize chosen() const { return {width_->value(), height_->value()}; }
+
+ private:
+  void showInPrint() {
+    const QSizeF size_cm = QSizeF(chosen()) * 2.54 / kScreenDotsPerInch;
+    in_print_->setText(QString("%1 × %2 cm in print").arg(size_cm.width(), 0, 'f', 1).arg(size_cm.height(), 0, 'f', 1));
+  }
+
+  QSpinBox* width_ = new QSpinBox;
+  QSpinBox* height_ = new QSpinBox;
+  QLabel* in_print_ = plainLabel();
+};
+
 using Writing = std::function<Result<void>()>;
 
 /// Takes what the view shows now. What is returned no longer needs the view.
@@ -91,13 +130,18 @@ Result<void> exportView(Exportable& view, const Path& path, std::optional<QSize>
 
 void askAndExport(QWidget& view) {
   auto& exportable = dynamic_cast<Exportable&>(view);
-  const QString figures =
-      exportable.figureSize().isEmpty() ? "" : "Picture (*.png);;Drawing (*.svg);;Document (*.pdf);;";
-  if (const auto path = askWhereToSave(&view, "Export", view.objectName(), figures + "Numbers (*.csv)")) {
-    const QPointer<QWidget> window = view.window();
-    const auto exported = exportView(exportable, *path);
-    reportFailure(window, exported);
-  }
+  const bool is_figure = !exportable.figureSize().isEmpty();
+  const QString key = "figures/" + view.objectName();
+  SizeChooser size(QSettings().value(key, exportable.figureSize()).toSize());
+  const QString figures = is_figure ? "Picture (*.png);;Drawing (*.svg);;Document (*.pdf);;" : "";
+  const auto path =
+      askWhereToSave(&view, "Export", view.objectName(), figures + "Numbers (*.csv)", is_figure ? &size : nullptr);
+  if (!path) return;
+  if (is_figure && (size.chosen() != exportable.figureSize() || QSettings().contains(key)))
+    QSettings().setValue(key, size.chosen());
+  const QPointer<QWidget> window = view.window();
+  const auto exported = exportView(exportable, *path, size.chosen());
+  reportFailure(window, exported);
 }
 
 void offerExport(QWidget& view) {

@@ -39,9 +39,9 @@ void Plot::setSelectedMarker(std::optional<size_t> index) {
   update();
 }
 
-double Plot::pixelOf(double x) const { return PlotChart::Frame{plotAreaIn(size()), view()}.toPixelX(x); }
+double Plot::pixelOf(double x) const { return PlotChart::Axes{plotAreaIn(size()), view()}.toPixelX(x); }
 
-double Plot::xAt(double pixel) const { return PlotChart::Frame{plotAreaIn(size()), view()}.toX(pixel); }
+double Plot::xAt(double pixel) const { return PlotChart::Axes{plotAreaIn(size()), view()}.toX(pixel); }
 
 void Plot::redraw() {
   stale_ = true;

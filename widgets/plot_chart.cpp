@@ -20,8 +20,8 @@ QList<QPointF> allPointsOf(const Series& series) {
   return points;
 }
 
-QPointF toPixel(const PlotChart::Frame& frame, QPointF point) {
-  return {frame.toPixelX(point.x()), std::clamp(frame.toPixelY(point.y()), -kFarPx, kFarPx)};
+QPointF toPixel(const PlotChart::Axes& axes, QPointF point) {
+  return {axes.toPixelX(point.x()), std::clamp(axes.toPixelY(point.y()), -kFarPx, kFarPx)};
 }
 
 /// The stretches between gaps, cut to the area, since SVG is written without clipping.
@@ -87,8 +87,8 @@ PlotChart::PlotChart() : chart_(new QChart), line_(new QLineSeries), x_axis_(new
   y_axis_->hide();
 }
 
-PlotChart::Frame PlotChart::arrange(const PlotContent& content, const QSet<QString>& hidden, Interval view,
-                                    const QRectF& area) {
+PlotChart::Axes PlotChart::arrange(const PlotContent& content, const QSet<QString>& hidden, Interval view,
+                                   const QRectF& area) {
   const bool moved = view != view_ || area != area_;
   if (area != area_) {
     chart_->setGeometry(0, 0, area.right(), area.bottom());
@@ -110,10 +110,10 @@ PlotChart::Frame PlotChart::arrange(const PlotContent& content, const QSet<QStri
     }
     trace.curve = curve;
   }
-  Frame frame{area, view, content.y_range.value_or(visibleY())};
-  frame.x_step = content.categories.empty() ? roundStep(view.length(), area.width() / 70) : 1;
-  frame.y_step = roundStep(frame.y.length(), area.height() / 24);
-  return frame;
+  Axes axes{area, view, content.y_range.value_or(visibleY())};
+  axes.x_step = content.categories.empty() ? roundStep(view.length(), area.width() / 70) : 1;
+  axes.y_step = roundStep(axes.y.length(), area.height() / 24);
+  return axes;
 }
 
 Interval PlotChart::visibleY() const {
@@ -130,13 +130,13 @@ Interval PlotChart::visibleY() const {
   return {std::floor(all.from / step) * step, std::ceil((all.to + 0.1 * all.length()) / step) * step};
 }
 
-QPolygonF PlotChart::lineOf(QPainter& painter, const Frame& frame, const Trace& trace, const Theme& theme) {
+QPolygonF PlotChart::lineOf(QPainter& painter, const Axes& axes, const Trace& trace, const Theme& theme) {
   constexpr double kShade = 0.16;
   const Curve& curve = trace.curve;
   if (curve.style == Curve::Style::kDots) return {};
   QPolygonF pixels = trace.points;
-  for (QPointF& point : pixels) point = toPixel(frame, point);
-  const double base = std::clamp(frame.toPixelY(0), area_.top(), area_.bottom());
+  for (QPointF& point : pixels) point = toPixel(axes, point);
+  const double base = std::clamp(axes.toPixelY(0), area_.top(), area_.bottom());
   if (static_cast<double>(pixels.size()) > 1.5 * area_.width() &&
       painter.paintEngine()->type() == QPaintEngine::Raster) {
     if (curve.style == Curve::Style::kArea) dense_.add(pixels, theme.colour(curve.hue, kShade), base);
@@ -158,14 +158,14 @@ void PlotChart::drawLine(QPainter& painter, const QPolygonF& line, const Curve& 
   }
 }
 
-void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) {
+void PlotChart::draw(QPainter& painter, const Axes& axes, const Theme& theme) {
   painter.save();
   painter.setClipRect(area_);
   painter.setRenderHint(QPainter::Antialiasing, false);
   dense_.begin(area_, painter.device()->devicePixelRatioF());
   std::vector<QPolygonF> lines;
   lines.reserve(traces_.size());
-  for (const Trace& trace : traces_) lines.push_back(lineOf(painter, frame, trace, theme));
+  for (const Trace& trace : traces_) lines.push_back(lineOf(painter, axes, trace, theme));
   dense_.drawOn(painter);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setBrush(Qt::NoBrush);
@@ -175,7 +175,7 @@ void PlotChart::draw(QPainter& painter, const Frame& frame, const Theme& theme) 
     if (trace.curve.style < Curve::Style::kDots) continue;
     painter.setBrush(theme.colour(trace.curve.hue, trace.curve.opacity));
     for (const QPointF& point : trace.points) {
-      if (const QPointF pixel = toPixel(frame, point);
+      if (const QPointF pixel = toPixel(axes, point);
           area_.marginsAdded({1, 1, 1, 1}).contains(pixel) && !std::isnan(point.y()))
         painter.drawEllipse(pixel, 2.8, 2.8);
     }

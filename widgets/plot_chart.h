@@ -19,7 +19,7 @@ double roundStep(double length, double most);
 class PlotChart {
  public:
   /// Where data lands on the screen.
-  struct Frame {
+  struct Axes {
     QRectF area;
     Interval x;
     Interval y;
@@ -38,8 +38,8 @@ class PlotChart {
   PlotChart();
 
   /// Decimates what has changed since the last call, and chooses the y axis.
-  Frame arrange(const PlotContent& content, const QSet<QString>& hidden, Interval view, const QRectF& area);
-  void draw(QPainter& painter, const Frame& frame, const Theme& theme);
+  Axes arrange(const PlotContent& content, const QSet<QString>& hidden, Interval view, const QRectF& area);
+  void draw(QPainter& painter, const Axes& axes, const Theme& theme);
 
  private:
   struct Trace {
@@ -49,7 +49,7 @@ class PlotChart {
 
   [[nodiscard]] Interval visibleY() const;
   /// Shades the curve, and returns what is left for the chart to draw of it, in pixels.
-  QPolygonF lineOf(QPainter& painter, const Frame& frame, const Trace& trace, const Theme& theme);
+  QPolygonF lineOf(QPainter& painter, const Axes& axes, const Trace& trace, const Theme& theme);
   void drawLine(QPainter& painter, const QPolygonF& line, const Curve& curve, const Theme& theme);
 
   QGraphicsScene scene_;

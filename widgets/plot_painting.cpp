@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-using Frame = PlotChart::Frame;
+using Axes = PlotChart::Axes;
 
 template <class Visit>
 void forEachTick(Interval range, double step, const Visit& visit) {
@@ -19,21 +19,21 @@ void forEachTick(Interval range, double step, const Visit& visit) {
   }
 }
 
-void drawAxes(QPainter& painter, const Frame& frame, const PlotContent& content, const Theme& theme) {
-  const QRectF& area = frame.area;
+void drawAxes(QPainter& painter, const Axes& axes, const PlotContent& content, const Theme& theme) {
+  const QRectF& area = axes.area;
   const auto tick = [&](QLineF line, const QRectF& label, Qt::Alignment alignment, const QString& text) {
     painter.setPen(theme.grid());
     painter.drawLine(line);
     painter.setPen(theme.ink());
     painter.drawText(label, static_cast<int>(alignment), text);
   };
-  forEachTick(frame.x, frame.x_step, [&](double x, const QString& number) {
-    const double pixel = std::round(frame.toPixelX(x));
+  forEachTick(axes.x, axes.x_step, [&](double x, const QString& number) {
+    const double pixel = std::round(axes.toPixelX(x));
     tick({pixel, area.top(), pixel, area.bottom()}, {pixel - 50, area.bottom() + 2, 100, 14}, Qt::AlignCenter,
          content.categories.empty() ? number : content.categories.value(std::lround(x)));
   });
-  forEachTick(frame.y, frame.y_step, [&](double y, const QString& number) {
-    const double pixel = std::round(frame.toPixelY(y));
+  forEachTick(axes.y, axes.y_step, [&](double y, const QString& number) {
+    const double pixel = std::round(axes.toPixelY(y));
     tick({area.left(), pixel, area.right(), pixel}, {0, pixel - 8, area.left() - 4, 16},
          Qt::AlignRight | Qt::AlignVCenter, number);
   });
@@ -47,29 +47,29 @@ void drawAxes(QPainter& painter, const Frame& frame, const PlotContent& content,
   painter.drawPolyline(QPolygonF({area.topLeft(), area.bottomLeft(), area.bottomRight()}));
 }
 
-void drawShading(QPainter& painter, const Frame& frame, const Shading& shading, const Theme& theme) {
-  for (const Interval stretch : shading.within(frame.x, frame.x.length() / frame.area.width())) {
-    const double left = frame.toPixelX(stretch.from);
-    const QRectF patch(left, frame.area.top(), std::max(frame.toPixelX(stretch.to) - left, 1.0), frame.area.height());
-    painter.fillRect(patch & frame.area, theme.colour(shading.hue, 0.25));
+void drawShading(QPainter& painter, const Axes& axes, const Shading& shading, const Theme& theme) {
+  for (const Interval stretch : shading.within(axes.x, axes.x.length() / axes.area.width())) {
+    const double left = axes.toPixelX(stretch.from);
+    const QRectF patch(left, axes.area.top(), std::max(axes.toPixelX(stretch.to) - left, 1.0), axes.area.height());
+    painter.fillRect(patch & axes.area, theme.colour(shading.hue, 0.25));
   }
 }
 
-void drawMarkers(QPainter& painter, const Frame& frame, const Markers& markers, double top, const Theme& theme) {
-  const size_t first = firstMarkerFrom(markers, frame.x.from);
-  const size_t end = firstMarkerFrom(markers, frame.x.to);
-  const bool crowded = static_cast<double>(end - first) > frame.area.width() / 5;
+void drawMarkers(QPainter& painter, const Axes& axes, const Markers& markers, double top, const Theme& theme) {
+  const size_t first = firstMarkerFrom(markers, axes.x.from);
+  const size_t end = firstMarkerFrom(markers, axes.x.to);
+  const bool crowded = static_cast<double>(end - first) > axes.area.width() / 5;
   painter.setRenderHint(QPainter::Antialiasing, !crowded);
   for (size_t i = first; i < end;) {
-    const double pixel = frame.toPixelX(markers.x(i));
+    const double pixel = axes.toPixelX(markers.x(i));
     if (crowded) {
       painter.fillRect(QRectF(std::floor(pixel), top - 4, 1, 7), theme.colour(markers.hue));
     } else {
       if (markers.stems)
-        painter.fillRect(QRectF(pixel - 0.5, top, 1, frame.area.bottom() - top), theme.colour(markers.hue, 0.4));
+        painter.fillRect(QRectF(pixel - 0.5, top, 1, axes.area.bottom() - top), theme.colour(markers.hue, 0.4));
       drawSymbol(painter, Symbol::kFlag, {pixel, top}, theme.colour(markers.hue));
     }
-    i = std::max(i + 1, firstMarkerFrom(markers, frame.toX(std::floor(pixel) + 1)));
+    i = std::max(i + 1, firstMarkerFrom(markers, axes.toX(std::floor(pixel) + 1)));
   }
 }
 
@@ -111,19 +111,19 @@ std::vector<std::pair<QRectF, QString>> paintPlot(QPainter& painter, QSize size,
     painter.drawText(QRect({}, size).adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, content.hint);
     return {};
   }
-  const Frame frame = chart.arrange(content, hidden, view, plotAreaIn(size));
-  drawAxes(painter, frame, content, theme);
+  const Axes axes = chart.arrange(content, hidden, view, plotAreaIn(size));
+  drawAxes(painter, axes, content, theme);
   for (const Shading& shading : content.shadings) {
-    if (!hidden.contains(shading.name)) drawShading(painter, frame, shading, theme);
+    if (!hidden.contains(shading.name)) drawShading(painter, axes, shading, theme);
   }
-  chart.draw(painter, frame, theme);
-  const double row_height = std::min(8.0, 0.4 * frame.area.height() / static_cast<double>(content.markers.size() + 1));
-  for (double top = frame.area.top() + 4; const Markers& markers : content.markers) {
-    if (!hidden.contains(markers.name)) drawMarkers(painter, frame, markers, top, theme);
+  chart.draw(painter, axes, theme);
+  const double row_height = std::min(8.0, 0.4 * axes.area.height() / static_cast<double>(content.markers.size() + 1));
+  for (double top = axes.area.top() + 4; const Markers& markers : content.markers) {
+    if (!hidden.contains(markers.name)) drawMarkers(painter, axes, markers, top, theme);
     top += row_height;
   }
   painter.setRenderHint(QPainter::Antialiasing);
-  QRectF row(frame.area.left(), 2, frame.area.width(), 17);
+  QRectF row(axes.area.left(), 2, axes.area.width(), 17);
   if (content.simulated) row.setRight(row.right() - drawSimulatedTag(painter, row, theme));
   const auto entries = legendOf(content, hidden);
   std::vector<std::pair<QRectF, QString>> names;

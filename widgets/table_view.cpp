@@ -38,6 +38,9 @@ std::vector<int> sharedDecimals(const Table& table) {
   constexpr size_t kRowsJudged = 20;
   constexpr int kMostDecimals = 6;
   std::vector<std::vector<int>> columns(table.columns.size());
+  // Each row of these is another quantity, and a count among shares has no decimals.
+  if (!columns.empty() && QStringList{"measure", "property", "parameter"}.contains(toQt(table.columns.front())))
+    return std::vector<int>(columns.size());
   for (size_t row = 0; row < std::min(table.row_count, kRowsJudged); ++row) {
     const Table::Row cells = table.row(row);
     for (size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {

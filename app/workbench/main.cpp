@@ -27,6 +27,7 @@ void declareOptions(QCommandLineParser& parser) {
   parser.addOptions({{{"h", "help"}, "Show this help."},
                      {"version", "Show the version."},
                      {"page", "Start on this page, which also decides what a picture is opened as.", "TITLE"},
+                     {"beside", "Show this page beside the other.", "TITLE"},
                      {"export", "Save this view and end, without a display. A wrong name lists the views.", "VIEW"},
                      {"out", "The file for --export: .png, .svg, .pdf or .csv.", "FILE"},
                      {"size", "The size of the exported figure, such as 900x320.", "WIDTHxHEIGHT"}});
@@ -99,6 +100,8 @@ int run(int argc, char** argv) {
   }
   if (!parser.isSet("export")) window.resize(window.size().boundedTo(window.screen()->availableSize()));
   window.show();
+  if (!window.pages().showBeside(parser.value("beside")))
+    return complain(kWrongUsage, fmt::format("there is no page '{}'", parser.value("beside").toStdString()));
   if (parser.isSet("export")) return exportAndEnd(window, parser);
   const bool recovered = window.projectActions().offerRecovery();
   if (!recovered || !parser.positionalArguments().empty())

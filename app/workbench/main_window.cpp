@@ -13,6 +13,7 @@
 
 #include "app/project/project_file.h"
 #include "app/workbench/appearance.h"
+#include "app/workbench/file_opening.h"
 #include "app/workbench/job_indicator.h"
 #include "app/workbench/manual_view.h"
 #include "app/workbench/page_stack.h"
@@ -77,11 +78,12 @@ MainWindow::MainWindow() : project_actions_(workspace_, *this) {
     transport->follow(page == nullptr || page->isEmpty() ? nullptr : page->transportCursor());
   };
   connect(pages_, &PageStack::pageChanged, transport, follow_page);
+  connect(pages_, &PageStack::splitChanged, this, &MainWindow::makeRoom);
   connect(pages_, &PageStack::openRequested, this, &MainWindow::askAndOpen);
   connect(&workspace_.storage(), &Storage::fileChanged, this, &MainWindow::showTitle);
   connect(&workspace_.document().history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
   connect(&workspace_, &Workspace::announced, this,
-          [this](const QString& text) { statusBar()->showMessage(text, 10'000); });
+          [this](const QString& text) { statusBar()->showMessage(withoutOptions(text), 10'000); });
   connect(
       &workspace_, &Workspace::failed, this,
       [this](const QString& text) { showFailure(this, Error("{}", text.toStdString())); }, Qt::QueuedConnection);
@@ -160,6 +162,12 @@ void MainWindow::addOtherMenus() {
     view.addAction(kind.title, QKeySequence(QString("Ctrl+%1").arg(number++)), this,
                    [this, &kind] { pages_->showPage(kind.title); });
   }
+  QMenu* beside = view.addMenu("Show &beside");
+  beside->addAction("Nothing", Qt::CTRL | Qt::Key_0, this, [this] { pages_->showBeside({}); });
+  for (int number = 1; const PageKind& kind : kinds_) {
+    beside->addAction(kind.title, QKeySequence(QString("Alt+%1").arg(number++)), this,
+                      [this, &kind] { pages_->showBeside(kind.title); });
+  }
   view.addSeparator();
   addThemeChoices(*view.addMenu("&Theme"));
 
@@ -172,6 +180,16 @@ void MainWindow::addOtherMenus() {
                        "Rest the pointer on a parameter to learn what it does.</p>"
                        "<p>This program uses Qt Charts, and so falls under the GPL-3.0.</p>");
   });
+}
+
+// On a small screen two pages need the room of the parameters. Each has its main slider, and View brings the rest back.
+void MainWindow::makeRoom(bool is_split) {
+  constexpr int kTwoPagesPx = 1200;
+  auto* parameters = findChild<QDockWidget*>("Parameters");
+  if (!is_split && std::exchange(hid_parameters_, false)) parameters->show();
+  if (!is_split || pages_->width() >= kTwoPagesPx || !parameters->isVisible() || parameters->isFloating()) return;
+  hid_parameters_ = true;
+  parameters->hide();
 }
 
 void MainWindow::showTitle() {
@@ -200,7 +218,7 @@ Result<void> MainWindow::open(const std::vector<Path>& paths) {
       if (!workspace_.project().items.empty()) workspace_.choose(workspace_.project().items.front().id);
     }
     if (data_files.empty()) return;
-    pages_->open(data_files);
+    openDataFiles(data_files, kinds_, states_, *pages_);
     if (data_files.size() == 1) ProjectActions::remember(data_files.front());
   });
 }
@@ -214,16 +232,17 @@ Result<void> MainWindow::startDemo() {
 
 std::vector<QWidget*> MainWindow::views() const {
   std::vector<QWidget*> found;
-  const Page* page = pages_->currentPage();
-  if (page == nullptr || page->isEmpty()) return found;
-  for (QWidget* widget : page->findChildren<QWidget*>()) {
-    if (dynamic_cast<Exportable*>(widget) != nullptr) found.push_back(widget);
+  for (const Page* page : pages_->pagesInView()) {
+    for (QWidget* widget : page->findChildren<QWidget*>()) {
+      if (!page->isEmpty() && dynamic_cast<Exportable*>(widget) != nullptr) found.push_back(widget);
+    }
   }
   return found;
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!project_actions_.askToSave()) return event->ignore();
+  makeRoom(false);
   QSettings().setValue(kGeometryKey, saveGeometry());
   QSettings().setValue(kDocksKey, saveState());
   Q_EMIT closing();

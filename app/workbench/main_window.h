@@ -28,7 +28,7 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] Result<void> open(const std::vector<Path>& paths);
   /// That of the page in view.
   [[nodiscard]] Result<void> startDemo();
-  /// Those of the page in view that can be exported.
+  /// Those of the pages in view that can be exported.
   [[nodiscard]] std::vector<QWidget*> views() const;
 
  Q_SIGNALS:
@@ -45,6 +45,7 @@ class MainWindow : public QMainWindow {
   void addFileMenu();
   void addOtherMenus();
   void askAndOpen();
+  void makeRoom(bool is_split);
   void showTitle();
 
   Workspace workspace_;
@@ -52,6 +53,7 @@ class MainWindow : public QMainWindow {
   std::vector<PageKind> kinds_ = registeredPages();
   ProjectActions project_actions_;
   PageStack* pages_ = nullptr;
+  bool hid_parameters_ = false;
 };
 
 }  // namespace cairn

@@ -6,18 +6,60 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
+#include <QApplication>
+#include <QComboBox>
+#include <QSplitter>
+#include <QTabBar>
 #include "app/workbench/tuning_panel.h"
-#include "core/common/json.h"
 #include "widgets/dialogs.h"
 
 namespace cairn {
 
 PageStack::PageStack(PageStates& states, const std::vector<PageKind>& kinds, QStackedWidget& side_panels)
-    : states_(states), workspace_(states.workspace()), kinds_(kinds), side_panels_(side_panels) {
+    : states_(states),
+      workspace_(states.workspace()),
+      kinds_(kinds),
+      side_panels_(side_panels),
+      tabs_(new QTabBar),
+      beside_choice_(new QComboBox) {
   setObjectName("pages");
-  setDocumentMode(true);
-  for (const PageKind& kind : kinds) addTab(slots_.emplace_back(Slot{new QStackedWidget}).tab, kind.title);
-  connect(this, &QTabWidget::currentChanged, this, &PageStack::refresh);
+  tabs_->setDocumentMode(true);
+  tabs_->setExpanding(false);
+  beside_choice_->setObjectName("beside");
+  beside_choice_->setToolTip("Shows a second page. Range, Floor plan and Route share one cursor.");
+  beside_choice_->addItem("One page", QString());
+  auto* panes = new QSplitter;
+  panes->setChildrenCollapsible(false);
+  for (const PageKind& kind : kinds) {
+    tabs_->addTab(kind.title);
+    beside_choice_->addItem("Beside: " + kind.title, kind.title);
+    // Half of a small screen may be less than a page needs.
+    auto* pane = new QScrollArea;
+    pane->setFrameShape(QFrame::NoFrame);
+    pane->setWidgetResizable(true);
+    pane->setFocusPolicy(Qt::NoFocus);
+    pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    pane->setMinimumSize(200, 200);
+    pane->setWidget(slots_.emplace_back(Slot{pane, new QStackedWidget}).faces);
+    panes->addWidget(pane);
+  }
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins({});
+  grid->setSpacing(0);
+  grid->addWidget(tabs_, 0, 0);
+  grid->addWidget(beside_choice_, 0, 1);
+  grid->addWidget(panes, 1, 0, 1, 2);
+  grid->setColumnStretch(0, 1);
+  grid->setRowStretch(1, 1);
+  setFocusProxy(tabs_);
+
+  connect(tabs_, &QTabBar::currentChanged, this, &PageStack::setCurrentIndex);
+  connect(beside_choice_, &QComboBox::activated, this,
+          [this] { showBeside(beside_choice_->currentData().toString()); });
+  connect(this, &PageStack::splitChanged, panes, [this, panes] { panes->setSizes(QList<int>(count(), width())); });
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, const QWidget* now) {
+    if (beside_ >= 0 && slots_[static_cast<size_t>(beside_)].pane->isAncestorOf(now)) setCurrentIndex(beside_);
+  });
   connect(&workspace_, &Workspace::itemChosen, this, &PageStack::showPageOf);
   // Queued, so that the pages have heard of the change before they are asked about it.
   connect(&workspace_.document(), &Document::changed, this, &PageStack::refresh, Qt::QueuedConnection);
@@ -25,15 +67,38 @@ PageStack::PageStack(PageStates& states, const std::vector<PageKind>& kinds, QSt
   refresh();
 }
 
-Page* PageStack::currentPage() const {
-  return slots_.empty() ? nullptr : slots_[static_cast<size_t>(currentIndex())].page;
+void PageStack::setCurrentIndex(int index) {
+  if (index == current_) return;
+  if (index == beside_) beside_ = current_;
+  current_ = index;
+  refresh();
+}
+
+std::vector<Page*> PageStack::pagesInView() const {
+  std::vector<Page*> pages;
+  for (const int index : {current_, beside_}) {
+    if (index >= 0 && index < count()) pages.push_back(slots_[static_cast<size_t>(index)].page);
+  }
+  return pages;
+}
+
+int PageStack::indexOf(const QString& title) const {
+  const auto found = std::ranges::find_if(
+      kinds_, [&](const PageKind& kind) { return kind.title.compare(title, Qt::CaseInsensitive) == 0; });
+  return found == kinds_.end() ? -1 : static_cast<int>(found - kinds_.begin());
 }
 
 bool PageStack::showPage(const QString& title) {
-  const auto found = std::ranges::find_if(
-      kinds_, [&](const PageKind& kind) { return kind.title.compare(title, Qt::CaseInsensitive) == 0; });
-  if (found != kinds_.end()) setCurrentIndex(static_cast<int>(found - kinds_.begin()));
-  return found != kinds_.end();
+  if (indexOf(title) >= 0) setCurrentIndex(indexOf(title));
+  return indexOf(title) >= 0;
+}
+
+bool PageStack::showBeside(const QString& title) {
+  const int index = indexOf(title);
+  const bool was_split = std::exchange(beside_, index == current_ ? beside_ : index) >= 0;
+  refresh();
+  if (was_split != (beside_ >= 0)) Q_EMIT splitChanged(!was_split);
+  return index >= 0 || title.isEmpty();
 }
 
 void PageStack::showPageOf(ItemId id) {
@@ -85,8 +150,8 @@ void PageStack::makePage(size_t index) {
   const PageKind& kind = kinds_[index];
   Slot& slot = slots_[index];
   slot.page = kind.make(states_);
-  slot.tab->addWidget(makeInvitation(kind));
-  slot.tab->addWidget(slot.page);
+  slot.faces->addWidget(makeInvitation(kind));
+  slot.faces->addWidget(slot.page);
   connect(slot.page, &Page::contentChanged, this, &PageStack::refresh);
   connect(slot.page, &Page::openRequested, this, &PageStack::openRequested);
 
@@ -106,51 +171,24 @@ void PageStack::makePage(size_t index) {
 
 void PageStack::refresh() {
   if (slots_.empty()) return;
-  const auto index = static_cast<size_t>(currentIndex());
-  if (slots_[index].page == nullptr) makePage(index);
-  const Slot& slot = slots_[index];
-  slot.tab->setCurrentIndex(slot.page->isEmpty() ? 0 : 1);
-  side_panels_.setCurrentWidget(slot.side_panel);
+  for (int index = 0; index < count(); ++index) {
+    const Slot& slot = slots_[static_cast<size_t>(index)];
+    const bool is_in_view = index == current_ || index == beside_;
+    if (is_in_view && slot.page == nullptr) makePage(static_cast<size_t>(index));
+    if (is_in_view) slot.faces->setCurrentIndex(slot.page->isEmpty() ? 0 : 1);
+    // Or else the focus would pass to the page beside, and make that current.
+    if (!is_in_view && slot.pane->isAncestorOf(QApplication::focusWidget())) tabs_->setFocus();
+    slot.pane->setVisible(is_in_view);
+  }
+  const bool is_other_page = side_panels_.currentWidget() != slots_[static_cast<size_t>(current_)].side_panel;
+  tabs_->setCurrentIndex(current_);
+  beside_choice_->setCurrentIndex(beside_ + 1);
+  side_panels_.setCurrentWidget(slots_[static_cast<size_t>(current_)].side_panel);
+  // The keys go with the page, unless the user is busy elsewhere in the window.
+  if (QWidget* last = currentPage()->focusWidget();
+      is_other_page && last != nullptr && last->isVisible() && tabs_->hasFocus())
+    last->setFocus();
   Q_EMIT pageChanged();
-}
-
-std::pair<Claim, size_t> PageStack::bestPageFor(const std::vector<Path>& paths) const {
-  std::pair best{Claim::kNo, size_t{0}};
-  for (size_t index = 0; index < kinds_.size(); ++index) {
-    const Claim claim = kinds_[index].claim ? kinds_[index].claim(paths) : Claim::kNo;
-    if (claim > best.first || (claim == best.first && static_cast<int>(index) == currentIndex())) best = {claim, index};
-  }
-  return best;
-}
-
-bool PageStack::openSettings(const Path& path) {
-  const std::string format = formatNameOf(path);
-  const auto kind = std::ranges::find_if(kinds_, [&](const PageKind& one) {
-    return one.tuning != nullptr && format == "cairn-" + one.tuning->name + "-settings";
-  });
-  if (kind == kinds_.end()) return false;
-  workspace_.document().tune(*kind->tuning, orThrow(kind->tuning->load(path)));
-  showPage(kind->title);
-  return true;
-}
-
-void PageStack::open(std::vector<Path> paths) {
-  std::erase_if(paths, [this](const Path& path) { return openSettings(path); });
-  if (paths.empty()) return;
-  for (const Path& path : paths) {
-    if (!isPresent(path)) orThrow(checkReadable(path));
-  }
-  const auto [claim, index] = bestPageFor(paths);
-  const bool better_apart = std::ranges::any_of(
-      paths, [&, together = claim](const Path& path) { return bestPageFor({path}).first > together; });
-  if (paths.size() > 1 && (claim == Claim::kNo || better_apart)) {
-    for (const Path& path : paths) open({path});
-  } else if (claim == Claim::kNo) {
-    throw Error("{}: Cairn does not open this kind of file", paths.front().string());
-  } else {
-    kinds_[index].open(states_, paths);
-    if (currentPage()->isEmpty() || index > 0) setCurrentIndex(static_cast<int>(index));
-  }
 }
 
 }  // namespace cairn

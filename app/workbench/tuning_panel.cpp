@@ -50,7 +50,7 @@ TuningPanel::TuningPanel(Document& document, const Tuning& tuning)
   for (const Tuning::Preset& preset : tuning.presets) presets_->addItem(toQt(preset.name));
   auto* files = new QToolButton;
   files->setText("Settings");
-  files->setToolTip(plainTip("A settings file is what cairn-cli --settings and the library read."));
+  files->setToolTip(plainTip("A settings file is what the command line and the library read."));
   files->setPopupMode(QToolButton::InstantPopup);
   files->setMenu(new QMenu(files));
   files->menu()->addAction("Load…", this, &TuningPanel::loadSettings);

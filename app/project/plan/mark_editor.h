@@ -36,6 +36,8 @@ class MarkEditor : public QObject {
 
  Q_SIGNALS:
   void selectionChanged();
+  /// By a click on the plan.
+  void added();
 
  private:
   void dropVanished();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/experiments/stereo/simulation.h"
+#include "app/project/stereo/pair_scorer.h"
 #include "app/project/stereo/plan_link.h"
 
 namespace cairn::stereo {
@@ -75,6 +76,7 @@ struct StereoState {
   const plan::PlanSession& placed;
   StoredScans& scans;
   StereoSession session{workspace, scans};
+  PairScorer scorer{workspace, session};
   PlanLink on_plan{workspace, session, placed};
   HeadSession heads{workspace, session, scans, on_plan};
 };

@@ -67,8 +67,9 @@ void PairWorker::detect(const PairRequest& request, Snapshot& snapshot) {
     snapshot.inhibited = detector.search().inhibited();
     return;
   }
-  for (const Snapshot::Mark& mark : snapshot.marks) {
-    snapshot.inhibited.push_back({mark.pixels, spacingPx(rectified.left.cols, rectified.left.rows, request.settings)});
+  for (const ShownLandmark& landmark : snapshot.landmarks) {
+    snapshot.inhibited.push_back(
+        {landmark.pixels, spacingPx(rectified.left.cols, rectified.left.rows, request.settings)});
   }
 }
 
@@ -104,6 +105,7 @@ Snapshot PairWorker::work(const PairRequest& request, const Progress& progress) 
     prepare(request);
     snapshot.rig_text =
         heads_turned_ ? "The heads are turned, so only a scan gives distances." : "No calibration, so no distances.";
+    snapshot.rig = rig_;
     if (rig_) {
       snapshot.simulated = snapshot.simulated || rig_->simulated;
       snapshot.view_angle_rad = 2 * std::atan(pair_.pictures.left.cols / 2.0 / rig_->focal_px);

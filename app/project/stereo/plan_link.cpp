@@ -7,7 +7,7 @@ namespace cairn::stereo {
 void addToLayer(PlanLayer& layer, const Snapshot& snapshot, const Pose& cameras) {
   layer.simulated = layer.simulated || snapshot.simulated;
   layer.spots.push_back({cameras.position, cameras.heading_rad});
-  for (const auto& [number, pixels, place] : snapshot.marks) {
+  for (const auto& [number, pixels, place] : snapshot.landmarks) {
     if (!place) continue;
     const Point ahead = place->distance_m * std::cos(place->elevation_rad) * unitVector(place->azimuth_rad);
     layer.spots.push_back({cameras.toOuter(ahead), std::nullopt, place->sigma_m, std::to_string(number)});

@@ -63,21 +63,21 @@ void Snapshot::setFields(const FieldSearch& search) {
 
 void Snapshot::setSightings(std::span<const Sighting> sightings, size_t frame) {
   std::vector<Sighting> numbered(sightings.begin(), sightings.end());
-  marks.clear();
+  landmarks.clear();
   for (Sighting& one : numbered) {
     one.frame = frame;
-    if (one.landmark.id == 0) one.landmark.id = static_cast<int>(marks.size()) + 1;
-    marks.push_back({one.landmark.id, {one.landmark.pixel, one.landmark.rightPixel()}, one.position});
+    if (one.landmark.id == 0) one.landmark.id = static_cast<int>(landmarks.size()) + 1;
+    landmarks.push_back({one.landmark.id, {one.landmark.pixel, one.landmark.rightPixel()}, one.position});
   }
   table = sightingTable(std::move(numbered));
 }
 
 void setScan(Snapshot& snapshot, const Scan& scan) {
   constexpr Spot kOutOfSight{-1e4, -1e4};
-  snapshot.marks.resize(scan.landmarks.size(), {.pixels = {kOutOfSight, kOutOfSight}});
+  snapshot.landmarks.resize(scan.landmarks.size(), {.pixels = {kOutOfSight, kOutOfSight}});
   for (size_t i = 0; i < scan.landmarks.size(); ++i) {
-    snapshot.marks[i].number = static_cast<int>(i) + 1;
-    snapshot.marks[i].position = positionOf(scan.landmarks[i].triangulated);
+    snapshot.landmarks[i].number = static_cast<int>(i) + 1;
+    snapshot.landmarks[i].position = positionOf(scan.landmarks[i].triangulated);
   }
   snapshot.table = scanTable(scan);
 }
@@ -87,7 +87,7 @@ Snapshot snapshotOf(const ScanMoment& moment, const HeadModel& model, const Sett
   snapshot.setPictures(moment.pictures);
   snapshot.setEyes(moment.eyes);
   snapshot.setFields(moment.search);
-  for (const std::array<Spot, 2>& pixels : moment.places) snapshot.marks.push_back({.pixels = pixels});
+  for (const std::array<Spot, 2>& pixels : moment.places) snapshot.landmarks.push_back({.pixels = pixels});
   setScan(snapshot, moment.so_far);
   snapshot.azimuth_rad = (moment.gaze.left_pan_rad + moment.gaze.right_pan_rad) / 2;
   snapshot.view_angle_rad = 2 * std::atan(model.size.width / 2.0 / model.cameras[kLeft].focal_px);

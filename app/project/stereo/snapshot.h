@@ -9,19 +9,19 @@
 
 namespace cairn::stereo {
 
+struct ShownLandmark {
+  int number = 0;
+  /// In the pictures that are shown.
+  std::array<Spot, 2> pixels;
+  std::optional<Position> position;
+};
+
 /// All that the page shows of one moment. It never changes once it is made.
 struct Snapshot {
-  struct Mark {
-    int number = 0;
-    /// In the pictures that are shown.
-    std::array<Spot, 2> pixels;
-    std::optional<Position> position;
-  };
-
   std::string failure;
   Settings settings;
   bool simulated = false;
-  /// Then it has only marks and a table.
+  /// Then it has only landmarks and a table.
   bool is_stored_scan = false;
   /// Rectified. Null if they could not be read.
   std::array<QImage, 2> pictures;
@@ -34,7 +34,7 @@ struct Snapshot {
   int field_steps = 0;
   std::vector<InhibitedRegion> inhibited;
   std::vector<Landmark> tried;
-  std::vector<Mark> marks;
+  std::vector<ShownLandmark> landmarks;
   Table table;
   /// What the heads are turning to, and where they look.
   std::optional<std::array<Spot, 2>> target;
@@ -43,6 +43,8 @@ struct Snapshot {
   double view_angle_rad = 0;
   /// A line about the rig, which always gives the baseline.
   std::string rig_text;
+  /// Of the fixed cameras, if they are calibrated.
+  std::optional<Rig> rig;
   size_t frame_count = 0;
   double frames_per_s = 0;
 
@@ -56,7 +58,7 @@ using SnapshotPointer = std::shared_ptr<const Snapshot>;
 
 Position positionOf(const Bearing& place);
 Snapshot snapshotOf(const ScanMoment& moment, const HeadModel& model, const Settings& settings);
-/// Replaces the marks' positions and the table with those of the finished scan.
+/// Replaces the landmarks' positions and the table with those of the finished scan.
 void setScan(Snapshot& snapshot, const Scan& scan);
 
 }  // namespace cairn::stereo

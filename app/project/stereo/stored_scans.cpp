@@ -30,13 +30,13 @@ Snapshot readScan(const Path& path) {
     }
     Table::Row& row = rows.emplace_back();
     for (size_t i = 0; i < table.headings().size(); ++i) row.emplace_back(table.number({i}));
-    snapshot.marks.push_back({.number = static_cast<int>(rows.size()),
-                              .position = positionOf({values[0], values[1], values[2], values[3]})});
+    snapshot.landmarks.push_back({.number = static_cast<int>(rows.size()),
+                                  .position = positionOf({values[0], values[1], values[2], values[3]})});
   }
   std::vector<std::string> names;
   for (const Heading& heading : table.headings()) names.push_back(heading.text);
   snapshot.table = Table::of(std::move(names), std::move(rows));
-  snapshot.rig_text = fmt::format("{} landmarks, from midway between the cameras.", snapshot.marks.size());
+  snapshot.rig_text = fmt::format("{} landmarks, from midway between the cameras.", snapshot.landmarks.size());
   return snapshot;
 }
 

@@ -25,7 +25,8 @@ PanoramaPage::PanoramaPage(PanoramaState& state)
       session_(state.session),
       glimpser_(state.glimpser),
       banner_(new Banner),
-      verdict_(shrinkingLabel()),
+      score_(new ScoreBar(workspace_.document(), tuning(), "blur")),
+      answer_(shrinkingLabel()),
       mirror_(new MirrorView),
       panorama_(new SectorView),
       weights_(new WeightView),
@@ -46,19 +47,20 @@ PanoramaPage::PanoramaPage(PanoramaState& state)
 }
 
 void PanoramaPage::arrange() {
-  verdict_->setObjectName("verdict");
-  verdict_->setIndent(6);
+  answer_->setObjectName("answer");
+  answer_->setIndent(6);
   scores_->setHint("Scores need true positions and a model");
   tables_->setDocumentMode(true);
   tables_->addTab(scores_, "Scores");
+  tables_->addTab(score_->plot(), "Tuning");
   tables_->addTab(overlap_, "Overlap");
   tables_->addTab(images_, "Images");
   QWidget* strips = splitter("panorama/strips", Qt::Vertical, {{panorama_, 50}, {weights_, 50}});
   QWidget* pictures = splitter("panorama/pictures", Qt::Horizontal, {{mirror_, 40}, {strips, 60}});
   plots_ = splitter("panorama/plots", Qt::Horizontal, {{own_plot_, 50}, {other_plot_, 50}});
   below_ = splitter("panorama/below", Qt::Horizontal, {{places_, 50}, {tables_, 50}});
-  stackRows(*this,
-            {banner_, verdict_, splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
+  stackRows(*this, {banner_, score_, answer_,
+                    splitter("panorama/rows", Qt::Vertical, {{pictures, 39}, {plots_, 32}, {below_, 29}})});
 }
 
 QWidget* PanoramaPage::makeSidePanel() { return new TeachingPanel(state_); }
@@ -97,6 +99,9 @@ void PanoramaPage::showStudy() {
   overlap_->setContent(overlapPlot(*study));
   places_->showStudy(study);
   scores_->setTable(scoresTable(*study));
+  const auto score = scoreOf(*study);
+  score ? score_->add(*score) : score_->clear("A score needs images with poses that are not taught");
+  score_->setVisible(study->has_places && !study->has_given_model);
   images_->setTable(study->images);
   const bool is_loose = study->own.model && !study->has_places;
   if (std::exchange(showed_loose_, is_loose) != is_loose) tables_->setCurrentWidget(is_loose ? images_ : scores_);
@@ -124,7 +129,7 @@ void PanoramaPage::showGlimpse() {
     const Point position = estimate->pose.position;
     parts.push_back(fmt::format("{}x {:.3f} m, y {:.3f} m, heading {:.1f}°", estimate->is_located ? "" : "Best guess: ",
                                 position.x_m, position.y_m, rounded(degrees(estimate->pose.heading_rad), 1) + 0.0));
-    parts.push_back(verdictOf(*estimate));
+    parts.push_back(statusOf(*estimate));
     parts.push_back(fmt::format("situation {}", estimate->situation));
     if (is_of_set) {
       parts.push_back(fmt::format("error {:.1f} cm{}", 100 * length(position - study->set.places[image].position),
@@ -133,7 +138,7 @@ void PanoramaPage::showGlimpse() {
       parts.push_back("taught from " + study->teacher->set.path.filename().string());
     }
   }
-  verdict_->setText(toQt(glimpse.failure.empty() ? joined(parts, "  ·  ") : glimpse.failure));
+  answer_->setText(toQt(glimpse.failure.empty() ? joined(parts, "  ·  ") : glimpse.failure));
   showMirror();
   showOnPlan();
 }
@@ -149,7 +154,7 @@ void PanoramaPage::showOnPlan() {
   PlanLayer layer{.simulated = glimpse.is_simulated};
   if (const auto& estimate = glimpse.estimate; estimate && estimate->is_located) {
     layer.spots.push_back(
-        {estimate->pose.position, estimate->pose.heading_rad, estimate->sigma_m, verdictOf(*estimate)});
+        {estimate->pose.position, estimate->pose.heading_rad, estimate->sigma_m, statusOf(*estimate)});
   }
   workspace_.layers().set("Panorama", std::move(layer));
 }

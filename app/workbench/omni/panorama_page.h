@@ -9,6 +9,7 @@ class QTabWidget;
 namespace cairn {
 class Banner;
 class Plot;
+class ScoreBar;
 class TableView;
 }  // namespace cairn
 
@@ -44,7 +45,8 @@ class PanoramaPage : public Page {
   PanoramaSession& session_;
   Glimpser& glimpser_;
   Banner* banner_;
-  QLabel* verdict_;
+  ScoreBar* score_;
+  QLabel* answer_;
   MirrorView* mirror_;
   SectorView* panorama_;
   WeightView* weights_;

@@ -7,7 +7,7 @@
 
 namespace cairn::omni {
 
-std::string verdictOf(const Estimate& estimate) {
+std::string statusOf(const Estimate& estimate) {
   return estimate.is_located ? fmt::format("located, ± {:.1f} cm", 100 * estimate.sigma_m) : "unknown";
 }
 
@@ -105,7 +105,7 @@ void PlacesView::paintEstimate(QPainter& painter, const Viewport& viewport) cons
   painter.setBrush(viewport.theme.colour(hue, 0.2));
   painter.drawEllipse(place, radius_px, radius_px);
   painter.drawLine(place, place + forward_per_m * (std::min(radius_px, 40.0) + 14) / px_per_m);
-  drawLabel(painter, place - QPointF(0, 6), toQt(verdictOf(*estimate_)), viewport.theme);
+  drawLabel(painter, place - QPointF(0, 6), toQt(statusOf(*estimate_)), viewport.theme);
 }
 
 }  // namespace cairn::omni

@@ -42,6 +42,6 @@ class PlacesView : public Canvas, private CanvasTool {
 };
 
 /// "located, ± 4.1 cm" or "unknown".
-std::string verdictOf(const Estimate& estimate);
+std::string statusOf(const Estimate& estimate);
 
 }  // namespace cairn::omni

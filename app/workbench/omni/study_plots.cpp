@@ -73,6 +73,18 @@ PlotContent overlapPlot(const Study& study) {
           .simulated = study.set.is_simulated};
 }
 
+std::optional<ScoreReading> scoreOf(const Study& study) {
+  if (!study.has_places || study.has_given_model || study.own.estimates.empty()) return std::nullopt;
+  const Score score = Score::of(study.own.estimates, study.set.places, inverted(study.set.taught));
+  if (score.images == 0) return std::nullopt;
+  std::string subject = study.set.path.string();
+  for (const auto& [name, value] : study.request.options.values()) subject += name + toText(value);
+  return ScoreReading{subject,
+                      Settings::schema().valuesOf(study.request.settings),
+                      {{"Median error", 100 * score.median_m, "cm"}, {"located", 100 * score.located, "%"}},
+                      study.set.is_simulated};
+}
+
 // The guesses at unknown places swamp a mean, so the located images are also scored alone.
 Table scoresTable(const Study& study) {
   const std::vector<bool> tested = inverted(study.set.taught);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/project/omni/study.h"
+#include "app/workbench/score_bar.h"
 #include "widgets/plot_content.h"
 
 namespace cairn::omni {
@@ -11,5 +12,7 @@ PlotContent estimatesPlot(const Study& study, const Trial& trial);
 PlotContent overlapPlot(const Study& study);
 /// Both trials' scores on the tested images.
 Table scoresTable(const Study& study);
+/// Of the project's settings; nothing if no image tests them.
+std::optional<ScoreReading> scoreOf(const Study& study);
 
 }  // namespace cairn::omni

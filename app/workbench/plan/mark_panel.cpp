@@ -5,6 +5,8 @@
 #include <QLineEdit>
 #include <QToolButton>
 
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include "core/formats/text/qt_text.h"
 #include "widgets/dialogs.h"
 
@@ -62,8 +64,33 @@ void MarkPanel::bind(QLineEdit* field, std::string Mark::*text, const QString& w
 
 void MarkPanel::editName() {
   marks_.judgeSelectedLandmark(Mark::Kind::kAccepted);
+  // Its dock may be closed, and typing must not reach the shortcuts then.
+  for (QWidget* outer = parentWidget(); outer != nullptr && !isVisible(); outer = outer->parentWidget()) {
+    if (outer->inherits("QDockWidget")) outer->show();
+  }
   name_->setFocus();
   name_->selectAll();
+}
+
+void MarkPanel::takeNamesFrom(QWidget& view) {
+  view.installEventFilter(this);
+  connect(&marks_, &MarkEditor::selectionChanged, this, [this] { expects_name_ = false; });
+  connect(&marks_, &MarkEditor::added, this, [this] { expects_name_ = true; });
+}
+
+bool MarkPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::FocusOut) expects_name_ = false;
+  if (!expects_name_ || (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)) return false;
+  auto* key = static_cast<QKeyEvent*>(event);
+  if (key->text().isEmpty() || !key->text().front().isLetterOrNumber() ||
+      (key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) != 0)
+    return false;
+  event->accept();
+  if (event->type() == QEvent::KeyPress) {
+    editName();
+    QCoreApplication::sendEvent(name_, key);
+  }
+  return true;
 }
 
 void MarkPanel::showSelection() {

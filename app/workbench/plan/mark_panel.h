@@ -18,9 +18,14 @@ class MarkPanel : public QWidget {
 
   /// A picked landmark is accepted first.
   void editName();
+  /// After a mark is added, what is typed in this view is its name, and no shortcut.
+  void takeNamesFrom(QWidget& view);
 
  Q_SIGNALS:
   void finished();
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   void showSelection();
@@ -32,6 +37,7 @@ class MarkPanel : public QWidget {
   QLabel* heading_;
   QLineEdit* name_;
   QLineEdit* note_;
+  bool expects_name_ = false;
 };
 
 }  // namespace cairn::plan

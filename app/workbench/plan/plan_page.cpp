@@ -59,7 +59,8 @@ void PlanPage::addTools() {
   addTool("Select", Qt::Key_V, "Click a landmark or mark; Enter names it. A drag moves a mark, and Shift selects more.",
           selectTool(state_, *view_, false))
       ->trigger();
-  addTool("Mark", Qt::Key_M, "Click to add a mark; Enter then names it.", selectTool(state_, *view_, true));
+  addTool("Mark", Qt::Key_M, "Click to add a mark, then type its name and press Enter.",
+          selectTool(state_, *view_, true));
   place_tool_ = addTool("Place", Qt::Key_P, "Press where the run starts, and drag the way that it faces.",
                         placeTool(state_, *view_));
   addTool("Pin", Qt::Key_I, "Drag the path to where it belongs. Ctrl+click pins the robot; Shift+click unpins.",
@@ -159,6 +160,7 @@ QList<QAction*> PlanPage::makeRunActions() {
 
 QWidget* PlanPage::makeSidePanel() {
   auto* panel = new MarkPanel(state_, makeMarkActions(), makeRunActions());
+  panel->takeNamesFrom(*view_);
   QAction* rename = addAction("Name the mark", panel, &MarkPanel::editName);
   rename->setShortcuts({Qt::Key_F2, Qt::Key_Return, Qt::Key_Enter});
   rename->setShortcutContext(Qt::WidgetWithChildrenShortcut);

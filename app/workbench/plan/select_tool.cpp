@@ -47,7 +47,11 @@ class SelectTool : public PlanTool {
   }
 
   void click(const Pointer& pointer) override {
-    if (adds_) return marks_.add(toPixel(pointer.scene));
+    if (adds_) {
+      marks_.add(toPixel(pointer.scene));
+      Q_EMIT marks_.added();
+      return;
+    }
     auto& ranges = state_.ranges;
     std::optional<std::pair<ItemId, size_t>> nearest;
     double least_px = kGrabPx;

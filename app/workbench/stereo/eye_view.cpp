@@ -7,7 +7,7 @@
 namespace cairn::stereo {
 namespace {
 
-constexpr double kMarkRadius = 6;
+constexpr double kLandmarkRadius = 6;
 
 void drawInhibited(QPainter& painter, const Viewport& viewport, const Snapshot& snapshot, Eye eye) {
   for (const InhibitedRegion& region : snapshot.inhibited) {
@@ -29,13 +29,13 @@ void drawRing(QPainter& painter, QPointF centre, double radius, const QColor& co
 
 /// A label drops its distance where there is no room for it.
 void drawLabels(QPainter& painter, const Viewport& viewport,
-                const std::vector<std::pair<QPointF, const Snapshot::Mark*>>& marks, bool distances) {
+                const std::vector<std::pair<QPointF, const ShownLandmark*>>& landmarks, bool distances) {
   Labels labels(painter, viewport.rect(), viewport.theme);
-  for (const auto& [centre, mark] : marks) labels.keepClear(centre, kMarkRadius);
-  for (const auto& [centre, mark] : marks) {
-    const QString number = QString::number(mark->number);
-    if (distances && mark->position &&
-        labels.tryBeside(centre, number + QString(": %1 m").arg(mark->position->distance_m, 0, 'f', 2)))
+  for (const auto& [centre, landmark] : landmarks) labels.keepClear(centre, kLandmarkRadius);
+  for (const auto& [centre, landmark] : landmarks) {
+    const QString number = QString::number(landmark->number);
+    if (distances && landmark->position &&
+        labels.tryBeside(centre, number + QString(": %1 m").arg(landmark->position->distance_m, 0, 'f', 2)))
       continue;
     labels.drawBeside(centre, number);
   }
@@ -52,20 +52,20 @@ void drawOverlays(QPainter& painter, const Viewport& viewport, const Snapshot& s
   painter.setClipRect(picture);
   if (overlays.inhibited) drawInhibited(painter, viewport, snapshot, eye);
   if (snapshot.target)
-    drawRing(painter, viewport.toView(toScene((*snapshot.target)[eye])), 2 * kMarkRadius,
+    drawRing(painter, viewport.toView(toScene((*snapshot.target)[eye])), 2 * kLandmarkRadius,
              viewport.theme.colour(Hue::kGreen));
   if (overlays.focus && !viewport.is_figure) {
-    drawRing(painter, viewport.toView(toScene((*overlays.focus)[eye])), 2 * kMarkRadius,
+    drawRing(painter, viewport.toView(toScene((*overlays.focus)[eye])), 2 * kLandmarkRadius,
              viewport.theme.colour(Hue::kBlue));
   }
   painter.restore();
 
-  std::vector<std::pair<QPointF, const Snapshot::Mark*>> in_sight;
-  for (const Snapshot::Mark& mark : snapshot.marks) {
-    const QPointF centre = viewport.toView(toScene(mark.pixels[eye]));
+  std::vector<std::pair<QPointF, const ShownLandmark*>> in_sight;
+  for (const ShownLandmark& landmark : snapshot.landmarks) {
+    const QPointF centre = viewport.toView(toScene(landmark.pixels[eye]));
     if (!picture.contains(centre) || !viewport.rect().contains(centre)) continue;
-    drawRing(painter, centre, kMarkRadius, viewport.theme.colour(Hue::kRed));
-    in_sight.emplace_back(centre, &mark);
+    drawRing(painter, centre, kLandmarkRadius, viewport.theme.colour(Hue::kRed));
+    in_sight.emplace_back(centre, &landmark);
   }
   drawLabels(painter, viewport, in_sight, overlays.distances && eye == kLeft);
 }

@@ -47,7 +47,7 @@ InnerTabs::InnerTabs(StereoSession& session)
   addTab(makeMapsTab(), "Feature maps");
   addTab(makeFieldsTab(), "Neural fields");
   connect(table_, &TableView::rowsChosen, this, [this](const std::vector<size_t>& rows) {
-    if (!rows.empty()) Q_EMIT markChosen(rows.front());
+    if (!rows.empty()) Q_EMIT landmarkChosen(rows.front());
   });
 }
 
@@ -95,7 +95,7 @@ void InnerTabs::showFields() {
   leave_->setEnabled(session_.isWatchingFields());
   iteration_->setText(snapshot.activity[kLeft].isNull()
                           ? QString()
-                          : QString("Iteration %1; %2 found").arg(snapshot.field_steps).arg(snapshot.marks.size()));
+                          : QString("Iteration %1; %2 found").arg(snapshot.field_steps).arg(snapshot.landmarks.size()));
 }
 
 void InnerTabs::present(const std::optional<Explanation>& explanation, std::optional<size_t> selected) {

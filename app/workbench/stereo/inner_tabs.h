@@ -28,7 +28,7 @@ class InnerTabs : public QTabWidget {
   void present(const std::optional<Explanation>& explanation, std::optional<size_t> selected);
 
  Q_SIGNALS:
-  void markChosen(size_t index);
+  void landmarkChosen(size_t index);
 
  private:
   QWidget* makeMapsTab();

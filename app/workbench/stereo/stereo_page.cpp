@@ -6,14 +6,17 @@
 
 #include "app/project/stereo/plan_link.h"
 #include "app/workbench/project_tree.h"
+#include "app/workbench/score_bar.h"
 #include "app/workbench/stereo/camera_panel.h"
 #include "app/workbench/stereo/inner_tabs.h"
 #include "app/workbench/stereo/source_bar.h"
 #include "app/workbench/stereo/top_view.h"
 #include "core/formats/text/qt_text.h"
+#include "core/stereo/tuning.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"
+#include "widgets/plot.h"
 #include "widgets/splitter.h"
 
 namespace cairn::stereo {
@@ -30,6 +33,7 @@ StereoPage::StereoPage(StereoState& state)
       session_(state.session),
       heads_(state.heads),
       banner_(new Banner),
+      score_(new ScoreBar(workspace_.document(), tuning(), "correlation")),
       eyes_{new EyeView(kLeft), new EyeView(kRight)},
       why_(plainLabel()),
       top_(new TopView),
@@ -51,11 +55,15 @@ StereoPage::StereoPage(StereoState& state)
   pictures->addWidget(why_, 1, 0, 1, 2);
   pictures->setRowStretch(0, 1);
   QWidget* below = splitter("stereo/below", Qt::Horizontal, {{top_, 30}, {tabs_, 70}});
-  stackRows(*this, {banner_, new SourceBar(state), splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
+  stackRows(*this,
+            {banner_, new SourceBar(state), score_, splitter("stereo/rows", Qt::Vertical, {{above, 56}, {below, 44}})});
 
-  connect(top_, &TopView::markClicked, this, &StereoPage::focusOnMark);
-  connect(tabs_, &InnerTabs::markChosen, this, &StereoPage::focusOnMark);
+  connect(top_, &TopView::landmarkClicked, this, &StereoPage::focusOnLandmark);
+  connect(tabs_, &InnerTabs::landmarkChosen, this, &StereoPage::focusOnLandmark);
   connect(&session_, &StereoSession::snapshotChanged, this, &StereoPage::showSnapshot);
+  tabs_->addTab(score_->plot(), "Tuning");
+  connect(&state.scorer, &PairScorer::changed, this, &StereoPage::showScore);
+  showScore();
   connect(&heads_, &HeadSession::changed, this, &StereoPage::showProblem);
   showSnapshot();
 }
@@ -83,45 +91,45 @@ QWidget* StereoPage::makeSidePanel() {
   return panel;
 }
 
-void StereoPage::focusOnMark(size_t index) {
-  const Snapshot::Mark& mark = session_.snapshot()->marks.at(index);
-  focus_ = Focus{mark.number, mark.pixels[kLeft]};
+void StereoPage::focusOnLandmark(size_t index) {
+  const ShownLandmark& landmark = session_.snapshot()->landmarks.at(index);
+  focus_ = Focus{landmark.number, landmark.pixels[kLeft]};
   showSnapshot();
 }
 
 void StereoPage::focusOn(Eye eye, Spot pixel) {
   const Snapshot& snapshot = *session_.snapshot();
   const double reach_px = std::max(kClickReach / eyes_[eye]->viewport().zoom(), 1.0 * kCellPx);
-  const auto apart = [&](const Snapshot::Mark& mark) { return distance(mark.pixels[eye], pixel); };
-  const auto nearest = std::ranges::min_element(snapshot.marks, {}, apart);
-  if (nearest != snapshot.marks.end() && apart(*nearest) <= reach_px)
-    return focusOnMark(static_cast<size_t>(nearest - snapshot.marks.begin()));
+  const auto apart = [&](const ShownLandmark& landmark) { return distance(landmark.pixels[eye], pixel); };
+  const auto nearest = std::ranges::min_element(snapshot.landmarks, {}, apart);
+  if (nearest != snapshot.landmarks.end() && apart(*nearest) <= reach_px)
+    return focusOnLandmark(static_cast<size_t>(nearest - snapshot.landmarks.begin()));
   focus_.reset();
   if (eye == kLeft && QRectF(snapshot.pictures[eye].rect()).contains(toScene(pixel)))
     focus_ = Focus{std::nullopt, pixel, reach_px};
   showSnapshot();
 }
 
-std::optional<size_t> StereoPage::selectedMark() const {
-  const auto& marks = session_.snapshot()->marks;
-  const auto found =
-      std::ranges::find_if(marks, [&](const Snapshot::Mark& mark) { return focus_ && mark.number == focus_->number; });
-  return found == marks.end() ? std::nullopt : std::optional(static_cast<size_t>(found - marks.begin()));
+std::optional<size_t> StereoPage::selectedLandmark() const {
+  const auto& landmarks = session_.snapshot()->landmarks;
+  const auto found = std::ranges::find_if(
+      landmarks, [&](const ShownLandmark& landmark) { return focus_ && landmark.number == focus_->number; });
+  return found == landmarks.end() ? std::nullopt : std::optional(static_cast<size_t>(found - landmarks.begin()));
 }
 
 std::optional<Explanation> StereoPage::explainFocus() const {
   const Snapshot& snapshot = *session_.snapshot();
   if (!focus_ || !snapshot.eyes || session_.isTakenOver()) return std::nullopt;
-  const std::optional<size_t> selected = selectedMark();
+  const std::optional<size_t> selected = selectedLandmark();
   return explain(*snapshot.eyes, snapshot.tried, snapshot.settings,
-                 selected ? snapshot.marks[*selected].pixels[kLeft] : focus_->pixel, focus_->reach_px);
+                 selected ? snapshot.landmarks[*selected].pixels[kLeft] : focus_->pixel, focus_->reach_px);
 }
 
 void StereoPage::showSnapshot() {
   const SnapshotPointer& snapshot = session_.snapshot();
   const bool other_source = std::exchange(shown_source_, session_.source()) != session_.source();
   if (other_source) focus_.reset();
-  const std::optional<size_t> selected = selectedMark();
+  const std::optional<size_t> selected = selectedLandmark();
   const std::optional<Explanation> explanation = explainFocus();
 
   overlays_.focus.reset();
@@ -135,11 +143,11 @@ void StereoPage::showSnapshot() {
     why = toQt(explanation->text());
   }
   if (selected) {
-    const Snapshot::Mark& mark = snapshot->marks[*selected];
-    overlays_.focus = mark.pixels;
-    if (mark.position)
-      why.prepend(toQt(fmt::format("Landmark {} is {:.3f} ± {:.3f} m away. ", mark.number, mark.position->distance_m,
-                                   mark.position->sigma_m)));
+    const ShownLandmark& landmark = snapshot->landmarks[*selected];
+    overlays_.focus = landmark.pixels;
+    if (landmark.position)
+      why.prepend(toQt(fmt::format("Landmark {} is {:.3f} ± {:.3f} m away. ", landmark.number,
+                                   landmark.position->distance_m, landmark.position->sigma_m)));
   }
   why_->setText(why);
   why_->parentWidget()->setVisible(session_.item().kind != kScanKind);
@@ -150,9 +158,23 @@ void StereoPage::showSnapshot() {
   }
   top_->present(snapshot, selected);
   tabs_->present(explanation, selected);
+  score_->setHidden(session_.item().file("left").empty());
   showProblem();
   if (std::exchange(has_frames_, snapshot->frame_count > 1) != (snapshot->frame_count > 1) || other_source)
     Q_EMIT contentChanged();
+}
+
+void StereoPage::showScore() {
+  const PairScore* score = state_.scorer.score();
+  if (score == nullptr) return score_->clear("A pair is scored while it stands still");
+  const auto& [snapshot, left, frame] = state_.scorer.scored();
+  ScoreReading reading{
+      fmt::format("{} {} {}", left.string(), frame, snapshot->rig_text),
+      Settings::schema().valuesOf(snapshot->settings),
+      {{"Within 5% of the truth", 100 * score->accurate, "%"}, {"Found again", 100 * score->found_again, "%"}},
+      snapshot->simulated};
+  if (std::isnan(score->accurate)) reading.measures.erase(reading.measures.begin());
+  score_->add(std::move(reading));
 }
 
 void StereoPage::showProblem() {

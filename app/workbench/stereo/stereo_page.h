@@ -9,7 +9,8 @@ class QLabel;
 
 namespace cairn {
 class Banner;
-}
+class ScoreBar;
+}  // namespace cairn
 
 namespace cairn::stereo {
 
@@ -36,10 +37,11 @@ class StereoPage : public Page {
   };
 
   void focusOn(Eye eye, Spot pixel);
-  void focusOnMark(size_t index);
-  [[nodiscard]] std::optional<size_t> selectedMark() const;
+  void focusOnLandmark(size_t index);
+  [[nodiscard]] std::optional<size_t> selectedLandmark() const;
   [[nodiscard]] std::optional<Explanation> explainFocus() const;
   void showSnapshot();
+  void showScore();
   void showProblem();
 
   StereoState& state_;
@@ -52,6 +54,7 @@ class StereoPage : public Page {
   QString shown_failure_;
   bool has_frames_ = false;
   Banner* banner_;
+  ScoreBar* score_;
   std::array<EyeView*, 2> eyes_;
   QLabel* why_;
   TopView* top_;

@@ -41,12 +41,13 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
   painter.setBrush(theme.colour(Hue::kSky, 0.12));
   painter.drawPolygon(QPolygonF({viewport.toView({}), ray_end(1), ray_end(0), ray_end(-1)}));
   Labels labels(painter, viewport.rect(), theme);
-  for (const Snapshot::Mark& mark : snapshot.marks) labels.keepClear(viewport.toView(groundPoint(*mark.position)), 3);
+  for (const ShownLandmark& landmark : snapshot.landmarks)
+    labels.keepClear(viewport.toView(groundPoint(*landmark.position)), 3);
   drawRangeRings(painter, viewport, reach_m, labels);
   drawRobot(painter, viewport.toView({}), {0, -1}, theme);
 
-  for (size_t i = 0; i < snapshot.marks.size(); ++i) {
-    const Position& place = *snapshot.marks[i].position;
+  for (size_t i = 0; i < snapshot.landmarks.size(); ++i) {
+    const Position& place = *snapshot.landmarks[i].position;
     const QPointF centre = viewport.toView(groundPoint(place));
     painter.setPen(QPen(theme.colour(Hue::kOrange), 3, Qt::SolidLine, Qt::FlatCap));
     painter.drawLine(viewport.toView(groundPoint(place, -kSigmasDrawn * place.sigma_m)),
@@ -54,7 +55,7 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
     painter.setPen(i == selected && !viewport.is_figure ? QPen(theme.colour(Hue::kBlue), 5) : QPen(Qt::NoPen));
     painter.setBrush(theme.colour(Hue::kRed));
     painter.drawEllipse(centre, 2.5, 2.5);
-    labels.tryBeside(centre, QString::number(snapshot.marks[i].number));
+    labels.tryBeside(centre, QString::number(snapshot.landmarks[i].number));
   }
 }
 
@@ -62,12 +63,12 @@ void drawFromAbove(QPainter& painter, const Viewport& viewport, const Snapshot& 
 
 TopView::TopView() : Canvas("from-above", Up::kWorld) {
   connect(this, &Canvas::clicked, this, [this](QPointF scene) {
-    const auto apart = [&](const Snapshot::Mark& mark) {
-      return QLineF(groundPoint(*mark.position), scene).length() * viewport().zoom();
+    const auto apart = [&](const ShownLandmark& landmark) {
+      return QLineF(groundPoint(*landmark.position), scene).length() * viewport().zoom();
     };
-    const auto nearest = std::ranges::min_element(snapshot_->marks, {}, apart);
-    if (nearest != snapshot_->marks.end() && apart(*nearest) < 12)
-      Q_EMIT markClicked(static_cast<size_t>(nearest - snapshot_->marks.begin()));
+    const auto nearest = std::ranges::min_element(snapshot_->landmarks, {}, apart);
+    if (nearest != snapshot_->landmarks.end() && apart(*nearest) < 12)
+      Q_EMIT landmarkClicked(static_cast<size_t>(nearest - snapshot_->landmarks.begin()));
   });
 }
 
@@ -79,7 +80,7 @@ void TopView::present(const SnapshotPointer& snapshot, std::optional<size_t> sel
   if (!snapshot->is_stored_scan && (snapshot->view_angle_rad == 0 || !snapshot->eyes)) return setExtent({});
 
   QPolygonF points({QPointF(), QPointF(0, 0.1)});
-  for (const Snapshot::Mark& mark : snapshot->marks) points << groundPoint(*mark.position);
+  for (const ShownLandmark& landmark : snapshot->landmarks) points << groundPoint(*landmark.position);
   // In whole steps, so that the view does not tremble from frame to frame.
   const QRectF bounds = points.boundingRect();
   const double step_m = roundStep(std::max(bounds.width(), bounds.height()) / 8, 1);

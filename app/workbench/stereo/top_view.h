@@ -15,7 +15,7 @@ class TopView : public Canvas {
   void present(const SnapshotPointer& snapshot, std::optional<size_t> selected);
 
  Q_SIGNALS:
-  void markClicked(size_t index);
+  void landmarkClicked(size_t index);
 
  private:
   SnapshotPointer snapshot_;

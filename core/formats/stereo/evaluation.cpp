@@ -71,6 +71,31 @@ size_t countFoundAgain(Detector& detector, const PicturePair& pictures, const st
   }));
 }
 
+Score scorePictures(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings,
+                    int trials, uint64_t seed) {
+  Detector detector(settings, rig.farthest_px);
+  Score score;
+  if (const auto found = detector.detect(pictures); !found) score.refusal = found.error().what();
+  const std::vector<Landmark> landmarks = detector.landmarks();
+  score.landmarks = landmarks.size();
+  score.errors.assign(static_cast<size_t>(settings.count) - landmarks.size(), std::numeric_limits<double>::infinity());
+  std::set<std::pair<int, int>> regions;
+  for (const Landmark& landmark : landmarks) {
+    const double error = truth.empty() ? std::nan("") : distanceError(landmark, truth, rig.offset_px);
+    if (!std::isnan(error)) score.errors.push_back(error);
+    if (error <= 0.05)
+      regions.emplace(static_cast<int>(4 * landmark.pixel.x / truth.cols),
+                      static_cast<int>(4 * landmark.pixel.y / truth.rows));
+  }
+  score.regions = regions.size();
+  cv::RNG random(seed);
+  for (int trial = 0; trial < trials; ++trial) {
+    for (const Disturbance kind : {kNoise, kDarkness, kShift})
+      score.found_again[kind] += countFoundAgain(detector, pictures, landmarks, kind, random);
+  }
+  return score;
+}
+
 Score scoreScene(const TruthFiles& files, const Settings& settings, const EvaluationOptions& options, uint64_t seed) {
   const PicturePair pictures{orThrow(loadPicture(files.left)), orThrow(loadPicture(files.right))};
   const cv::Mat truth = orThrow(loadDisparities(files.truth, options.levels_per_px));
@@ -86,27 +111,7 @@ Score scoreScene(const TruthFiles& files, const Settings& settings, const Evalua
           }),
           files.name);
 
-  Detector detector(settings, rig.farthest_px);
-  Score score;
-  if (const auto found = detector.detect(pictures); !found) score.refusal = found.error().what();
-  const std::vector<Landmark> landmarks = detector.landmarks();
-  score.landmarks = landmarks.size();
-  score.errors.assign(static_cast<size_t>(settings.count) - landmarks.size(), std::numeric_limits<double>::infinity());
-  std::set<std::pair<int, int>> regions;
-  for (const Landmark& landmark : landmarks) {
-    const double error = distanceError(landmark, truth, rig.offset_px);
-    if (!std::isnan(error)) score.errors.push_back(error);
-    if (error <= 0.05)
-      regions.emplace(static_cast<int>(4 * landmark.pixel.x / truth.cols),
-                      static_cast<int>(4 * landmark.pixel.y / truth.rows));
-  }
-  score.regions = regions.size();
-  cv::RNG random(seed);
-  for (int trial = 0; trial < options.trials; ++trial) {
-    for (const Disturbance kind : {kNoise, kDarkness, kShift})
-      score.found_again[kind] += countFoundAgain(detector, pictures, landmarks, kind, random);
-  }
-  return score;
+  return scorePictures(pictures, truth, rig, settings, options.trials, seed);
 }
 
 Table::Row scoreRow(const std::string& name, const Score& score, int slots) {
@@ -133,6 +138,19 @@ Table::Row scoreRow(const std::string& name, const Score& score, int slots) {
 }
 
 }  // namespace
+
+PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings) {
+  const Score score = scorePictures(pictures, truth, rig, settings, 1, 1);
+  const auto accurate = std::ranges::count_if(score.errors, [](double error) { return error <= 0.05; });
+  const size_t found_again = score.found_again[kNoise] + score.found_again[kDarkness] + score.found_again[kShift];
+  return {truth.empty() ? std::nan("") : static_cast<double>(accurate) / static_cast<double>(score.errors.size()),
+          static_cast<double>(found_again) / (3.0 * settings.count)};
+}
+
+Path truthBeside(const Path& left) {
+  const auto scene = sceneIn(left.parent_path());
+  return scene && scene->left == left ? scene->truth : Path();
+}
 
 Result<std::vector<TruthFiles>> findScenes(const Path& folder) {
   return guarded([&] {

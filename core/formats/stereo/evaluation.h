@@ -4,6 +4,7 @@
 #include "core/common/progress.h"
 #include "core/common/table.h"
 #include "core/stereo/detect/detector.h"
+#include "core/stereo/rig.h"
 
 namespace cairn::stereo {
 
@@ -30,6 +31,19 @@ struct EvaluationOptions {
 /// The error of a landmark's distance as a share of it; NaN where the truth is unknown. On a depth edge, the surface
 /// to either side counts.
 double distanceError(const Landmark& landmark, const cv::Mat& truth, double offset_px);
+
+/// Shares of the landmarks asked for, so that finding fewer does not score better.
+struct PairScore {
+  /// With a distance within 5% of the truth; NaN without one.
+  double accurate = std::nan("");
+  /// On average under noise, darkening and a shift.
+  double found_again = 0;
+};
+
+/// For a rectified pair. `truth` may be empty. Throws Error.
+PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings);
+/// The true disparities that lie beside a left picture; empty if none do.
+Path truthBeside(const Path& left);
 
 /// A row for each scene and one for all: accuracy, coverage, and how many landmarks are found again under noise,
 /// darkening and a shift.

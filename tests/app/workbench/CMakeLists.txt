@@ -1,1 +1,2 @@
 cairn_tests(workbench_tests cairn_robot_panels cairn_omni_page cairn_plan_page cairn_range_page cairn_route_page cairn_stereo_page)
+target_compile_definitions(workbench_tests PRIVATE CAIRN_STORED="${PROJECT_SOURCE_DIR}/tests/stored/v1")

@@ -27,7 +27,7 @@ class PanoramaPageTest : public QObject {
 
     PanoramaSession& session() { return states().panorama().session; }
     size_t taughtCount() { return session().study()->own.model->views().size(); }
-    QString verdict() { return get<QLabel>("verdict").text(); }
+    QString verdict() { return get<QLabel>("answer").text(); }
     QString banner() { return get<Banner>("banner").text(); }
     void clickPlace(Point place, Qt::KeyboardModifiers modifiers = {}) {
       auto& places = get<PlacesView>("places");
@@ -46,7 +46,7 @@ class PanoramaPageTest : public QObject {
   void demoShowsEveryViewAndADroppedSector() {
     test::Window window;
     window.click("demo");
-    CAIRN_CONTAINS(window.get<QLabel>("verdict").text(), "located");
+    CAIRN_CONTAINS(window.get<QLabel>("answer").text(), "located");
     CAIRN_CONTAINS(QString::fromStdString(toCsv(window.get<Canvas>("panorama").table())), ",1\n");
     for (const char* name : {"estimates", "other-estimates"}) {
       const PlotContent& plot = window.get<Plot>(name).content();

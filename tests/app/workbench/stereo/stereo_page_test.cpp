@@ -80,7 +80,7 @@ class StereoPageTest : public QObject {
   void aClickExplainsAPlace() {
     test::Window window;
     open(window, {office_.path("right.png"), office_.path("left.png")});
-    const Snapshot::Mark third = shown(window).marks.at(2);
+    const ShownLandmark third = shown(window).landmarks.at(2);
     clickScene(window.get<Canvas>("right-eye"), toScene(third.pixels[kRight]));
     CAIRN_CONTAINS(window.get<QLabel>("why").text(), "Landmark 3 is");
     CAIRN_CONTAINS(window.get<QLabel>("why").text(), "its strongest features are");
@@ -95,9 +95,9 @@ class StereoPageTest : public QObject {
     open(window, {office_.path()});
     QTest::keyClick(window.get("count").findChild<QSlider*>(), Qt::Key_Home);
     window.settle();
-    QCOMPARE(shown(window).marks.size(), 1U);
+    QCOMPARE(shown(window).landmarks.size(), 1U);
     window.press(QKeySequence::Undo);
-    QCOMPARE(shown(window).marks.size(), 20U);
+    QCOMPARE(shown(window).landmarks.size(), 20U);
   }
 
   void swappedEyesAreNamedAndMended() {
@@ -107,16 +107,16 @@ class StereoPageTest : public QObject {
     test::Window window;
     open(window, {scratch.path("a.png"), scratch.path("b.png")});
     CAIRN_CONTAINS(window.get<Banner>("banner").text(), "swapped");
-    QVERIFY(shown(window).marks.empty() && !shown(window).pictures[kLeft].isNull());
+    QVERIFY(shown(window).landmarks.empty() && !shown(window).pictures[kLeft].isNull());
     window.click("Swap the eyes");
-    QVERIFY(window.get<Banner>("banner").text().isEmpty() && !shown(window).marks.at(0).position);
+    QVERIFY(window.get<Banner>("banner").text().isEmpty() && !shown(window).landmarks.at(0).position);
 
     test::whenAskedForFile(office_.path("rig.json"));
     window.click("open-calibration");
     orThrow(window.workspace().storage().saveAs(scratch.path("work.cairn")));
     test::Window again;
     open(again, {scratch.path("work.cairn")});
-    QCOMPARE(shown(again).marks.at(0).position->distance_m, shown(window).marks.at(0).position->distance_m);
+    QCOMPARE(shown(again).landmarks.at(0).position->distance_m, shown(window).landmarks.at(0).position->distance_m);
   }
 
   void placedCamerasPutTheirLandmarksOnThePlan() {
@@ -128,7 +128,7 @@ class StereoPageTest : public QObject {
     test::typeInto(*window.get("stand-heading").findChild<QAbstractSpinBox*>(), "90");
     window.settle();
     QCOMPARE(layers.at("Stereo").spots.size(), 21U);
-    CAIRN_NEAR(layers.at("Stereo").spots[1].place.y_m, shown(window).marks[0].position->depth_m, 1e-6);
+    CAIRN_NEAR(layers.at("Stereo").spots[1].place.y_m, shown(window).landmarks[0].position->depth_m, 1e-6);
   }
 
   void theFieldsStepAndRun() {
@@ -141,7 +141,7 @@ class StereoPageTest : public QObject {
     window.click("Run");
     QTRY_VERIFY_WITH_TIMEOUT(!shown(window).inhibited.empty(), 30'000);
     window.click("Show the result");
-    QCOMPARE(shown(window).marks.size(), 20U);
+    QCOMPARE(shown(window).landmarks.size(), 20U);
   }
 
   void aMapIsEnlargedByAClick() {
@@ -174,7 +174,7 @@ class StereoPageTest : public QObject {
     answerBoard("7x4", "60mm", scratch.path("made.json"));
     window.click("Calibrate from these pairs…");
     CAIRN_NEAR(orThrow(loadRig(scratch.path("made.json"))).baseline, 0.2, 0.003);
-    QVERIFY(shown(window).marks.at(0).position);
+    QVERIFY(shown(window).landmarks.at(0).position);
     window.states().stereo().session.cursor().step(1);
     window.settle();
     QCOMPARE(shown(window).table.row(0).back().text(), "1");
@@ -182,9 +182,9 @@ class StereoPageTest : public QObject {
     QCOMPARE(window.get<TableView>("stereo-landmarks").table().columns.at(1), "distance_m");
 
     open(window, {scratch.path("left0.bmp"), scratch.path("right0.bmp")});
-    QVERIFY(shown(window).marks.empty());
+    QVERIFY(shown(window).landmarks.empty());
     window.click("Use made.json");
-    QVERIFY(shown(window).marks.at(0).position);
+    QVERIFY(shown(window).landmarks.at(0).position);
     std::filesystem::copy(scratch.path("made.json"), scratch.path("rig.json"));
     QCOMPARE(pairsItem(scratch.path(), {}).file("calibration").filename(), "rig.json");
   }
@@ -206,10 +206,14 @@ class StereoPageTest : public QObject {
     test::Window::clickButton(window, "Scan");
     test::Window::clickButton(window, "stop-heads");
     window.settle();
-    QVERIFY(shown(window).marks.empty());
+    QVERIFY(shown(window).landmarks.empty());
     window.click("Scan");
-    QVERIFY(shown(window).simulated && shown(window).marks.size() >= 4);
+    QVERIFY(shown(window).simulated && shown(window).landmarks.size() >= 4);
     QVERIFY(std::ranges::count(shown(window).table.columns, "net_distance_m") == 1);
+    for (const bool is_shown : {true, false}) {
+      window.get("placed").findChild<QAbstractButton*>()->click();
+      QCOMPARE(window.workspace().layers().all().contains("Stereo scans"), is_shown);
+    }
 
     const test::Scratch scratch;
     orThrow(window.workspace().storage().saveAs(scratch.path("work.cairn")));
@@ -269,16 +273,16 @@ class StereoPageTest : public QObject {
     frame.simulated = true;
     feed->publish(frame);
     const ItemId id = window.workspace().runs().addLive("twin", feed);
-    QTRY_COMPARE(shown(window).marks.size(), 20U);
-    const Snapshot::Mark first = shown(window).marks[0];
+    QTRY_COMPARE(shown(window).landmarks.size(), 20U);
+    const ShownLandmark first = shown(window).landmarks[0];
     QVERIFY(first.position);
 
     frame.gaze = Gaze{radians(-1), radians(1), 0};
     feed->publish(frame);
-    QTRY_VERIFY(!shown(window).marks.at(0).position);
+    QTRY_VERIFY(!shown(window).landmarks.at(0).position);
     window.workspace().runs().removeLive(id);
     window.settle();
-    QVERIFY(shown(window).marks.empty());
+    QVERIFY(shown(window).landmarks.empty());
   }
 };
 
