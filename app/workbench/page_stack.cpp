@@ -56,7 +56,11 @@ PageStack::PageStack(PageStates& states, const std::vector<PageKind>& kinds, QSt
   connect(tabs_, &QTabBar::currentChanged, this, &PageStack::setCurrentIndex);
   connect(beside_choice_, &QComboBox::activated, this,
           [this] { showBeside(beside_choice_->currentData().toString()); });
-  connect(this, &PageStack::splitChanged, panes, [this, panes] { panes->setSizes(QList<int>(count(), width())); });
+  connect(this, &PageStack::splitChanged, panes, [this, panes] {
+    QList<int> widths;
+    for (const Slot& slot : slots_) widths << 10 * std::max(slot.faces->minimumSizeHint().width(), 500);
+    panes->setSizes(widths);
+  });
   connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, const QWidget* now) {
     if (beside_ >= 0 && slots_[static_cast<size_t>(beside_)].pane->isAncestorOf(now)) setCurrentIndex(beside_);
   });

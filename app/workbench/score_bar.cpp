@@ -37,7 +37,7 @@ ScoreBar::ScoreBar(Document& document, const Tuning& tuning, const std::string& 
   slide(*tuning.declarations->find(parameter));
   connect(&document, &Document::changed, this, &ScoreBar::followSettings);
   connect(plot_, &Plot::clicked, this, [this](double x) {
-    const std::vector<QPointF> points = curve();
+    const std::vector<QPointF> points = curve(0);
     if (points.empty()) return;
     const double nearest = std::ranges::min(points, {}, [x](QPointF point) { return std::abs(point.x() - x); }).x();
     const Parameter& slid = editor_->parameter();
@@ -79,12 +79,12 @@ void ScoreBar::clear(const QString& hint) {
   plot_->setContent({.hint = hint});
 }
 
-std::vector<QPointF> ScoreBar::curve() const {
+std::vector<QPointF> ScoreBar::curve(size_t measure) const {
   const std::string& name = editor_->parameter().name;
   std::vector<QPointF> points;
   for (const ScoreReading& reading : readings_) {
     if (overlaid(reading.settings, {{name, settings_.at(name)}}) == settings_)
-      points.emplace_back(toDouble(reading.settings.at(name)), reading.measures.front().value);
+      points.emplace_back(toDouble(reading.settings.at(name)), reading.measures.at(measure).value);
   }
   std::ranges::sort(points, {}, [](QPointF point) { return point.x(); });
   return points;
@@ -108,8 +108,11 @@ void ScoreBar::showScores() {
                       .y_label = QString("%1 (%2)").arg(plotted.name, plotted.unit),
                       .simulated = newest.simulated,
                       .hint = "Move a slider, and its scores gather here. A click goes back to a value."};
-  if (const auto points = curve(); points.size() > 1)
-    content.curves.push_back({plotted.name, Series::of(points), Hue::kBlue, Curve::Style::kLineAndDots});
+  for (size_t i = 0; i < newest.measures.size() && curve(i).size() > 1; ++i) {
+    if (newest.measures[i].unit != plotted.unit) continue;
+    content.curves.push_back({newest.measures[i].name, Series::of(curve(i)), nthHue(i), Curve::Style::kLineAndDots});
+  }
+  if (content.curves.size() > 1) content.y_label = QString("Score (%1)").arg(plotted.unit);
   plot_->setContent(std::move(content));
   plot_->setCursorAt(toDouble(settings_.at(slid.name)));
 }

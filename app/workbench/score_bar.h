@@ -22,7 +22,7 @@ struct ScoreReading {
     double value = 0;
     QString unit;
   };
-  /// The first is plotted.
+  /// Those in the unit of the first are plotted.
   std::vector<Measure> measures;
   bool simulated = false;
 };
@@ -43,7 +43,7 @@ class ScoreBar : public QWidget {
  private:
   void followSettings();
   void slide(const Parameter& parameter);
-  [[nodiscard]] std::vector<QPointF> curve() const;
+  [[nodiscard]] std::vector<QPointF> curve(size_t measure) const;
   void showScores();
 
   Document& document_;

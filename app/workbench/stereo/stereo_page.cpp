@@ -33,7 +33,7 @@ StereoPage::StereoPage(StereoState& state)
       session_(state.session),
       heads_(state.heads),
       banner_(new Banner),
-      score_(new ScoreBar(workspace_.document(), tuning(), "correlation")),
+      score_(new ScoreBar(workspace_.document(), tuning(), "cornerness")),
       eyes_{new EyeView(kLeft), new EyeView(kRight)},
       why_(plainLabel()),
       top_(new TopView),

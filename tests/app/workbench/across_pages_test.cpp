@@ -140,7 +140,7 @@ class AcrossPagesTest : public QObject {
                               << "11";
     QTest::newRow("stereo") << "Stereo"
                             << "stereo-tuning"
-                            << "0.99";
+                            << "0";
   }
   void scoresMoveWithTheSlider() {
     QFETCH(QString, page);
@@ -150,8 +150,10 @@ class AcrossPagesTest : public QObject {
     test::typeInto(*window.get("score-slider").findChild<QAbstractSpinBox*>(), value);
     window.settle();
     CAIRN_CONTAINS(window.get<QLabel>("score").text(), "(was ");
-    const Series scores = window.get<Plot>(plot).content().curves.at(0).series;
-    QVERIFY(scores.size() == 2 && scores.at(1).x() == value.toDouble() && scores.at(0).y() != scores.at(1).y());
+    QVERIFY(!window.get<Plot>(plot).content().curves.empty());
+    const Series scores = window.get<Plot>(plot).content().curves.back().series;
+    QVERIFY(scores.size() == 2 && scores.at(page == "Stereo" ? 0 : 1).x() == value.toDouble() &&
+            scores.at(0).y() != scores.at(1).y());
   }
 
   void aStoredScanFollowsLaterPins() {

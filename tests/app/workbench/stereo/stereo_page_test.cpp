@@ -212,6 +212,7 @@ class StereoPageTest : public QObject {
     QVERIFY(std::ranges::count(shown(window).table.columns, "net_distance_m") == 1);
     for (const bool is_shown : {true, false}) {
       window.get("placed").findChild<QAbstractButton*>()->click();
+      window.settle();
       QCOMPARE(window.workspace().layers().all().contains("Stereo scans"), is_shown);
     }
 
@@ -242,7 +243,7 @@ class StereoPageTest : public QObject {
     open(window, {office_.path()});
     window.press(Qt::CTRL | Qt::Key_R);
     auto& panel = *window.findChild<devices::RobotPanel*>();
-    panel.connectTwin(devices::RobotKind::kKoala);
+    panel.connectTwin({devices::RobotKind::kKoala});
     QTRY_VERIFY_WITH_TIMEOUT(window.states().stereo().heads.hasHead(), 30'000);
     workspace.document().edit("Place the robot", [&](Project& project) {
       project.plans[plan].m_per_px = 0.05;
