@@ -28,11 +28,14 @@ std::span<const RobotTraits> allRobots() {
   return {allDevices().begin(), std::ranges::find_if_not(allDevices(), is_robot)};
 }
 
-std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host) {
+std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host, std::unique_ptr<Link> lidar_link) {
   if (settings.lidar == LidarKind::kNone || settings.traits().role != RobotTraits::Role::kRobot)
     return settings.traits().make_driver(settings, host);
-  if (settings.lidar_port.empty()) throw Error("the lidar needs its port: --lidar-port, or Options… in the window");
-  return lidar::withLidar(settings, host, makeSerialLink(settings.lidar_port, lidar::modelOf(settings.lidar).serial));
+  if (!lidar_link) {
+    if (settings.lidar_port.empty()) throw Error("the added lidar needs its port");
+    lidar_link = makeSerialLink(settings.lidar_port, lidar::modelOf(settings.lidar).serial);
+  }
+  return lidar::withLidar(settings, host, std::move(lidar_link));
 }
 
 }  // namespace cairn::devices

@@ -90,7 +90,8 @@ struct RobotSettings {
   static const Schema<RobotSettings>& schema();
 };
 
-/// The driver of that kind of robot, with its lidar if it has one. `host` must outlive it. Throws Error.
-std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host);
+/// The driver of that kind of robot, with its lidar if it has one: at `lidar_link`, or else at its port.
+/// `host` must outlive it. Throws Error.
+std::unique_ptr<Driver> makeDriver(const RobotSettings& settings, DriverHost& host, std::unique_ptr<Link> lidar_link);
 
 }  // namespace cairn::devices

@@ -37,12 +37,13 @@ Pose asRecorded(const Pose& pose) {
 
 }  // namespace
 
-Session::Session(const RobotSettings& settings, std::unique_ptr<Link> link, Clock clock, TrafficLog& traffic)
+Session::Session(const RobotSettings& settings, std::unique_ptr<Link> link, Clock clock, TrafficLog& traffic,
+                 std::unique_ptr<Link> lidar_link)
     : settings_(settings),
       link_(std::move(link)),
       clock_(std::move(clock)),
       traffic_(traffic),
-      driver_(makeDriver(settings, *this)),
+      driver_(makeDriver(settings, *this, std::move(lidar_link))),
       guard_(settings.traits().limit) {
   state_.started_s = rate_since_s_ = clock_();
 }

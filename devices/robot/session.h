@@ -10,8 +10,9 @@ namespace cairn::devices {
 /// All of it runs on one thread, and nothing in it waits.
 class Session final : private DriverHost, private Link::Listener {
  public:
-  /// `traffic` must outlive this.
-  Session(const RobotSettings& settings, std::unique_ptr<Link> link, Clock clock, TrafficLog& traffic);
+  /// `traffic` must outlive this. `lidar_link` takes the place of the settings' lidar port.
+  Session(const RobotSettings& settings, std::unique_ptr<Link> link, Clock clock, TrafficLog& traffic,
+          std::unique_ptr<Link> lidar_link = {});
   ~Session() override;
 
   /// To be called about 100 times a second. The first call opens the link.

@@ -14,7 +14,7 @@ GamepadSteering::GamepadSteering(std::unique_ptr<PadSource> source, std::functio
 // Only changes are passed on, so that a pad at rest leaves the keys and the pilots alone.
 void GamepadSteering::steer(const Velocity& shares) {
   if (shares_.isZero() && !shares.isZero()) Q_EMIT aboutToMove();
-  if (std::exchange(shares_, shares) != shares && robot_ != nullptr) robot_->steerByHand(shares);
+  if (std::exchange(shares_, shares) != shares && robot_ != nullptr) robot_->steerByHand(shares, Source::kGamepad);
 }
 
 void GamepadSteering::poll() {

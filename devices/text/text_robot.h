@@ -18,7 +18,7 @@ Rig emulatedRig(const TwinOptions& options);
 
 inline RobotTraits textRobot() {
   return {.name = "text",
-          .title = "Arduino or other board",
+          .title = "Arduino or similar",
           .body = Body::round(0.15),
           .limit = {0.2, 0.8},
           .top_speed_m_per_s = 1,

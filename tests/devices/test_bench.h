@@ -10,10 +10,11 @@ class TestBench {
  public:
   static constexpr double kTickS = 0.01;
 
-  explicit TestBench(const TwinOptions& options, RobotSettings settings = {}) : twin(options) {
+  explicit TestBench(const TwinOptions& options, RobotSettings settings = {}, std::unique_ptr<Link> lidar_link = {})
+      : twin(options) {
     settings.robot = options.robot;
     session = std::make_unique<Session>(
-        settings, std::make_unique<MemoryLink>(*this), [this] { return now_s; }, traffic);
+        settings, std::make_unique<MemoryLink>(*this), [this] { return now_s; }, traffic, std::move(lidar_link));
   }
   ~TestBench() { session.reset(); }
 
@@ -29,6 +30,7 @@ class TestBench {
     }
     if (!faults.stalled_from_robot) from_robot.deliverUntil(now_s);
     has_touched |= twin.chassis().state().telemetry.contact.any();
+    if (before_tick) before_tick();
     session->tick();
   }
 
@@ -75,6 +77,8 @@ class TestBench {
   DelayLine to_robot;
   DelayLine from_robot;
   bool has_touched = false;
+  /// For more emulators on the same clock.
+  std::function<void()> before_tick;
   /// What reaches the driver, for what the twin sent.
   std::function<std::vector<std::string>(const std::string&)> spoil = [](const std::string& bytes) {
     return std::vector{bytes};
