@@ -3,29 +3,59 @@
 #include "core/formats/bag/bag.h"
 
 namespace cairn::omni {
+
+/// One stage of a study, which is worked out again only for another input.
+template <class Output, class... Inputs>
+struct StudyStage {
+  std::optional<std::tuple<Inputs...>> input;
+  std::shared_ptr<const Output> output;
+
+  const Output& of(const std::tuple<Inputs...>& now, const std::function<Output()>& compute) {
+    if (input != now) output = std::make_shared<const Output>(compute());
+    input = now;
+    return *output;
+  }
+};
+
+/// A stage's input names the stages before it by their outputs.
+struct StudyStages {
+  using Listed = std::shared_ptr<const ImageSet>;
+  using Panoramas = std::vector<Result<cv::Mat>>;
+  using Lesson = std::pair<std::shared_ptr<const Panoramas>, std::vector<size_t>>;
+
+  StudyStage<ImageSet, std::map<std::string, Path>, std::string> listed;
+  StudyStage<std::vector<double>, Listed> along_m;
+  StudyStage<Model, Path> stored_model;
+  StudyStage<Camera, Listed, Values, bool> camera;
+  StudyStage<Panoramas, Listed, Camera, cv::Size> panoramas;
+  /// Of the linear methods, and of morphing.
+  std::array<StudyStage<Trial, Lesson, Settings>, 2> trials;
+};
+
 namespace {
 
 /// The overlap measure compares every taught view with every other.
 constexpr size_t kMostOverlapViews = 1000;
 constexpr size_t kMostRoutePieces = 1000;
 
-void listImages(Study& study) {
-  const auto& files = study.request.files;
-  study.has_places = files.contains("file");
-  if (study.has_places) {
-    study.listed = orThrow(loadImageSet(files.at("file"), study.request.options.topic));
-  } else {
-    std::vector<std::string> paths;
-    for (const auto& [role, path] : files) paths.push_back(path.string());
-    study.listed = {.path = paths.empty() ? Path() : Path(paths[0]), .files = imagesIn(paths)};
-    study.listed.places.resize(study.listed.size());
-    study.listed.taught.resize(study.listed.size());
-  }
-  const std::vector<Point> positions = positionsOf(study.listed.places);
-  if (!study.has_places || !isRoute(study.listed.places, Mesh::of(positions))) return;
-  study.along_m = {0};
+ImageSet listImages(const StudyRequest& request) {
+  if (request.files.contains("file")) return orThrow(loadImageSet(request.files.at("file"), request.options.topic));
+  std::vector<std::string> paths;
+  for (const auto& [role, path] : request.files) paths.push_back(path.string());
+  ImageSet set{.path = paths.empty() ? Path() : Path(paths[0]), .files = imagesIn(paths)};
+  set.places.resize(set.size());
+  set.taught.resize(set.size());
+  return set;
+}
+
+/// Empty for an area.
+std::vector<double> distancesAlong(const ImageSet& set) {
+  const std::vector<Point> positions = positionsOf(set.places);
+  if (!isRoute(set.places, Mesh::of(positions))) return {};
+  std::vector<double> along_m = {0};
   for (size_t i = 1; i < positions.size(); ++i)
-    study.along_m.push_back(study.along_m.back() + length(positions[i] - positions[i - 1]));
+    along_m.push_back(along_m.back() + length(positions[i] - positions[i - 1]));
+  return along_m;
 }
 
 /// Of the route's point nearest to `position`. Beyond its ends the route runs straight on.
@@ -65,50 +95,37 @@ std::string nameOf(const Settings& settings) {
 
 /// `earlier` must have been taught the same views, or be empty.
 Trial tryOut(const Study& study, const Settings& settings, const Trial& earlier, const Progress& progress) {
-  if (earlier.model && earlier.settings == settings) return earlier;
   Trial trial{nameOf(settings), settings};
   std::vector<View> views;
   for (const size_t image : study.taught_images) views.push_back({*study.panoramas[image], study.set.places[image]});
-  const bool is_same_size =
+  const bool keeps_size =
       earlier.model && Settings::schema().firstChangedStage(earlier.model->settings(), settings) > kImage;
-  const auto model = is_same_size ? earlier.model->retuned(settings, progress.step(0, 2))
-                                  : Model::train(std::move(views), *study.unwrapper, settings, progress.step(0, 2));
+  const auto model = keeps_size ? earlier.model->retuned(settings, progress.step(0, 2))
+                                : Model::train(std::move(views), *study.unwrapper, settings, progress.step(0, 2));
   if (!model) return {trial.name, settings, {}, model.error().what()};
   trial.model = *model;
   test(trial, study, progress.step(1, 2));
   return trial;
 }
 
-/// Returns whether the panoramas are those of `earlier`.
-bool unwrapImages(Study& study, const Study& earlier, bool is_same_set, const Progress& progress) {
-  const StudyRequest& request = study.request;
-  if (study.own.model) {
-    study.unwrapper = study.own.model->unwrapper();
-  } else {
-    const bool is_same_camera = is_same_set && earlier.unwrapper && !earlier.has_given_model &&
-                                earlier.request.options.mirror == request.options.mirror &&
-                                earlier.request.options.panoramas == request.options.panoramas;
-    const Camera camera =
-        is_same_camera ? earlier.unwrapper->camera()
-                       : cameraOf(study.set.files, request.options.hintFor(study.set.path), progress.step(0, 10));
-    const bool chooses_size = request.settings.auto_size && study.has_places;
-    const int width_px = chooses_size
-                             ? smallestGoodWidth(tryWidths(study.set.taughtPart(), camera, request.settings, progress))
-                             : request.settings.width_px;
-    study.unwrapper = orThrow(Unwrapper::of(camera, width_px), study.set.path.string());
-  }
-  const bool is_same = is_same_set && earlier.unwrapper && earlier.unwrapper->camera() == study.unwrapper->camera() &&
-                       earlier.unwrapper->size() == study.unwrapper->size();
-  study.panoramas = is_same ? earlier.panoramas : unwrapAll(study.set.files, *study.unwrapper, progress);
-  return is_same;
+Unwrapper unwrapperOf(const Study& study, StudyStages& stages, const Progress& progress) {
+  const auto& [options, settings] = std::tie(study.request.options, study.request.settings);
+  const auto find = [&study, &progress] {
+    return cameraOf(study.set.files, study.request.options.hintFor(study.set.path), progress.step(0, 10));
+  };
+  const Camera& camera = stages.camera.of({stages.listed.output, options.mirror, options.panoramas}, find);
+  const int width_px = settings.auto_size && study.has_places
+                           ? smallestGoodWidth(tryWidths(study.set.taughtPart(), camera, settings, progress))
+                           : settings.width_px;
+  return orThrow(Unwrapper::of(camera, width_px), study.set.path.string());
 }
 
 /// The stored model, or else the teacher's if the pictures are of its size.
-std::optional<Trial> givenTrial(Study& study, const Study& earlier, const Progress& progress) {
+std::optional<Trial> givenTrial(Study& study, StudyStages& stages, const Study& earlier, const Progress& progress) {
   const StudyRequest& request = study.request;
   if (!request.model_file.empty()) {
-    const bool is_loaded = earlier.request.model_file == request.model_file && earlier.own.model;
-    const Model model = is_loaded ? *earlier.own.model : orThrow(Model::load(request.model_file, progress));
+    const Model& model = stages.stored_model.of({request.model_file},
+                                                [&] { return orThrow(Model::load(request.model_file, progress)); });
     return Trial{request.model_file.stem().string(), model.settings(), model};
   }
   if (request.teacher_files.empty() || study.set.size() == 0) return std::nullopt;
@@ -120,42 +137,41 @@ std::optional<Trial> givenTrial(Study& study, const Study& earlier, const Progre
   return Trial{taught.name, taught.settings, taught.model};
 }
 
-void carryOut(Study& study, const Study& earlier, const Progress& progress) {
+void carryOut(Study& study, StudyStages& stages, const Study& earlier, const Progress& progress) {
   const StudyRequest& request = study.request;
-  const bool is_same_set = earlier.request.files == request.files &&
-                           earlier.request.options.topic == request.options.topic && earlier.listed.size() > 0;
-  if (is_same_set) {
-    study.listed = earlier.listed;
-    study.has_places = earlier.has_places;
-    study.along_m = earlier.along_m;
-  } else {
-    listImages(study);
+  study.has_places = request.files.contains("file");
+  study.set = stages.listed.of({request.files, request.options.topic}, [&] { return listImages(request); });
+  if (study.has_places) {
+    study.along_m = stages.along_m.of({stages.listed.output}, [&] { return distancesAlong(study.set); });
+    study.set.taught = request.options.taughtOf(study.set);
   }
-  study.set = study.listed;
-  if (study.has_places) study.set.taught = request.options.taughtOf(study.listed);
-
-  if (const auto given = givenTrial(study, earlier, progress.step(0, 3))) {
+  const auto given = givenTrial(study, stages, earlier, progress.step(0, 4));
+  if (!given && request.files.empty()) return;
+  study.has_given_model = given.has_value();
+  study.unwrapper = given ? given->model->unwrapper() : unwrapperOf(study, stages, progress.step(0, 4));
+  study.panoramas =
+      stages.panoramas.of({stages.listed.output, study.unwrapper->camera(), study.unwrapper->size()},
+                          [&] { return unwrapAll(study.set.files, *study.unwrapper, progress.step(0, 4)); });
+  if (given) {
     study.own = *given;
-    study.has_given_model = true;
     if (study.has_places) study.set.taught = taughtIn(*given->model, study.set);
-    unwrapImages(study, earlier, is_same_set, progress.step(1, 3));
-    return test(study.own, study, progress.step(2, 3));
+    return test(study.own, study, progress.step(1, 2));
   }
-  if (request.files.empty()) return;
-  const bool is_same_input = unwrapImages(study, earlier, is_same_set, progress.step(0, 4));
   if (!study.has_places) return;
 
   for (size_t i = 0; i < study.set.size(); ++i) {
     if (study.set.taught[i] && study.panoramas[i]) study.taught_images.push_back(i);
   }
-  const bool is_same_lesson = is_same_input && earlier.taught_images == study.taught_images;
-  const auto earlier_like = [&](const Settings& settings) {
-    const bool is_own = (earlier.own.settings.method == Method::kMorph) == (settings.method == Method::kMorph);
-    return !is_same_lesson || earlier.has_given_model ? Trial() : is_own ? earlier.own : earlier.other;
+  const StudyStages::Lesson lesson{stages.panoramas.output, study.taught_images};
+  const auto trial_of = [&](const Settings& settings, const Progress& own) {
+    auto& stage = stages.trials.at(settings.method == Method::kMorph ? 1 : 0);
+    return stage.of({lesson, settings}, [&] {
+      return tryOut(study, settings, stage.input && std::get<0>(*stage.input) == lesson ? *stage.output : Trial(), own);
+    });
   };
-  const Settings other = request.settings.method == Method::kMorph ? Settings::paper() : Settings();
-  study.own = tryOut(study, request.settings, earlier_like(request.settings), progress.step(1, 4));
-  study.other = tryOut(study, other, earlier_like(other), progress.step(2, 4));
+  study.own = trial_of(request.settings, progress.step(1, 4));
+  study.other =
+      trial_of(request.settings.method == Method::kMorph ? Settings::paper() : Settings(), progress.step(2, 4));
   if (study.own.model && !study.along_m.empty() && study.taught_images.size() <= kMostOverlapViews) {
     study.overlap = study.own.model->overlap(progress.step(3, 4));
   }
@@ -167,7 +183,9 @@ Study Study::of(const StudyRequest& request, const Study& earlier, const Progres
   if (earlier.teacher && earlier.teacher->request.files == request.files)
     return of(request, *earlier.teacher, progress);
   Study study{.request = request, .is_bag = request.files.contains("file") && isBag(request.files.at("file"))};
-  if (const auto done = guarded([&] { carryOut(study, earlier, progress); }); !done)
+  const auto stages = std::make_shared<StudyStages>(earlier.stages ? *earlier.stages : StudyStages());
+  study.stages = stages;
+  if (const auto done = guarded([&] { carryOut(study, *stages, earlier, progress); }); !done)
     study.failure = done.error().what();
   if (!study.own.estimates.empty()) {
     study.images = study.has_places ? comparisonTable(study.set, study.own.estimates)
@@ -185,7 +203,7 @@ const Trial* Study::linearTrial() const {
 
 std::vector<std::string> Study::notes() const {
   std::vector<std::string> notes = own.model ? own.model->notes() : std::vector<std::string>();
-  notes.insert(notes.end(), listed.notes.begin(), listed.notes.end());
+  notes.insert(notes.end(), set.notes.begin(), set.notes.end());
   const auto is_bad = [](const Result<cv::Mat>& panorama) { return !panorama; };
   if (const auto bad = std::ranges::count_if(panoramas, is_bad); bad > 0) {
     notes.push_back(fmt::format("{} of {} images are left out. {}", bad, panoramas.size(),

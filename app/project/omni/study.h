@@ -35,13 +35,14 @@ struct Trial {
   std::vector<double> along_m;
 };
 
+struct StudyStages;
+
 /// An image set, unwrapped, taught and tested: all that the Panorama page shows of it.
 struct Study {
   StudyRequest request;
   /// Why the set, its mirror or the stored model cannot be used. What could be read is still there.
   std::string failure;
-  /// As its file has it, and with the taught images as chosen.
-  ImageSet listed;
+  /// With the taught images as chosen.
   ImageSet set;
   bool has_places = false;
   bool is_bag = false;
@@ -63,6 +64,8 @@ struct Study {
   std::vector<size_t> taught_images;
   /// The first trial's estimates, as the command line lists them.
   Table images;
+  /// What the next study may take over.
+  std::shared_ptr<const StudyStages> stages;
 
   /// Takes from `earlier` whatever the request leaves as it was.
   static Study of(const StudyRequest& request, const Study& earlier, const Progress& progress);

@@ -33,7 +33,7 @@ void streamAnotherRobot(test::Window& window, Random& random) {
   if (window.findChild<devices::RobotPanel*>() == nullptr) QTest::keySequence(&window, Qt::CTRL | Qt::Key_R);
   auto* panel = window.findChild<devices::RobotPanel*>();
   if (panel == nullptr) return;
-  panel->connectTwin(anyOf(std::array{RobotKind::kPioneer, RobotKind::kNomad200, RobotKind::kKoala}, random));
+  panel->connectTwin({anyOf(std::array{RobotKind::kPioneer, RobotKind::kNomad200, RobotKind::kKoala}, random)});
   if (QTest::qWaitFor([&] { return panel->robot()->arm().has_value(); })) panel->robot()->steerByHand({0.5, 0});
 }
 

@@ -132,7 +132,7 @@ void recordLive(benchmark::State& state) {
   test::Window window;
   window.press(Qt::CTRL | Qt::Key_R);
   auto& panel = *window.findChild<devices::RobotPanel*>();
-  panel.connectTwin(devices::RobotKind::kKoala);
+  panel.connectTwin({devices::RobotKind::kKoala});
   if (!QTest::qWaitFor([&] { return panel.robot()->frames()->newest() && panel.robot()->arm(); }))
     throw Error("the robot is not ready");
   panel.findChild<QTabWidget*>()->setCurrentIndex(1);
