@@ -103,7 +103,7 @@ class RoutePageTest : public QObject {
     orThrow(window.open({scratch.write("wing.route", encode(Lesson(Site::wing(8, 3), 3).route))}));
     window.settle();
     window.press(Qt::CTRL | Qt::Key_R);
-    window.findChild<devices::RobotPanel*>()->connectTwin(devices::RobotKind::kPioneer);
+    window.findChild<devices::RobotPanel*>()->connectTwin({devices::RobotKind::kPioneer});
     QVERIFY(QTest::qWaitFor([&] { return window.get("route-follow").isEnabled(); }, 30'000));
     RouteActions& actions = window.states().route().actions;
     CAIRN_CONTAINS(test::failureOf(actions.startRepeat({})), "arm the robot first");
