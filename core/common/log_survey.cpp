@@ -89,11 +89,11 @@ Result<void> checkMoves(const RangeLog& log) {
   if (std::ranges::count(log.motions(), Motion::kJump) > std::ssize(log.motions()) / 4) {
     return tl::unexpected(
         Error("the odometry leaps more than {} m from record to record. If it is not in metres, "
-              "state its unit in the header, as in x_mm",
+              "state its unit in the header, as in x_mm (--columns)",
               Odometer::kJumpM));
   }
   return tl::unexpected(
-      Error("by its odometry the robot never moves. If it did, give the metres from one record to "
+      Error("by its poses the robot never moves. If it did, give the metres from one record to "
             "the next (--step) or a speed (--speed)"));
 }
 

@@ -23,7 +23,7 @@ constexpr int kMostShownColumns = 100;
 QStringList unitsFor(Role role) {
   if (role == Role::kSkipped || role >= Role::kQx) return {};
   if (role == Role::kTime) return {"s", "ms", "us", "ns"};
-  if (role == Role::kHeading) return {"deg", "rad", "0.1 deg", "0.01 deg", "0.001 rad"};
+  if (role == Role::kHeading || role == Role::kBeamAngle) return {"deg", "rad", "0.1 deg", "0.01 deg", "0.001 rad"};
   return {"m", "cm", "mm", "in"};
 }
 
@@ -76,8 +76,8 @@ void ColumnGrid::addControls(int column) {
   put(kRoleRow, role, "role");
   put(kUnitRow, unit, "unit");
   put(kBearingRow, bearing, "bearing");
-  role->addItems(
-      {"Nothing", "Range", "Time", "x", "y", "Heading", "Distance", "Quat. x", "Quat. y", "Quat. z", "Quat. w"});
+  role->addItems({"Nothing", "Range", "Time", "x", "y", "Heading", "Distance", "Beam angle", "Quat. x", "Quat. y",
+                  "Quat. z", "Quat. w"});
   bearing->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((-?\d{1,3}([.,]\d+)?)?)"), bearing));
   bearing->setToolTip("Counter-clockwise from straight ahead. Leave it empty to take it from the layout.");
   connect(role, &QComboBox::activated, this, [this, column](int index) {

@@ -14,6 +14,7 @@
 #include "core/common/log_survey.h"
 #include "core/common/text.h"
 #include "core/formats/log/log_file.h"
+#include "core/formats/log/log_proposal.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
 #include "widgets/dialogs.h"
@@ -43,19 +44,14 @@ QLabel* wrappingLabel(const QString& text) {
 
 }  // namespace
 
-std::optional<Values> ImportDialog::ask(QWidget* parent, const Path& log, const Values& options) {
-  ImportDialog dialog(log, options, parent);
-  return dialog.exec() == Accepted ? std::optional(dialog.options()) : std::nullopt;
-}
-
-ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
+ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent, bool proposes)
     : QDialog(parent),
       log_(std::move(log)),
       column_(new QVBoxLayout(this)),
       body_(new QWidget),
       verdict_(wrappingLabel("Reading…")),
       problem_(new Banner) {
-  setWindowTitle("How to read " + toQt(log_.filename()));
+  setWindowTitle("How to read " + toQt(nameOfLog(log_)));
   options_ = LogOptions::schema().changed({}, options).value_or(LogOptions());
   options_ = options_.resolved().value_or(options_);
   options_.mapping.clear();
@@ -69,7 +65,7 @@ ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
     connect(button, &QPushButton::clicked, this, act);
   };
   add_button("Load mapping…", "Take the choices that were saved for a log like this one.", &ImportDialog::loadMapping);
-  add_button("Save mapping…", "Keep these choices for other logs, and for cairn-cli --mapping.",
+  add_button("Save mapping…", "Keep these choices for other logs, and for the command line.",
              &ImportDialog::saveMapping);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -78,12 +74,18 @@ ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent)
   column_->addWidget(verdict_);
   column_->addWidget(buttons);
   resize(980, 620);
-  lane_.run([path = log_](const Progress& progress) { return previewLog(path, progress); },
-            [this](Result<LogPreview> preview) {
-              if (!preview) return showScores(tl::unexpected(preview.error()));
-              preview_ = std::move(*preview);
-              showPreview();
-            });
+  lane_.run(
+      [path = log_, given = options_, proposes = proposes || options.empty()](const Progress& progress) {
+        return previewLog(path, progress).map([&](LogPreview preview) {
+          return std::pair(std::move(preview), proposes ? proposeOptions(path, given) : given);
+        });
+      },
+      [this](Result<std::pair<LogPreview, LogOptions>> seen) {
+        if (!seen) return showVerdict(tl::unexpected(seen.error()));
+        preview_ = std::move(seen->first);
+        shows_proposal_ = std::exchange(options_, seen->second) != seen->second;
+        showPreview();
+      });
 }
 
 // Return ends the entry in a field, and must not also close the dialog before its verdict is seen.
@@ -97,8 +99,10 @@ void ImportDialog::showPreview() {
   auto* layout = new QVBoxLayout(body);
   layout->setContentsMargins(0, 0, 0, 0);
   if (const auto* table = std::get_if<TablePreview>(&*preview_)) {
-    layout->addWidget(
-        wrappingLabel("Say what each column holds. To set many at once, drag across their titles first."));
+    layout->addWidget(wrappingLabel(
+        QString(shows_proposal_ ? "This is what the numbers suggest. Check what each column holds, and its unit."
+                                : "Say what each column holds.") +
+        " To set many at once, drag across their titles first."));
     layout->addWidget(makeGrids(*table), 1);
   } else if (const auto* bag = std::get_if<BagPreview>(&*preview_)) {
     layout->addWidget(wrappingLabel(
@@ -173,16 +177,16 @@ void ImportDialog::showPoseFile() {
 void ImportDialog::tryOptions() {
   showPoseFile();
   // Nobody has to wait for the verdict on a large file.
-  showScores(QString("Reading…"));
+  showVerdict(QString("Reading…"));
   lane_.run([path = log_, options = options_](const Progress& progress) { return verdictOn(path, options, progress); },
-            [this](const Result<QString>& verdict) { showScores(verdict); });
+            [this](const Result<QString>& verdict) { showVerdict(verdict); });
 }
 
-void ImportDialog::showScores(const Result<QString>& verdict) {
+void ImportDialog::showVerdict(const Result<QString>& verdict) {
   QString problem = verdict ? QString() : QString::fromUtf8(verdict.error().what());
   if (const QString name = toQt(log_) + ": "; problem.startsWith(name)) problem.remove(0, name.size());
   problem_->say(problem, Banner::Tone::kProblem);
-  verdict_->setText(verdict.value_or(QString()));
+  verdict_->setText(withoutOptions(verdict.value_or(QString())));
   open_->setEnabled(verdict.has_value());
 }
 
@@ -192,6 +196,7 @@ void ImportDialog::loadMapping() {
   const auto loaded = LogOptions{.mapping = files.front()}.resolved();
   if (!reportFailure(this, loaded)) return;
   options_ = *loaded;
+  shows_proposal_ = false;
   showPreview();
 }
 

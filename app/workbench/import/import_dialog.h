@@ -15,15 +15,14 @@ namespace cairn {
 class Banner;
 class ColumnGrid;
 
-/// Shows the start of a log, and lets the user say how it is to be read. Each change is tried on the whole file.
+/// Shows the start of a log, and lets the user say how it is to be read, beginning with a proposal. Each change is
+/// tried on the whole file.
 class ImportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  /// Both sets of values are LogOptions'. Nothing if the user cancels.
-  static std::optional<Values> ask(QWidget* parent, const Path& log, const Values& options);
-
-  ImportDialog(Path log, const Values& options, QWidget* parent = nullptr);
+  /// `options` are LogOptions'. Unless `proposes` is set, a proposal is made only if there are none.
+  ImportDialog(Path log, const Values& options, QWidget* parent = nullptr, bool proposes = false);
 
   [[nodiscard]] Values options() const { return options_.changes(); }
   /// Whether the verdict on the present options is still to come.
@@ -38,13 +37,14 @@ class ImportDialog : public QDialog {
   QWidget* makeTopicList(const BagPreview& bag);
   void showPoseFile();
   void tryOptions();
-  void showScores(const Result<QString>& verdict);
+  void showVerdict(const Result<QString>& verdict);
   void loadMapping();
   void saveMapping();
 
   Path log_;
   LogOptions options_;
   std::optional<LogPreview> preview_;
+  bool shows_proposal_ = false;
   std::string shown_pose_file_;
 
   QVBoxLayout* column_;

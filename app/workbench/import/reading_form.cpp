@@ -23,8 +23,9 @@ ReadingForm::ReadingForm(Path log, const LogPreview& preview, LogOptions& option
   } else {
     addLayout();
   }
-  if (is_table) addChoice("unit");
+  addChoice("unit");
   addOdometry(is_table);
+  addChoice("laser-mount");
 }
 
 void ReadingForm::addChoice(const char* name) {

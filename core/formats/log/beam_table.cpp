@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-const TableReader::Stems kBeamAngleStems = {kBeamAngleStem, "bearing", "azimuth", "degree", "degrees"};
+const TableReader::Stems kBeamAngleStems = {"angle", "bearing", "azimuth", "degree", "degrees"};
 const TableReader::Stems kBeamRangeStems = {kRangeStem, "distance", "dist", "r"};
 
 constexpr size_t kBeamsToFindSweep = 20'000;
@@ -181,13 +181,12 @@ class BeamTable final : public FileSource {
 
 }  // namespace
 
-bool isBeamHeading(const Heading& heading) {
-  return std::ranges::count(kBeamAngleStems, heading.stem) > 0 || heading.stem == "dist";
-}
+bool isBeamAngleHeading(const Heading& heading) { return std::ranges::count(kBeamAngleStems, heading.stem) > 0; }
+
+bool isBeamRangeHeading(const Heading& heading) { return std::ranges::count(kBeamRangeStems, heading.stem) > 0; }
 
 bool holdsBeams(const TableReader& table) {
-  const auto is_range = [](const Heading& heading) { return std::ranges::count(kBeamRangeStems, heading.stem) > 0; };
-  return std::ranges::count_if(table.headings(), is_range) == 1 &&
+  return std::ranges::count_if(table.headings(), isBeamRangeHeading) == 1 &&
          std::ranges::none_of(table.headings(),
                               [](const Heading& heading) { return bearingIn(heading).has_value(); }) &&
          beamAngleColumn(table);

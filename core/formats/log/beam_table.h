@@ -8,9 +8,8 @@
 // A table with one beam of a spinning or sweeping sensor in each row: an angle and a range.
 namespace cairn {
 
-inline constexpr std::string_view kBeamAngleStem = "angle";
-
-bool isBeamHeading(const Heading& heading);
+bool isBeamAngleHeading(const Heading& heading);
+bool isBeamRangeHeading(const Heading& heading);
 bool holdsBeams(const TableReader& table);
 /// Throws Error.
 std::unique_ptr<FileSource> openBeamTable(LineReader& lines, const LogOptions& options, TableReader table);

@@ -10,7 +10,7 @@ namespace cairn {
 
 /// What one column of a table holds, as a heading says it.
 struct ColumnUse {
-  enum class Role { kSkipped, kRange, kTime, kX, kY, kHeading, kDistance, kQx, kQy, kQz, kQw };
+  enum class Role { kSkipped, kRange, kTime, kX, kY, kHeading, kDistance, kBeamAngle, kQx, kQy, kQz, kQw };
 
   Role role = Role::kSkipped;
   std::string stem;
@@ -22,6 +22,7 @@ struct ColumnUse {
   static ColumnUse of(Role role);
   /// As LogOptions::columns lists it.
   [[nodiscard]] std::string heading() const;
+  bool operator==(const ColumnUse&) const = default;
 };
 
 struct TablePreview {
@@ -31,6 +32,10 @@ struct TablePreview {
   std::vector<ColumnUse> uses;
   /// The first rows, as they are written.
   std::vector<std::vector<std::string>> rows;
+  /// For each column, its numbers in many more rows; NaN where there is none.
+  std::vector<std::vector<double>> numbers;
+  /// Each row is a ROS LaserScan, which explains itself.
+  bool holds_scans = false;
 };
 
 struct CarmenPreview {};

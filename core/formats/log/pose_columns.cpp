@@ -15,9 +15,6 @@ const TableReader::Stems kClockStems = {"time", "timestamp", "time_stamp", "stam
 
 bool isAmong(const Heading& heading, TableReader::Stems stems) { return std::ranges::count(stems, heading.stem) > 0; }
 
-// Seconds since 1970 stay below 1e11 for three thousand years, and milliseconds passed it in 1973.
-Scale scaleOfClock(double time) { return {1, time > 1e17 ? 1e9 : time > 1e14 ? 1e6 : time > 1e11 ? 1e3 : 1}; }
-
 }  // namespace
 
 std::optional<PoseColumns::Part> PoseColumns::partIn(const Heading& heading) {
@@ -51,6 +48,9 @@ std::optional<Pose> PoseColumns::read(TableReader& table) const {
   if (!std::isfinite(pose.position.x_m + pose.position.y_m + pose.heading_rad)) return std::nullopt;
   return Pose{pose.position, wrapped(pose.heading_rad)};
 }
+
+// Seconds since 1970 stay below 1e11 for three thousand years, and milliseconds passed it in 1973.
+Scale scaleOfClock(double time) { return {1, time > 1e17 ? 1e9 : time > 1e14 ? 1e6 : time > 1e11 ? 1e3 : 1}; }
 
 bool isTimeHeading(const Heading& heading) { return isAmong(heading, kClockStems) || heading.stem == kRosStampStem; }
 

@@ -30,6 +30,8 @@ class PoseColumns {
   std::array<std::optional<size_t>, 4> quaternion_;
 };
 
+/// For a time that states no unit: one since 1970 shows it by its size, and any other is in seconds.
+Scale scaleOfClock(double time);
 bool isTimeHeading(const Heading& heading);
 
 /// Nothing if no column holds times as numbers. Times since 1970 need not state their unit.

@@ -124,7 +124,7 @@ class SensorTable final : public FileSource {
 Path rigFileFor(const Path& table) { return withoutPackedEnding(table).replace_extension(".rig.json"); }
 
 bool isLogHeading(const Heading& heading) {
-  return isMotionHeading(heading) || looksLikeSensor(heading) || isBeamHeading(heading) || isScanHeading(heading);
+  return isMotionHeading(heading) || looksLikeSensor(heading) || isBeamAngleHeading(heading) || isScanHeading(heading);
 }
 
 std::unique_ptr<FileSource> openTable(LineReader& lines, const LogOptions& options) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/formats/log/log_proposal.h"
 #include "tests/core/formats/log_text.h"
 #include "tests/core/formats/room.h"
 
@@ -125,6 +126,32 @@ class TableShapesTest : public QObject {
     }
     CAIRN_CONTAINS(test::failureOf(test::loadText(head + "0,7,0,0,0.5,8,\"[1, ..., 2]\"\n")), "was shortened");
     CAIRN_CONTAINS(test::failureOf(test::loadText("time,ranges\n0,\"[1, 2]\"\n")), "give a layout");
+  }
+
+  void aProposalNamesWhatTheNumbersShow() {
+    const test::Scratch scratch;
+    const auto proposed = [&](const std::string& head, const std::function<std::string(int, const Pose&)>& row) {
+      std::string text = head;
+      for (int i = 0; i < 100; ++i) text += row(i, test::swerveAt(i / 10.0)) + "\n";
+      return proposeOptions(scratch.write("log", text)).columns;
+    };
+    QCOMPARE(proposed("",
+                      [](int i, const Pose& pose) {
+                        return fmt::format("{},{},{},{},{},{},{}", i, 100 * i, 100 * pose.position.x_m,
+                                           100 * pose.position.y_m, pose.heading_rad, 80 + i % 7, 250 - i % 3);
+                      }),
+             "skip,time[ms],x[cm],y[cm],heading[rad],range[cm]*2");
+    QCOMPARE(proposed("x,y,theta,L,F\n",
+                      [](int i, const Pose& pose) {
+                        return fmt::format("{},{},{},{},1.5", pose.position.x_m, pose.position.y_m,
+                                           degrees(pose.heading_rad), 1 + i % 2);
+                      }),
+             "x,y,theta[deg],range_90deg,range_0deg");
+    QCOMPARE(proposed("", [](int i, const Pose&) { return fmt::format("{} {} 15", i % 30 * 12, 900 + i % 11); }),
+             "angle[deg],range[mm],skip");
+    QCOMPARE(
+        proposed("distance_m,range_0deg,volts\n", [](int i, const Pose&) { return fmt::format("{},2.{},12", i, i); }),
+        "");
   }
 
   void theNumberOfBeamsMayVary() {

@@ -45,6 +45,14 @@ class ImportDialogTest : public QObject {
     }
   };
 
+  static ImportDialog& awaitDialog(test::Window& window) {
+    const auto ready = [&] {
+      return window.findChild<ImportDialog*>() != nullptr && !window.findChild<ImportDialog*>()->isBusy();
+    };
+    if (!QTest::qWaitFor(ready, 30'000)) throw Error("no dialog opens");
+    return *window.findChild<ImportDialog*>();
+  }
+
   static void pick(QWidget* within, const char* name, const QString& start_of_text) {
     auto* box = within->findChild<QComboBox*>(name);
     const int row = box->findText(start_of_text, Qt::MatchStartsWith);
@@ -142,20 +150,60 @@ class ImportDialogTest : public QObject {
     QCOMPARE(toText(dialog.options().at("topics")), "/sonar2,/sonar10");
   }
 
-  void theWindowOffersThePreviewAndKeepsItsAnswer() {
+  void filesOpenedTogetherAreAskedAboutOnce() {
     const test::Scratch scratch;
     test::Window window;
-    orThrow(window.open({scratch.write("run.data", "1,2,3,4,1,2,3,4\n2,2,3,4,1,2,3,4\n3,2,3,4,1,2,3,4\n")}));
+    const std::string rows = "1,2,3,4,1,2,3,4\n2,2,3,4,1,2,3,4\n3,2,3,4,1,2,3,4\n";
+    orThrow(window.open({scratch.write("a.data", rows), scratch.write("b.data", rows + rows)}));
+    ImportDialog& dialog = awaitDialog(window);
+    QVERIFY(!dialog.isModal());
+    pick(&dialog, "layout", "Pioneer 2-DX, front");
+    pick(&dialog, "odometry", "None: a fixed step");
+    test::Window::clickButton(dialog, "Open");
     window.settle();
+    QCOMPARE(window.workspace().runs().all().at(0).log.size(), 3U);
+    QCOMPARE(window.workspace().runs().all().at(1).log.size(), 6U);
+    QCOMPARE(toText(window.project().items.at(1).options.at("layout")), "pioneer-front");
+  }
+
+  void afterACancelTheBannerStillOffersTheDialog() {
+    const test::Scratch scratch;
+    test::Window window;
+    orThrow(window.open({scratch.write("run.csv", "range_0deg\n1\n2\n3\n")}));
+    ImportDialog& first = awaitDialog(window);
+    QVERIFY(!first.findChild<Banner*>()->text().contains("--"));
+    test::Window::clickButton(first, "Cancel");
     test::whenDialog([](QDialog& dialog) {
       if (!QTest::qWaitFor([&] { return dialog.findChild<QComboBox*>("layout") != nullptr; })) return dialog.reject();
-      pick(&dialog, "layout", "Pioneer 2-DX, front");
       pick(&dialog, "odometry", "None: a fixed step");
       test::Window::clickButton(dialog, "Open");
     });
     window.click("How to read it…");
     QCOMPARE(window.workspace().runs().current()->log.size(), 3U);
-    QCOMPARE(toText(window.project().items.at(0).options.at("layout")), "pioneer-front");
+  }
+
+  void twoBareTablesNeedOnlyALayout() {
+    std::string sonars;
+    std::string poses;
+    for (int row = 0; row < 40; ++row) {
+      const double turn_rad = row / 20.0;
+      sonars += fmt::format("{} 5110 {} 2320 2360 900 {} 2160 1190\n", 86'000 + 200 * row, 1500 + 7 * (row % 9),
+                            700 + row % 5);
+      poses += fmt::format("{} {:.0f} {:.0f} {:.0f}\n", 86'000 + 200 * row, 1500 * std::sin(turn_rad),
+                           1500 * (1 - std::cos(turn_rad)), 10 * degrees(turn_rad));
+    }
+    const test::Scratch scratch;
+    test::Window window;
+    orThrow(window.open({scratch.write("odometry.txt", poses), scratch.write("sonars.txt", sonars)}));
+    ImportDialog& dialog = awaitDialog(window);
+    pick(&dialog, "layout", "Pioneer 2-DX, front");
+    test::Window::clickButton(dialog, "Open");
+    window.settle();
+    QCOMPARE(window.project().items.size(), 1U);
+    const RangeLog& log = window.workspace().runs().current()->log;
+    QVERIFY(log.size() == 40 && log.timesS()[5] == 87 && log.rangesM(0)[1] == 1.5F);
+    CAIRN_NEAR(log.pose(20).heading_rad, 1, 0.01);
+    CAIRN_NEAR(log.lengthM(), 1.5 * 39 / 20, 0.01);
   }
 
   void aFileThatIsNoLogSaysSo() {
