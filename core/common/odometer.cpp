@@ -11,6 +11,15 @@ constexpr double kLeastSuddenM = 0.3;
 constexpr double kLeastSuddenStrides = 4;
 constexpr double kFastestMPerS = 8;
 
+// Sideways motion, of a robot that can do it, is not reversing. Parabolas come within 0.06 of sine and cosine, which
+// settles nearly every step at a fraction of the cost.
+bool isBackwards(Point step, double step_m, double heading_rad) {
+  const double half_turns = wrapped(heading_rad) / kPi;
+  const double from_side = 0.5 - std::abs(half_turns);
+  const Point roughly_ahead{4 * from_side * (1 - std::abs(from_side)), 4 * half_turns * (1 - std::abs(half_turns))};
+  return dot(step, roughly_ahead) < 0 && dot(step, unitVector(heading_rad)) < -0.3 * step_m;
+}
+
 }  // namespace
 
 bool Odometer::endsAtOrigin(const Pose& pose, double step_m) {
@@ -38,9 +47,7 @@ Motion Odometer::moveTo(const Pose& pose, double time_s) {
   }
   travel_m_ = std::max(travel_m_, anchor_travel_m_ + step_m);
   if (step_m >= kJitterM) {
-    // Sideways motion, of a robot that can do it, is not reversing.
-    const bool backwards = dot(step, unitVector(pose.heading_rad)) < -0.3 * step_m;
-    direction_ = backwards ? Motion::kReversing : Motion::kForward;
+    direction_ = isBackwards(step, step_m, pose.heading_rad) ? Motion::kReversing : Motion::kForward;
     anchor_ = pose.position;
     anchor_travel_m_ += step_m;
     stride_m_ = std::max(step_m, kStrideFade * stride_m_);

@@ -9,7 +9,7 @@ void FileSource::begin(Rig rig, OdometryKind odometry) {
 
 void FileSource::append(std::span<const float> ranges_m, const Stamp& stamp) {
   try {
-    builder_->append(ranges_m, stamp, lines_.shareRead());
+    builder_->append(ranges_m, stamp, builder_->isFull() ? lines_.shareRead() : 0);
   } catch (const Error& error) {
     throw Error("{}: line {}: {}", lines_.path().string(), lines_.number(), error.what());
   }

@@ -83,7 +83,7 @@ void LogBuilder::pass(const Stamp& stamp) {
 }
 
 void LogBuilder::append(std::span<const float> ranges_m, const Stamp& stamp, double share_read) {
-  if (log_.size() == room_) makeRoom(share_read);
+  if (isFull()) makeRoom(share_read);
   unit_check_.take(ranges_m, log_.rig());
   const double time_s = std::isfinite(stamp.time_s) ? stamp.time_s : kNoTime;
   if (step_m_ > 0 || speed_m_per_s_ > 0) return log_.append(ranges_m, steadyDistanceM(time_s), time_s);

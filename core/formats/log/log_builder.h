@@ -25,7 +25,8 @@ class LogBuilder {
  public:
   LogBuilder(Rig rig, OdometryKind odometry, const LogOptions& options);
 
-  /// `share_read` of the file tells how large the log will be.
+  [[nodiscard]] bool isFull() const { return log_.size() == room_; }
+  /// When it is full, `share_read` of the file tells how large the log will be.
   void append(std::span<const float> ranges_m, const Stamp& stamp, double share_read);
   /// Takes odometry that comes between records.
   void pass(const Stamp& stamp);

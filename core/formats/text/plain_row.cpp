@@ -1,9 +1,12 @@
 #include "core/formats/text/plain_row.h"
 
 #include <cmath>
+#include <cstring>
 #include <opencv2/core/simd_intrinsics.hpp>
+#include <utility>
 
 #include "core/common/text.h"
+#include "core/formats/text/kernels/decimals.h"
 #include "core/formats/text/line_reader.h"
 #include "core/formats/text/numbers.h"
 
@@ -28,32 +31,50 @@ uint64_t findCellEnds(std::string_view rest, char separator) {
 
 }  // namespace
 
-// The ends are found first, so that reading one cell need not wait for the one before.
-bool splitPlainRow(std::string_view line, char separator, int decimal_mark, std::span<std::string_view> cells,
-                   std::span<double> numbers) {
+PlainRow::PlainRow(size_t width)
+    : width_(width), words_(width + kBytesAtOnce + kDecimalsAtOnce), signs_(words_.size()), numbers_(words_.size()) {}
+
+// The ends are found first, and nothing branches on a cell, so that reading one need not wait for the one before.
+bool PlainRow::split(std::string_view line, char separator, int decimal_mark, std::span<std::string_view> cells) {
+  constexpr uint64_t kZeros = '0' * uint64_t{0x0101010101010101};
+  const bool by_blanks = separator == ' ';
+  uint64_t* const words = words_.data();
+  uint64_t* const signs = signs_.data();
   size_t column = 0;
+  size_t filled = 0;
   const char* start = line.data();
   for (size_t block = 0; block <= line.size(); block += kBytesAtOnce) {
     for (uint64_t ends = findCellEnds(line.substr(block), separator); ends != 0; ends &= ends - 1) {
       const char* const end = line.data() + block + std::countr_zero(ends);
-      std::string_view cell(std::exchange(start, end + 1), end);
-      double number = shortDecimal(cell, decimal_mark);
-      if (std::isnan(number) && cell.empty()) {
-        if (separator == ' ') continue;
-      } else if (std::isnan(number)) {
-        if (cell.find('\t') != std::string_view::npos) return false;
-        if (cell.front() == ' ' || cell.back() == ' ') {
-          cell = trimmed(cell);
-          number = shortDecimal(cell, decimal_mark);
-        }
-        if (cell.starts_with('"')) return false;
-      }
+      const std::string_view cell(std::exchange(start, end + 1), end);
+      if (by_blanks && cell.empty()) continue;
       if (column == cells.size()) return false;
-      cells[column] = cell;
-      numbers[column++] = number;
+      const size_t negative = *cell.data() == '-' ? 1 : 0;
+      const size_t size = cell.size() - negative;
+      uint64_t word = 0;
+      std::memcpy(&word, cell.data() + negative, sizeof word);
+      words[column] = ((word ^ kZeros) << ((64 - 8 * size) & 63)) | (size - 1 < 8 ? 0 : ~uint64_t{0});
+      signs[column] = negative << 63;
+      filled += cell.empty() ? 0 : 1;
+      cells[column++] = cell;
     }
   }
-  return column > 0 && column == cells.size() && !cells.front().empty();
+  if (column == 0 || column != cells.size()) return false;
+  readDecimals(words, signs, column, decimal_mark, numbers_.data());
+  size_t read = 0;
+  for (const double number : numbers()) read += std::isnan(number) ? 0 : 1;
+  end_of_unread_ = 0;
+  for (size_t i = 0; read < filled; ++i) {
+    std::string_view& cell = cells[i];
+    if (!std::isnan(numbers_[i]) || cell.empty()) continue;
+    ++read;
+    end_of_unread_ = i + 1;
+    if (cell.find('\t') != std::string_view::npos) return false;
+    cell = trimmed(cell);
+    numbers_[i] = shortDecimal(cell, decimal_mark);
+    if (cell.starts_with('"')) return false;
+  }
+  return !cells.front().empty();
 }
 
 }  // namespace cairn

@@ -8,7 +8,6 @@
 #include "core/common/text.h"
 #include "core/formats/text/labelled_row.h"
 #include "core/formats/text/numbers.h"
-#include "core/formats/text/plain_row.h"
 #include "core/formats/text/written_numbers.h"
 
 namespace cairn {
@@ -91,7 +90,7 @@ TableReader::TableReader(LineReader& lines, const KnownHeading& is_known) : line
   const auto first_lines = lines_.preview();
   dialect_ = TableDialect::detect(first_lines, is_known);
   if (headings().size() > kMostColumns) failInHeader(fmt::format("more than the limit of {} columns", kMostColumns));
-  plain_numbers_.resize(headings().size(), std::nan(""));
+  plain_row_ = PlainRow(headings().size());
   if (dialect_.is_labelled) std::ranges::transform(headings(), std::back_inserter(labels_), &Heading::text);
   const auto rows = std::span(first_lines).subspan(dialect_.lines_before_rows);
   sampleRows(rows.first(std::min(rows.size(), kSampledRows)));
@@ -169,7 +168,6 @@ NumberColumn TableReader::asNumbers(size_t column, Quantity quantity) const {
 
 // A quoted cell may hold line ends.
 void TableReader::splitLines() {
-  std::ranges::fill(plain_numbers_, std::nan(""));
   if (splitRow(lines_.line(), dialect_.separator, cells_)) return;
   const size_t first_line = lines_.number();
   long_row_ = lines_.line();
@@ -232,17 +230,16 @@ bool TableReader::next() {
     }
     const int mark = decimal_mark_ == 0 ? kNoDecimalMark : decimal_mark_;
     cells_.resize(width);
-    plain_numbers_.resize(width);
-    const bool is_plain = splitPlainRow(lines_.line(), dialect_.separator, mark, cells_, plain_numbers_);
-    if (is_plain && std::ranges::any_of(plain_numbers_, [](double number) { return !std::isnan(number); })) return true;
-    if (!is_plain) splitLines();
+    is_plain_ = plain_row_.split(lines_.line(), dialect_.separator, mark, cells_);
+    if (is_plain_ && std::ranges::any_of(plain_row_.numbers(), [](double number) { return !std::isnan(number); }))
+      return true;
+    if (!is_plain_) splitLines();
     while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
     if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;
     if (skips_status_lines_ && isStatusLine()) {
       skipLine();
       continue;
     }
-    plain_numbers_.resize(std::max(width, cells_.size()), std::nan(""));
     if (cells_.size() == width || (fewest_cells_ && cells_.size() >= *fewest_cells_)) return true;
     lines_.fail(fmt::format("has {} cells, where the table has {} columns", cells_.size(), width));
   }

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "core/formats/text/line_reader.h"
+#include "core/formats/text/plain_row.h"
 #include "core/formats/text/table_dialect.h"
 
 namespace cairn {
@@ -55,12 +56,17 @@ class TableReader {
   [[nodiscard]] std::string_view cell(size_t column) const { return cells_[column]; }
   /// In metres, radians or seconds; NaN for an empty cell.
   double number(const NumberColumn& column) {
-    const double plain = plain_numbers_[column.index];
+    const double plain = is_plain_ ? plain_row_.numbers()[column.index] : std::nan("");
     return column.scale.of(std::isnan(plain) ? parseCell(column.index) : plain);
   }
   /// The number() of each column.
   void readNumbers(std::span<const NumberColumn> columns, std::span<float> numbers) {
-    for (size_t i = 0; i < columns.size(); ++i) numbers[i] = static_cast<float>(number(columns[i]));
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const auto& [index, scale] = columns[i];
+      // Empty cells come at random, so a branch on each would often be mispredicted.
+      const bool is_read = is_plain_ && index >= plain_row_.endOfUnread();
+      numbers[i] = static_cast<float>(is_read ? scale.of(plain_row_.numbers()[index]) : number(columns[i]));
+    }
   }
   /// As number(), for a cell that must not be empty.
   double required(const NumberColumn& column);
@@ -86,8 +92,9 @@ class TableReader {
   /// Zero until some number has shown it.
   char decimal_mark_ = 0;
   std::vector<std::string_view> cells_;
-  /// For each cell that is a short decimal; NaN for the others.
-  std::vector<double> plain_numbers_;
+  PlainRow plain_row_;
+  /// Whether that holds the present row.
+  bool is_plain_ = false;
   std::string long_row_;
   /// Zero if there is none.
   size_t line_of_totals_ = 0;

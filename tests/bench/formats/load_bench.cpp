@@ -1,10 +1,12 @@
 #include <QProcess>
+#include <QStandardPaths>
 #include <fstream>
 #include <random>
 
 #include "core/formats/log/log_file.h"
 #include "core/formats/text/qt_text.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/formats/rosbag_peer.h"
 
 namespace cairn::bench {
 namespace {
@@ -47,13 +49,62 @@ void timeLoading(benchmark::State& state, const Path& path) {
   }
 }
 
-const Case kRangeLoad(
-    "range.load", [](benchmark::State& state) { timeLoading(state, largeCsv()); }, "pandas",
-    [](benchmark::State& state) { timeScript(state, "formats/read_csv.py", {largeCsv()}); });
+void timePolars(benchmark::State& state) {
+  const RangeLog log = orThrow(loadLog(largeCsv())).log;
+  size_t echoes = 0;
+  double range_sum_m = 0;
+  double x_sum_m = 0;
+  for (size_t record = 0; record < log.size(); ++record) {
+    x_sum_m += log.pose(record).position.x_m;
+    for (const float range_m : log.rangesM(record)) {
+      if (std::isnan(range_m)) continue;
+      ++echoes;
+      range_sum_m += range_m;
+    }
+  }
+  timeScript(state, "formats/read_csv.py",
+             {CAIRN_POLARS_ENVIRONMENT, largeCsv(), std::to_string(log.size()), std::to_string(echoes),
+              fmt::format("{}", range_sum_m), fmt::format("{}", x_sum_m)});
+}
+
+bool agree(const RangeLog& log, const PeerRun& peer) {
+  const size_t beams = log.rig().sensors.size();
+  if (peer.poses.size() != 3 * log.size() || peer.ranges_m.size() != beams * log.size()) return false;
+  const auto same_reading = [&](float ours_m, float theirs_m) {
+    return theirs_m < log.rig().reach_m ? ours_m == theirs_m : isNoEcho(ours_m);
+  };
+  for (size_t record = 0; record < log.size(); ++record) {
+    const Pose apart = log.pose(record).toInner(
+        Pose{{peer.poses[3 * record], peer.poses[3 * record + 1]}, peer.poses[3 * record + 2]});
+    if (length(apart.position) + std::abs(apart.heading_rad) > 1e-6 ||
+        !std::ranges::equal(log.rangesM(record), std::span(peer.ranges_m).subspan(record * beams, beams),
+                            same_reading)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void timeRosbag(benchmark::State& state) {
+  if (!agree(orThrow(loadLog(largeBag())).log, readWithRosbag(largeBag()))) {
+    return state.SkipWithError("rosbag and Cairn read different runs");
+  }
+  while (state.KeepRunning()) benchmark::DoNotOptimize(readWithRosbag(largeBag()));
+}
+
+Case rangeLoadCase() {
+  const Body ours = [](benchmark::State& state) { timeLoading(state, largeCsv()); };
+  if (!QStandardPaths::findExecutable("micromamba").isEmpty()) return {"range.load", ours, "polars", timePolars};
+  return {"range.load", [ours](benchmark::State& state) {
+            ours(state);
+            state.SetLabel("polars is skipped: it is installed with micromamba, which is not on the PATH");
+          }};
+}
+
+const Case kRangeLoad = rangeLoadCase();
 
 const Case kBagLoad(
-    "bag.load", [](benchmark::State& state) { timeLoading(state, largeBag()); }, "rosbag",
-    [](benchmark::State& state) { timeScript(state, "formats/read_bag.py", {largeBag()}); });
+    "bag.load", [](benchmark::State& state) { timeLoading(state, largeBag()); }, "rosbag", timeRosbag);
 
 }  // namespace
 }  // namespace cairn::bench

@@ -24,8 +24,9 @@ class PlainRowTest : public QObject {
       std::vector<std::string_view> expected;
       splitRow(line, separator, expected);
       std::vector<std::string_view> cells(expected.size());
-      std::vector<double> numbers(cells.size());
-      QVERIFY2(splitPlainRow({padded.data(), line.size()}, separator, '.', cells, numbers), line.c_str());
+      PlainRow row(cells.size());
+      QVERIFY2(row.split({padded.data(), line.size()}, separator, '.', cells), line.c_str());
+      const auto numbers = row.numbers();
       QVERIFY2(cells == expected, line.c_str());
       for (size_t i = 0; i < cells.size(); ++i) {
         if (std::isnan(numbers[i])) continue;
