@@ -2,6 +2,7 @@
 #include "core/common/text.h"
 #include "core/formats/bag/bag_images.h"
 #include "core/formats/bag/decoding.h"
+#include "core/formats/log/column_guess.h"
 #include "core/formats/log/log_file.h"
 #include "core/formats/ros/images.h"
 #include "core/formats/ros/run_assembler.h"
@@ -31,9 +32,12 @@ bool feedBag(std::string_view bytes, const Path& scratch) {
 
 // The first byte picks the type and the encoding.
 bool feedMessage(std::string_view bytes) {
-  constexpr std::array kTypes = {"sensor_msgs/Range",       "sensor_msgs/LaserScan",       "sensor_msgs/PointCloud",
-                                 "sensor_msgs/PointCloud2", "nav_msgs/Odometry",           "tf2_msgs/TFMessage",
-                                 "sensor_msgs/Image",       "sensor_msgs/CompressedImage", "sensor_msgs/CameraInfo"};
+  constexpr std::array kTypes = {"sensor_msgs/Range",         "sensor_msgs/LaserScan",
+                                 "sensor_msgs/PointCloud",    "sensor_msgs/PointCloud2",
+                                 "nav_msgs/Odometry",         "tf2_msgs/TFMessage",
+                                 "sensor_msgs/Image",         "sensor_msgs/CompressedImage",
+                                 "sensor_msgs/CameraInfo",    "sensor_msgs/MultiEchoLaserScan",
+                                 "geometry_msgs/PoseStamped", "geometry_msgs/TransformStamped"};
   if (bytes.empty()) return false;
   const size_t first = static_cast<unsigned char>(bytes[0]);
   const ros::Topic topic{"/sonar", kTypes[first / 2 % kTypes.size()]};
@@ -67,7 +71,9 @@ bool feedText(std::string_view bytes, const Path& scratch) {
   }
   LogOptions options = LogOptions::schema().changed({}, values).value_or(LogOptions());
   if (!isBuiltInLayout(options.layout)) options.layout.clear();
-  return feedLog(stored(bytes.substr(0, poses_at), scratch / "input"), options);
+  const Path path = stored(bytes.substr(0, poses_at), scratch / "input");
+  std::ignore = previewPoses(path).map(guessColumns);
+  return feedLog(path, options);
 }
 
 }  // namespace
