@@ -24,6 +24,8 @@ void awaitReadings(const RobotState& state) {
   if (!waitUntil([&] { return state.phase == Phase::kClosed || is_ready(); }, kFirstReadingS)) {
     throw Error("the robot sends no range readings");
   }
+  // A board's first readings come before it has answered any command, and arming needs that answer.
+  waitUntil([&] { return state.phase == Phase::kClosed || std::isfinite(state.health.lag_s); }, Guard::kLongestLagS);
   if (state.phase == Phase::kClosed) throw Error("{}", state.failure);
 }
 

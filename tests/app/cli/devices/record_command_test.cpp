@@ -64,6 +64,17 @@ class RecordCommandTest : public QObject {
     QVERIFY(camera.image_size == cv::Size(64, 48) && camera.mirror.value().forward_deg == 25);
   }
 
+  void aBoardOnWiFiIsArmedOnceItHasAnswered() {
+    const test::Scratch scratch;
+    Twin twin({.robot = RobotKind::kText, .tcp = true});
+    const std::string port = twin.serve();
+    twin.server().setFaults({0.15});
+    const test::Outcome outcome = test::runProgram("cairn-cli", {"drive", "--robot", "text", "--port", port, "--speed",
+                                                                 "0.1", "--seconds", "0.5", "--out", scratch.path()});
+    QVERIFY2(outcome.exit_code == 0 && twin.chassis().state().telemetry.odometry.position.x_m > 0.01,
+             outcome.err.c_str());
+  }
+
   void whatIsMissingIsNamed() {
     const test::Scratch scratch;
     for (const char* sensor : {"camera", "ld19"}) {

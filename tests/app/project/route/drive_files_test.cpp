@@ -9,13 +9,13 @@ namespace cairn::route {
 namespace {
 
 /// A recording of 3 m, with a panorama at every tenth record.
-Rover recordInto(const test::Scratch& scratch) {
+Rover recordInto(const test::Scratch& scratch, const omni::Camera& lens = {{240, 40}}) {
   const Site site = Site::wing(10, 1);
   Rover rover(site, {}, site.poseAt(0), 1);
   rover.driveByHand(0, 3);
   const RangeLog& log = rover.drive().log;
   orThrow(saveLog(log, scratch.path("ranges.csv")));
-  const omni::SimulatedCamera camera({{240, 40}}, 0.8);
+  const omni::SimulatedCamera camera(lens, 0.8);
   std::string frames = "file,x_m,y_m,heading_deg,time_s,right_file,skew_s,left_pan_deg\n";
   for (size_t i = 0; i < log.size(); i += 10) {
     orThrow(savePicture(camera.shoot(site.scene, rover.truths()[i]), scratch.path(fmt::format("{}.png", i))));
@@ -44,6 +44,27 @@ class DriveFilesTest : public QObject {
       const Route route = orThrow(teach(loaded.drive, {}, loaded.marks));
       CAIRN_NEAR(orThrow(route.markNamed("Door, left")).route_m, rover.drive().log.travelM()[40], 1e-5);
     }
+  }
+
+  void aRecordingsMirrorReachesTheRouteAndServesLaterDrives() {
+    const auto turned = [](cv::Size size) {
+      omni::Camera camera = omni::SimulatedCamera::withMirror(omni::MirrorShape::kHyperbolic, size);
+      camera.mirror->forward_deg = 25;
+      return camera;
+    };
+    const test::Scratch described;
+    recordInto(described, turned({160, 120}));
+    const Path file = sensorsFileIn(described.path(), true);
+    orThrow(saveSensors({orThrow(loadLayout(file)), {.omni = turned({160, 120})}}, file));
+    const Route route = orThrow(teach(orThrow(loadDrive({described.path()})).drive));
+    QVERIFY(route.cameras.omni == turned({160, 120}));
+
+    const test::Scratch plain;
+    recordInto(plain, turned({240, 180}));
+    const omni::Mirror used =
+        orThrow(loadDrive({.log = plain.path(), .taught = route.cameras})).drive.cameras.omni->mirror.value();
+    QCOMPARE(used.forward_deg, 25.0);
+    CAIRN_NEAR(used.outer_px, turned({240, 180}).mirror->outer_px, 1e-9);
   }
 
   void picturesWithOdometryAreADriveOfTheirOwn() {
