@@ -151,10 +151,10 @@ void askForLogOptions(QWidget* parent, Workspace& workspace, ItemId run) {
   const Item* found = workspace.project().find(run);
   if (found == nullptr) return;
   const std::string name = found->name;
-  ImportDialog dialog(found->file(), logValuesOf(*found), parent);
-  if (dialog.exec() != QDialog::Accepted || workspace.project().find(run) == nullptr) return;
+  const auto values = ImportDialog::ask(parent, found->file(), logValuesOf(*found));
+  if (!values || workspace.project().find(run) == nullptr) return;
   workspace.document().edit("Change how " + toQt(name) + " is read",
-                            [&](Project& project) { setLogOptions(project, run, dialog.options()); });
+                            [&](Project& project) { setLogOptions(project, run, *values); });
 }
 
 }  // namespace cairn

@@ -44,6 +44,11 @@ QLabel* wrappingLabel(const QString& text) {
 
 }  // namespace
 
+std::optional<Values> ImportDialog::ask(QWidget* parent, const Path& log, const Values& options) {
+  ImportDialog dialog(log, options, parent);
+  return dialog.exec() == Accepted ? std::optional(dialog.options()) : std::nullopt;
+}
+
 ImportDialog::ImportDialog(Path log, const Values& options, QWidget* parent, bool proposes)
     : QDialog(parent),
       log_(std::move(log)),

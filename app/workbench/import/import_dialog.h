@@ -21,6 +21,9 @@ class ImportDialog : public QDialog {
   Q_OBJECT
 
  public:
+  /// Both sets of values are LogOptions'. Nothing if the user cancels.
+  static std::optional<Values> ask(QWidget* parent, const Path& log, const Values& options);
+
   /// `options` are LogOptions'. Unless `proposes` is set, a proposal is made only if there are none.
   ImportDialog(Path log, const Values& options, QWidget* parent = nullptr, bool proposes = false);
 
