@@ -26,7 +26,7 @@ struct Settings {
   double pace = 1;
   double untimed_speed_m_per_s = 0.25;
   double blend_m = 0.3;
-  double search_m = 4;
+  double search_m = 0;
 
   static const Schema<Settings>& schema();
   bool operator==(const Settings&) const = default;

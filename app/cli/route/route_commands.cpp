@@ -1,8 +1,6 @@
 #include "app/cli/command.h"
-#include "app/cli/devices/guarded_drive.h"
 #include "app/cli/logs.h"
 #include "app/experiments/route/trials.h"
-#include "app/project/route/live_views.h"
 #include "core/common/text.h"
 #include "core/formats/route/drive_files.h"
 #include "core/formats/stereo/calibration_file.h"
@@ -62,28 +60,6 @@ void followRoute(const Call& call) {
   call.deliver(call.has("belief") ? beliefTable(journey) : fixTable(journey));
 }
 
-void repeatRoute(const Call& call) {
-  const auto settings = call.settings<Settings>(tuning());
-  const auto cameras = devices::settingsOf<devices::CameraSettings>(call);
-  const auto route = std::make_shared<const Route>(orThrow(loadRoute(call.arguments()[0])));
-  const auto mark = call.has("to") ? std::optional(call.text("to")) : std::nullopt;
-  // A wrong name is refused before the robot is armed.
-  goalOn(*route, mark);
-  const auto rig = rigOf(call);
-  const AtlasPointer atlas = Atlas::of(route, false, cli::terminalProgress());
-  const auto announce = [&](const Fix& fix) {
-    for (size_t i = fix.first_mark; i < fix.end_mark; ++i) cli::note("passing " + route->marks[i].name);
-  };
-  const devices::Ending ending = devices::driveAndRecord(call, [&](devices::LiveRobot& robot) {
-    robot.connectCamera(cameras);
-    const auto views = std::make_shared<LiveViews>(robot.frames(), Cameras{.stereo = rig});
-    views->expect(route->cameras);
-    const auto eyes = cameras.camera.empty() ? Repeater::Eyes() : views->eyes();
-    return devices::Procedure("the repeat", std::make_unique<Repeater>(atlas, settings, mark, eyes, announce));
-  });
-  if (ending.kind != devices::Ending::Kind::kFinished) throw Error("the robot did not arrive: {}", ending.text);
-}
-
 void runRouteExperiment(const Call& call) {
   TrialPlan plan{.settings = call.settings<Settings>(tuning())};
   plan.length_m = call.number("length", 20, 500).value_or(plan.length_m);
@@ -123,15 +99,6 @@ std::vector<cli::Command> routeCommands() {
        .tuning = &tuning(),
        .parameters = {&LogOptions::schema()},
        .run = followRoute},
-      {.name = "route repeat",
-       .arguments = "ROUTE",
-       .fewest_arguments = 1,
-       .most_arguments = 1,
-       .summary = "Arm a robot and let it drive a route under the safety guard. It fails unless the robot arrives.",
-       .options = devices::driveOptions({{"to", "MARK", "Drive to this mark, or to start, instead of the end."}}),
-       .tuning = &tuning(),
-       .parameters = {&devices::RobotSettings::schema(), &devices::CameraSettings::schema()},
-       .run = repeatRoute},
       {.name = "experiment route",
        .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
        .options = {{"out", "DIR", "Where to write the tables.", true},

@@ -80,7 +80,7 @@ std::vector<Trial> trialsOf(const TrialPlan& plan, uint64_t seed, const Progress
     teacher.driveByHand(0, plan.length_m, own.step(0, 2));
     const auto atlas = Atlas::of(std::make_shared<const Route>(orThrow(teach(teacher.drive(), plan.settings))));
     Rover rover(changed, choice.outfit, setDown(site.poseAt(0), random), 2 * seed + 1);
-    const Repeat repeat = repeatWith(rover, atlas, choice.settings, {}, own.step(1, 2));
+    const Repeat repeat = repeatWith(rover, atlas, choice.settings, {}, 0, own.step(1, 2));
 
     std::vector<double> errors_m;
     for (size_t i = 0; i < repeat.fixes.size(); ++i) {
@@ -138,16 +138,17 @@ Table::Row summaryRow(const std::string& sensors, std::vector<Trial> trials) {
 }  // namespace
 
 Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& settings,
-                  const std::optional<std::string>& mark, const Progress& progress) {
+                  const std::optional<std::string>& mark, std::optional<double> from_m, const Progress& progress) {
   const Drive& drive = rover.drive();
   Repeat repeat;
   const auto eyes = [&](const Pose&) {
     const auto views = drive.views.find(drive.log.size() - 1);
     return views == drive.views.end() ? std::nullopt : std::optional(views->second);
   };
-  auto pilot =
-      std::make_unique<Repeater>(atlas, settings, mark, eyes, [&](const Fix& fix) { repeat.fixes.push_back(fix); });
-  devices::DryRun loop(std::move(pilot), nullptr, kTrialLimit, kTrialRollS);
+  const auto tracking = std::make_shared<RouteTracking>(atlas, settings, eyes);
+  if (from_m) tracking->hint(*from_m);
+  const auto keep = [&](const Fix& fix) { repeat.fixes.push_back(fix); };
+  devices::DryRun loop(std::make_unique<Repeater>(tracking, settings, mark, keep), tracking, kTrialLimit, kTrialRollS);
   while (!loop.ending()) {
     rover.step(loop.step(drive.log, rover.vehicle()));
     progress.report(repeat.fixes.empty() ? 0 : repeat.fixes.back().place.route_m / atlas->route().lengthM());

@@ -13,9 +13,11 @@ struct Repeat {
   std::vector<Fix> fixes;
 };
 
-/// Lets a Repeater drive the rover, behind the safety guard that stands before every real robot.
+/// Lets a Repeater drive the rover, behind the safety guard that stands before every real robot. The robot is
+/// told that it stands at `from_m`, if that is given.
 Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& settings,
-                  const std::optional<std::string>& mark = {}, const Progress& progress = {});
+                  const std::optional<std::string>& mark = {}, std::optional<double> from_m = {},
+                  const Progress& progress = {});
 
 struct TrialPlan {
   double length_m = 50;

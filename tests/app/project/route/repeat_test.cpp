@@ -28,7 +28,7 @@ class RepeatTest : public QObject {
     const AtlasPointer atlas = lesson.atlas();
     for (const uint64_t seed : {2U, 3U, 4U}) {
       Rover rover = lesson.roverAt(lesson.site.withBoxMoved(1), 0.1, seed);
-      const Repeat repeat = repeatWith(rover, atlas, {});
+      const Repeat repeat = repeatWith(rover, atlas, {}, {}, 0);
       CAIRN_CONTAINS(QString::fromStdString(repeat.ending), "the robot has reached the end of the route");
       QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths().back()) < 0.15);
       QVERIFY(rover.leastGapM() > 0.1);
@@ -91,43 +91,76 @@ class RepeatTest : public QObject {
     }
     Rover rover(site, {}, site.poseAt(0), 2);
     const auto atlas = Atlas::of(std::make_shared<const Route>(orThrow(teach(teacher.drive()))));
-    QVERIFY(repeatWith(rover, atlas, {}).arrived);
+    QVERIFY(repeatWith(rover, atlas, {}, {}, 0).arrived);
     QVERIFY(gapM(rover.truths().back(), teacher.truths().back()) < 0.2);
     CAIRN_NEAR(wrapped(rover.truths().back().heading_rad - teacher.truths().back().heading_rad), 0, radians(8));
   }
 
-  void stopsShortOfWhatBlocksTheWay() {
-    const Lesson& lesson = laserLesson();
-    Rover rover = lesson.roverAt(lesson.site.withBoxAt(lesson.site.poseAt(6)), 0);
-    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {}).ending), "an obstacle is in the way");
-    QVERIFY(rover.leastGapM() > 0.05);
+  void goesRoundABoxInTheCorridor() {
+    for (const Lesson* lesson : {&sonarLesson(), &laserLesson()}) {
+      Rover rover = lesson->roverAt(lesson->site.withBoxAt(lesson->site.poseAt(3)), 0);
+      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson->atlas(), {}, {}, 0).ending), "reached the end");
+      QVERIFY(gapM(rover.truths().back(), lesson->teacher.truths().back()) < 0.15);
+      QVERIFY(rover.leastGapM() > 0.02);
+    }
   }
 
-  void stopsForGoodWhenLost() {
+  void waitsAndSaysWhyWhereTheCorridorIsBarred() {
     const Lesson& lesson = laserLesson();
     Rover rover = lesson.roverAt(lesson.site, 0);
-    Repeater pilot(lesson.atlas(), {});
+    rover.vehicle().surroundings().add(sim::Box{lesson.site.poseAt(4), 0.3, 4});
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {}, {}, 0).ending), "is blocked");
+    QVERIFY(rover.leastGapM() > 0.05 && rover.drive().log.timesS().back() > 45);
+  }
+
+  void standsWhileItIsLost() {
+    const Lesson& lesson = laserLesson();
+    Rover rover = lesson.roverAt(lesson.site, 0);
+    Repeater pilot(lesson.atlas(), {.search_m = 4});
     const auto steer = [&] {
       const RangeLog& log = rover.drive().log;
       return pilot.steer({log, log.pose(log.size() - 1), log.timesS().back(), Rover::kBody, {0.4, 0.8}});
     };
-    for (int step = 0; step < 150; ++step) rover.step(steer().velocity);
-    QCOMPARE(pilot.outcome(), Repeater::Outcome::kUnderWay);
+    for (int step = 0; step < 200; ++step) rover.step(steer().velocity);
+    CAIRN_CONTAINS(QString::fromStdString(steer().status), "following the route");
     const double carried_m = rover.drive().log.lengthM();
-    rover.place(lesson.site.poseAt(18));
-    for (int step = 0; step < 100; ++step) rover.step(steer().velocity);
-    CAIRN_CONTAINS(QString::fromStdString(steer().ending), "the robot is lost");
-    QVERIFY(steer().velocity.isZero());
+    // Outside the building, where nothing was taught.
+    rover.place({{-8, 6}, 0});
+    for (int step = 0; step < 500; ++step) rover.step(steer().velocity);
+    QCOMPARE(pilot.outcome(), Repeater::Outcome::kLost);
     QVERIFY(rover.drive().log.lengthM() - carried_m < 2);
   }
 
-  void givesUpInAnotherBuilding() {
+  void inAnotherBuildingItStandsUnlessASearchIsAllowed() {
     const Lesson& lesson = sonarLesson();
-    for (const double search_m : {0.0, 2.0}) {
-      Rover rover = lesson.roverAt(Site::wing(25, 8), 1);
-      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {.search_m = search_m}).ending),
-                     "the robot cannot tell where on the route it is");
-      QVERIFY(rover.drive().log.lengthM() < search_m + 0.05);
+    Rover still = lesson.roverAt(Site::wing(25, 8), 1);
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(still, lesson.atlas(), {}).ending), "cannot tell where");
+    QCOMPARE(still.truths().back(), still.truths().front());
+
+    Rover seeker = lesson.roverAt(Site::wing(25, 8), 1);
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(seeker, lesson.atlas(), {.search_m = 2}).ending),
+                   "cannot tell where");
+    QVERIFY(seeker.drive().log.lengthM() < 2.05);
+  }
+
+  void aSearchFindsTheRouteWithSonars() {
+    Rover rover = sonarLesson().roverAt(sonarLesson().site, 1);
+    QVERIFY(repeatWith(rover, sonarLesson().atlas(), {.search_m = 8}).arrived);
+  }
+
+  void aLoopIsDrivenOnceRound() {
+    Site site{.world = orThrow(sim::loadWorld("building")),
+              .way = {{7, 5.1}, {14.7, 5.1}, {14.7, 13.9}, {5, 13.9}, {5, 5.1}, {12, 5.1}}};
+    const double round_m = 2 * (9.7 + 8.8);
+    for (const bool laser : {false, true}) {
+      const Lesson lesson(site, round_m, {.laser = laser});
+      // Where teaching ended, which is also where it began.
+      Rover rover = lesson.teacher;
+      for (int lap = 1; lap <= 2; ++lap) {
+        QVERIFY(repeatWith(rover, lesson.atlas(), {}).arrived);
+        CAIRN_NEAR(rover.drive().log.lengthM(), (lap + 1) * lesson.route.lengthM(), 2);
+        QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths().back()) < 0.2);
+      }
     }
   }
 };

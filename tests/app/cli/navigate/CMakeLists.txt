@@ -1,0 +1,2 @@
+cairn_tests(navigate_command_tests cairn_route cairn_devices)
+add_dependencies(navigate_command_tests cairn-cli)

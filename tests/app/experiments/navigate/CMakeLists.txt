@@ -1,0 +1,1 @@
+cairn_tests(round_tests cairn_navigate_experiments)
