@@ -97,16 +97,22 @@ RunId Runs::addLive(std::string name, std::shared_ptr<FrameFeed> frames, std::sh
   return id;
 }
 
-void Runs::publish(ItemId id, const RangeLog& log, const Column<MapPose>& map_poses) {
+void Runs::publish(ItemId id, const RangeLog& log) {
   for (auto* entries : {&live_, &entries_}) {
     const auto entry = std::ranges::find(*entries, id, &RunEntry::id);
-    if (entry == entries->end()) continue;
-    entry->log = log;
-    entry->map_poses = map_poses;
+    if (entry != entries->end()) entry->log = log;
   }
   jobs_.refresh(Pace::kKeepUp);
   if (id == current_) updateCursor();
   Q_EMIT grew();
+}
+
+void Runs::place(ItemId id, const Column<MapPose>& map_poses) {
+  for (auto* entries : {&live_, &entries_}) {
+    const auto entry = std::ranges::find(*entries, id, &RunEntry::id);
+    if (entry != entries->end()) entry->map_poses = map_poses;
+  }
+  jobs_.refresh(Pace::kKeepUp);
 }
 
 void Runs::setDevices(ItemId id, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head) {

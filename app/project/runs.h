@@ -69,7 +69,9 @@ class Runs : public QObject {
   /// Becomes the current run. It is not saved: a recording is.
   RunId addLive(std::string name, std::shared_ptr<FrameFeed> frames = {}, std::shared_ptr<PanTiltHead> head = {});
   /// Hands over the newest snapshot, as often as the window should redraw.
-  void publish(ItemId id, const RangeLog& log, const Column<MapPose>& map_poses = {});
+  void publish(ItemId id, const RangeLog& log);
+  /// Says where a live run lies on the current plan.
+  void place(ItemId id, const Column<MapPose>& map_poses);
   /// For cameras and heads that come or go while the run lasts.
   void setDevices(ItemId id, std::shared_ptr<FrameFeed> frames, std::shared_ptr<PanTiltHead> head);
   void removeLive(ItemId id);

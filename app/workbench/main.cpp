@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <QScreen>
 
+#include "app/project/navigate/navigate_state.h"
 #include "app/workbench/appearance.h"
 #include "app/workbench/batch_export.h"
 #include "app/workbench/main_window.h"
@@ -39,11 +40,13 @@ std::optional<QSize> sizeIn(const QString& text) {
   return usable ? std::optional(size) : std::nullopt;
 }
 
-Result<void> openOrDemo(MainWindow& window, const QStringList& names) {
+Result<void> openOrDemo(MainWindow& window, const QStringList& names, bool tours = false) {
   std::vector<Path> files;
   for (const QString& name : names) files.push_back(toPath(name));
   const bool had_work = window.workspace().document().isModified();
-  auto opened = files.empty() ? window.startDemo() : window.open(files);
+  auto opened = !files.empty() ? window.open(files)
+                : tours        ? window.states().navigate().simulator.startTour()
+                               : window.startDemo();
   // Merely looking at files is no work to be asked about.
   if (!had_work && window.workspace().storage().file().empty()) window.workspace().document().history().clear();
   return opened;
@@ -105,7 +108,7 @@ int run(int argc, char** argv) {
   if (parser.isSet("export")) return exportAndEnd(window, parser);
   const bool recovered = window.projectActions().offerRecovery();
   if (!recovered || !parser.positionalArguments().empty())
-    reportFailure(&window, openOrDemo(window, parser.positionalArguments()));
+    reportFailure(&window, openOrDemo(window, parser.positionalArguments(), !parser.isSet("page")));
   return QApplication::exec();
 }
 

@@ -1,5 +1,6 @@
 #include "app/workbench/page_states.h"
 
+#include "app/project/navigate/navigate_state.h"
 #include "app/project/omni/glimpser.h"
 #include "app/project/plan/plan_state.h"
 #include "app/project/range/range_state.h"
@@ -13,6 +14,7 @@ struct PageStates::Parts {
   range::RangeState ranges{workspace};
   plan::PlanState plans{workspace, ranges.session};
   route::RouteState routes{workspace};
+  navigate::NavigateState robots{workspace, ranges.demo};
   stereo::StoredScans scans{workspace, plans.session};
   std::unique_ptr<omni::PanoramaState> panoramas;
   std::unique_ptr<stereo::StereoState> pairs;
@@ -24,6 +26,7 @@ PageStates::~PageStates() = default;
 range::RangeState& PageStates::range() { return parts_->ranges; }
 plan::PlanState& PageStates::plan() { return parts_->plans; }
 route::RouteState& PageStates::route() { return parts_->routes; }
+navigate::NavigateState& PageStates::navigate() { return parts_->robots; }
 
 omni::PanoramaState& PageStates::panorama() {
   if (!parts_->panoramas) parts_->panoramas = std::make_unique<omni::PanoramaState>(workspace_);

@@ -4,6 +4,9 @@
 
 namespace cairn {
 
+namespace navigate {
+struct NavigateState;
+}
 namespace omni {
 struct PanoramaState;
 }
@@ -30,6 +33,7 @@ class PageStates {
   [[nodiscard]] range::RangeState& range();
   [[nodiscard]] plan::PlanState& plan();
   [[nodiscard]] route::RouteState& route();
+  [[nodiscard]] navigate::NavigateState& navigate();
   /// These two work through every picture, so they start only when their page is first used.
   [[nodiscard]] omni::PanoramaState& panorama();
   [[nodiscard]] stereo::StereoState& stereo();

@@ -51,6 +51,15 @@ cv::Mat1b cellsOf(const plan::Grid& grid, const std::vector<Zone>& zones) {
 
 }  // namespace
 
+std::vector<Zone> zonesOf(const std::vector<std::vector<plan::Pixel>>& zones, const plan::Frame& frame) {
+  std::vector<Zone> placed;
+  for (const std::vector<plan::Pixel>& corners : zones) {
+    Zone& zone = placed.emplace_back();
+    for (const plan::Pixel corner : corners) zone.push_back(frame.toWorld(corner));
+  }
+  return placed;
+}
+
 Margins Margins::of(const Body& body, const Rig& rig) {
   const double half_m = body.half_width_m;
   const double side_m = (rig.isLaser() ? kLaserSideGap : kSonarSideGap) * half_m;

@@ -12,6 +12,9 @@ namespace cairn::navigate {
 /// The corners of a piece of floor that robots keep off, such as stairs.
 using Zone = std::vector<Point>;
 
+/// From zones that were drawn on a plan's picture.
+std::vector<Zone> zonesOf(const std::vector<std::vector<plan::Pixel>>& zones, const plan::Frame& frame);
+
 /// The room that a robot needs, from its turning point to the nearest obstacle.
 struct Margins {
   /// To drive past.

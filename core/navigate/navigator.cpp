@@ -1,5 +1,7 @@
 #include "core/navigate/navigator.h"
 
+#include <utility>
+
 namespace cairn::navigate {
 namespace {
 
@@ -46,6 +48,16 @@ Result<Polyline> planRound(const Floor& floor, Point from, const Round& round) {
   });
 }
 
+void RoundControl::setFloor(FloorPointer floor) {
+  const std::scoped_lock lock(mutex_);
+  floor_ = std::move(floor);
+}
+
+FloorPointer RoundControl::takeFloor() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(floor_, nullptr);
+}
+
 RoundReport RoundControl::report() const {
   const std::scoped_lock lock(mutex_);
   return report_;
@@ -76,6 +88,10 @@ Steering Navigator::steer(const Situation& situation) {
 
 Steering Navigator::decide(const Situation& situation) {
   const Whereabouts where = tracking_->whereabouts();
+  if (const FloorPointer floor = control_->takeFloor()) {
+    floor_ = floor;
+    if (trip_ && !arrival_) trip_->moveTo(floor);
+  }
   if (control_->isPaused()) {
     if (trip_ && !arrival_) trip_->restart();
     unlocated_since_s_.reset();

@@ -46,6 +46,10 @@ class RoundControl {
  public:
   void setPaused(bool paused) { is_paused_ = paused; }
   [[nodiscard]] bool isPaused() const { return is_paused_; }
+  /// The same plan with other zones.
+  void setFloor(FloorPointer floor);
+  /// Null unless one was set since the last call.
+  FloorPointer takeFloor();
   [[nodiscard]] RoundReport report() const;
   void publish(RoundReport report);
 
@@ -53,6 +57,7 @@ class RoundControl {
   std::atomic<bool> is_paused_ = false;
   mutable std::mutex mutex_;
   RoundReport report_;
+  FloorPointer floor_;
 };
 
 /// Drives a round on a plan. It refuses a round with a stop that cannot be reached before it moves, stands still while

@@ -29,7 +29,12 @@ Whereabouts PlanTracking::whereabouts() const {
 }
 
 void PlanTracking::beginRun(const RangeLog& log) {
+  const bool is_adopted = !localiser_ && !latest_.path.empty() && latest_.path.size() <= log.size();
   localiser_ = std::make_unique<locate::Localiser>(map_, log.rig());
+  if (is_adopted) {
+    localiser_->skipTo(latest_.path.size() - 1);
+    return localiser_->hint(latest_.path.back(), kLeastCarriedSigmaM);
+  }
   const size_t first = nearestIndex(log.travelM(), log.travelM().back() - kUsedPastM);
   localiser_->skipTo(first);
   // Odometry runs on from one run to the next.

@@ -32,6 +32,8 @@ class PlanTracking final : public Tracking {
 
   /// The robot is said to be about here now. Readings that contradict it overrule it.
   void hint(const Pose& pose, double sigma_m = 0.1, double sigma_rad = radians(5));
+  /// The plan was drawn from this very run, whose first records lie at these poses. Before the first catchUp() only.
+  void adopt(const Column<Pose>& path) { latest_.path = path; }
   void catchUp(const RangeLog& log, const Progress& progress = {}) override;
   [[nodiscard]] Whereabouts whereabouts() const;
 

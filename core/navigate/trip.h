@@ -18,6 +18,11 @@ class Trip {
   Steering steer(const Situation& situation, const Pose& pose);
   /// After a pause, or after the robot was lost: plans anew, and forgets how long it has waited.
   void restart();
+  /// Goes on over the same plan with other zones.
+  void moveTo(FloorPointer floor) {
+    floor_ = std::move(floor);
+    restart();
+  }
 
   /// From the robot on; empty before the first steer().
   [[nodiscard]] std::span<const Point> path() const { return follower_ ? follower_->rest() : std::span<const Point>(); }

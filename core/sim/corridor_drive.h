@@ -28,6 +28,7 @@ class CorridorDrive {
   /// Appends the next record to the log; false at the end of the route.
   bool readRecord();
   [[nodiscard]] const RangeLog& log() const { return log_; }
+  [[nodiscard]] const Vehicle& vehicle() const { return vehicle_; }
   /// Where the robot really was, for each record, in the world's frame.
   [[nodiscard]] const Column<Pose>& truePoses() const { return true_poses_; }
 

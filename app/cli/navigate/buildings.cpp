@@ -14,7 +14,7 @@ LoadedBuilding buildingOfProject(const cli::Call& call, const std::string& file)
   const Item item = orThrow(guarded([&] { return plan::planNamed(project, call.text("plan")); }), file);
   const plan::PlanPicture picture = plan::loadMarkedPlan(project, item);
   const PlanWork& work = project.workOn(PlanId(item.id));
-  return {plan::gridOf(picture.image, frameOf(picture, work)), work.marks};
+  return {plan::gridOf(picture.image, frameOf(picture, work)), work.marks, zonesOf(work.zones, frameOf(picture, work))};
 }
 
 LoadedBuilding buildingOfWorld(const std::string& name) {

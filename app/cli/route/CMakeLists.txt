@@ -1,1 +1,1 @@
-cairn_commands(cairn_route_commands cairn_route_project cairn_route_experiments)
+cairn_commands(cairn_route_commands cairn_route_formats cairn_route_experiments)

@@ -1,7 +1,7 @@
 #include "app/cli/devices/guarded_drive.h"
-#include "app/project/route/live_views.h"
 #include "core/common/text.h"
 #include "core/formats/stereo/calibration_file.h"
+#include "core/navigate/repeat/live_views.h"
 #include "core/navigate/repeat/repeater.h"
 #include "core/route/route_file.h"
 

@@ -19,7 +19,11 @@ PlanSession::PlanSession(Workspace& workspace, const range::RangeSession& ranges
           workspace.jobs(), "Placing runs",
           [&store = workspace.plans(), &ranges]() -> std::optional<Placing> {
             if (!store.frame()) return std::nullopt;
-            return Placing{store.id(), *store.frame(), ranges.outcomes(), store.work().runs};
+            Placing input{store.id(), *store.frame(), ranges.outcomes(), store.work().runs};
+            // A live run lies on the plan once its robot has been located there.
+            std::erase_if(input.outcomes,
+                          [](const auto& outcome) { return outcome->run.isLive() && outcome->run.map_poses.empty(); });
+            return input;
           },
           place, [this] { Q_EMIT runsChanged(); }),
       scored_(

@@ -14,6 +14,8 @@ class DemoDrive : public QObject {
   void stop();
   /// Its live run, while it drives.
   [[nodiscard]] RunId run() const { return run_; }
+  /// Null before the start.
+  [[nodiscard]] const sim::Vehicle* vehicle() const { return drive_ ? &drive_->vehicle() : nullptr; }
 
  private:
   void beginPass();

@@ -77,7 +77,9 @@ Layout RoutePlacing::lay(const Input& input, const Layout* /*earlier*/, const Pr
 void RoutePlacing::showOnPlan() {
   PlanLayer layer;
   const Fix* fix = session_.fix();
-  if (layout() != nullptr && layout()->is_on_plan && fix != nullptr && fix->isLocated()) {
+  const RunEntry* run = workspace_.runs().current();
+  const bool is_located_on_plan = run != nullptr && run->isLive() && !run->map_poses.empty();
+  if (!is_located_on_plan && layout() != nullptr && layout()->is_on_plan && fix != nullptr && fix->isLocated()) {
     const Pose pose = layout()->poseOf(*session_.journey(), *fix);
     layer.spots.push_back(
         {pose.position, pose.heading_rad, 2 * std::hypot(fix->spread.along_m, fix->spread.side_m), {}, true});

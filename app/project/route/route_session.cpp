@@ -29,13 +29,6 @@ LoadedDrive DriveSource::driveOf(const RangeLog& log, const Progress& progress) 
   return *loaded_;
 }
 
-/// What the jobs of one route and one live run hand on to each other.
-struct RouteSession::Following {
-  Settings settings;
-  Follower follower;
-  size_t views_taken = 0;
-};
-
 RouteSession::RouteSession(Workspace& workspace)
     : workspace_(workspace),
       routes_(workspace.document(), workspace.jobs(), kRouteKind, "Preparing the route", loadAtlas,
@@ -50,6 +43,7 @@ RouteSession::RouteSession(Workspace& workspace)
             announce();
             Q_EMIT changed();
           }) {
+  connect(&workspace.document(), &Document::changed, this, &RouteSession::updateSources);
   connect(&workspace, &Workspace::itemChosen, this, &RouteSession::updateSources);
   connect(&workspace.runs(), &Runs::changed, this, &RouteSession::updateSources);
   connect(&workspace.runs(), &Runs::grew, this, [this] {
@@ -109,8 +103,11 @@ void RouteSession::updateSources() {
     if (rig != nullptr) files.rig = *rig;
     if (const Item* file = workspace_.project().find(run.id)) files.log = file->file();
     const auto live = run.frames ? std::make_shared<LiveViews>(run.frames, Cameras{.stereo = files.rig}) : nullptr;
-    source = {run, rig_id, taught, std::make_shared<DriveSource>(files, live)};
+    source = {
+        run,         rig_id, taught, std::make_shared<DriveSource>(files, live), source.tracking, source.tracked_drive,
+        source.robot};
   }
+  for (auto& [id, source] : kept) updateTracking(source);
   sources_ = std::move(kept);
   for (const auto& [id, source] : sources_) {
     if (source.drive->live()) source.drive->live()->expect(taught);
@@ -119,12 +116,45 @@ void RouteSession::updateSources() {
   Q_EMIT changed();
 }
 
-std::optional<RouteSession::Input> RouteSession::gather() const {
-  if (!atlas() || !source()) return std::nullopt;
-  return Input{atlas(), source(), workspace_.project().settingsOf<Settings>(tuning()), *workspace_.runs().current()};
+void RouteSession::updateTracking(Source& source) {
+  if (!source.run.isLive()) return;
+  devices::LiveRobot* robot = workspace_.robots().find(source.run.id);
+  const auto settings = workspace_.project().settingsOf<Settings>(tuning());
+  const bool is_current = source.tracking
+                              ? source.tracking->atlas() == atlas() && source.tracking->settings() == settings &&
+                                    source.tracked_drive == source.drive && source.robot == robot
+                              : !atlas();
+  // A robot keeps the answer that it steers by.
+  if (is_current || (robot != nullptr && robot->procedureName() == kRepeatProcedure)) return;
+  const auto& live = source.drive->live();
+  const auto tracking =
+      atlas() ? std::make_shared<RouteTracking>(atlas(), settings, live ? live->eyes() : Eyes()) : nullptr;
+  for (const auto& [id, before] : sources_) {
+    if (robot == nullptr || before.robot != robot || !before.tracking || before.tracking->atlas() != atlas()) continue;
+    const Column<Fix> fixes = before.tracking->answer().journey.fixes;
+    if (!fixes.empty() && fixes.back().isLocated() && !robot->state().may_be_moving)
+      tracking->hint(fixes.back().place.route_m);
+  }
+  source.tracking = tracking;
+  source.tracked_drive = source.drive;
+  source.robot = robot;
+  if (robot != nullptr) robot->track("route", tracking);
 }
 
-RouteSession::Located RouteSession::locate(const Input& input, const Located* earlier, const Progress& progress) {
+std::shared_ptr<RouteTracking> RouteSession::tracking() const {
+  const auto tracking = source() ? sources_.at(workspace_.runs().current()->id).tracking : nullptr;
+  return tracking && tracking->atlas() == atlas() ? tracking : nullptr;
+}
+
+std::optional<RouteSession::Input> RouteSession::gather() const {
+  if (!atlas() || !source()) return std::nullopt;
+  const RunEntry& run = *workspace_.runs().current();
+  if (run.isLive() && !tracking()) return std::nullopt;
+  return Input{atlas(), source(),   workspace_.project().settingsOf<Settings>(tuning()),
+               run,     tracking(), sources_.at(run.id).robot == nullptr};
+}
+
+RouteSession::Located RouteSession::locate(const Input& input, const Located* /*earlier*/, const Progress& progress) {
   const RangeLog& log = input.run.log;
   const auto atlas = [&] {
     return log.hasPoses() ? input.atlas : Atlas::of(RoutePointer(input.atlas, &input.atlas->route()), true);
@@ -133,15 +163,8 @@ RouteSession::Located RouteSession::locate(const Input& input, const Located* ea
     const LoadedDrive loaded = input.source->driveOf(log, progress.step(0, 2));
     return {orThrow(follow(atlas(), loaded.drive, input.settings, progress.step(1, 2))), loaded.notes};
   }
-  const auto following =
-      earlier != nullptr && earlier->following->settings == input.settings
-          ? earlier->following
-          : std::make_shared<Following>(Following{input.settings, Follower(atlas(), log.rig(), input.settings)});
-  Drive news{log};
-  if (const auto& live = input.source->live())
-    following->views_taken = live->addTo(news, following->views_taken, following->follower.locator().recordsTaken());
-  following->follower.catchUp(news, progress);
-  return {following->follower.journey(), {}, following};
+  if (input.feeds_tracking) input.tracking->catchUp(log, progress);
+  return {input.tracking->answer().journey};
 }
 
 void RouteSession::announce() {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "app/project/derived.h"
-#include "app/project/route/live_views.h"
+#include "app/project/robots.h"
 #include "app/project/workspace.h"
 #include "core/formats/route/drive_files.h"
+#include "core/navigate/repeat/live_views.h"
 #include "core/route/follow.h"
 
 namespace cairn::route {
@@ -12,6 +13,7 @@ namespace cairn::route {
 /// node; otherwise it is the taught one.
 inline constexpr const char* kRouteKind = "route";
 inline constexpr const char* kCalibrationKind = "route-calibration";
+inline constexpr const char* kRepeatProcedure = "Following the route";
 
 /// A run with its pictures, for jobs to read. May be used from any thread.
 class DriveSource {
@@ -41,6 +43,8 @@ class RouteSession : public QObject {
   [[nodiscard]] const Item* item() const { return workspace_.chosen(kRouteKind); }
   [[nodiscard]] AtlasPointer atlas() const;
   [[nodiscard]] std::shared_ptr<DriveSource> source() const;
+  /// Of the current run, if it is live. The page and the pilot read this one answer.
+  [[nodiscard]] std::shared_ptr<RouteTracking> tracking() const;
   [[nodiscard]] const Journey* journey() const;
   /// At the cursor, or the newest if locating has not come so far.
   [[nodiscard]] const Fix* fix() const;
@@ -58,28 +62,33 @@ class RouteSession : public QObject {
     ItemId calibration = ItemId::kNone;
     Cameras taught;
     std::shared_ptr<DriveSource> drive;
+    /// Of a live run.
+    std::shared_ptr<RouteTracking> tracking;
+    std::shared_ptr<DriveSource> tracked_drive;
+    QPointer<devices::LiveRobot> robot;
   };
   struct Input {
     AtlasPointer atlas;
     std::shared_ptr<DriveSource> source;
     Settings settings;
     RunEntry run;
+    std::shared_ptr<RouteTracking> tracking;
+    /// Otherwise its robot does.
+    bool feeds_tracking = false;
 
     [[nodiscard]] bool continues(const Input& other) const { return atlas == other.atlas && source == other.source; }
     bool operator==(const Input&) const = default;
   };
-  struct Following;
   struct Located {
     Journey journey;
     std::vector<std::string> notes;
-    /// Of a live run.
-    std::shared_ptr<Following> following;
   };
 
   [[nodiscard]] const Item* calibration() const { return workspace_.chosen(kCalibrationKind); }
   [[nodiscard]] std::optional<Input> gather() const;
   static Located locate(const Input& input, const Located* earlier, const Progress& progress);
   void updateSources();
+  void updateTracking(Source& source);
   void announce();
 
   Workspace& workspace_;

@@ -2,6 +2,7 @@
 #include <QMenu>
 
 #include "app/project/plan/plan_maker.h"
+#include "app/project/robots.h"
 #include "app/workbench/main_window.h"
 #include "app/workbench/plan/plan_page.h"
 #include "core/formats/picture.h"
@@ -66,8 +67,8 @@ void addMarkKey(MainWindow& window) {
   Runs& runs = workspace.runs();
   window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &runs, &Runs::markRequested);
   QObject::connect(&runs, &Runs::markRequested, &window, [&] {
-    // A live robot is marked where it is now, not where the user has scrolled back to.
-    if (runs.cursor().sequence().live) runs.cursor().setPlaying(true);
+    // A connected robot keeps its own marks, which reach the plan once it knows where it made them.
+    if (runs.current() != nullptr && workspace.robots().find(runs.current()->id) != nullptr) return;
     Q_EMIT workspace.announced(marks.markRobot() ? "Marked the robot's place on the plan."
                                                  : "No mark was put on a plan: that needs a run and a plan.");
   });

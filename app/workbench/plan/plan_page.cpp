@@ -56,6 +56,8 @@ PlanPage::PlanPage(PlanState& state)
 }
 
 void PlanPage::addTools() {
+  tool_group_ = new QActionGroup(this);
+  after_tools_ = tool_bar_->addSeparator();
   addTool("Select", Qt::Key_V, "Click a landmark or mark; Enter names it. A drag moves a mark, and Shift selects more.",
           selectTool(state_, *view_, false))
       ->trigger();
@@ -68,13 +70,11 @@ void PlanPage::addTools() {
   addTool("Ruler", Qt::Key_L, "Drag to measure.", rulerTool(state_, *view_, false));
   scale_tool_ =
       addTool("Scale", Qt::Key_S, "Drag along something whose length you know.", rulerTool(state_, *view_, true));
-  auto* group = new QActionGroup(this);
-  for (QAction* action : tool_bar_->actions()) group->addAction(action);
 }
 
 QAction* PlanPage::addTool(const QString& name, const QKeySequence& key, const QString& help,
                            std::unique_ptr<PlanTool> tool) {
-  QAction* action = tool_bar_->addAction(name, key, this, [this, help, chosen = tool.get()] {
+  QAction* action = addAction(name, key, this, [this, help, chosen = tool.get()] {
     view_->setTool(chosen);
     view_->setCursor(chosen == tools_.front().get() ? Qt::ArrowCursor : Qt::CrossCursor);
     view_->setFocus();
@@ -82,9 +82,18 @@ QAction* PlanPage::addTool(const QString& name, const QKeySequence& key, const Q
   });
   action->setCheckable(true);
   action->setToolTip(QString("%1 (%2)").arg(help, key.toString()));
+  tool_group_->addAction(action);
+  tool_bar_->insertAction(after_tools_, action);
   tools_.push_back(std::move(tool));
   return action;
 }
+
+void PlanPage::addBar(QWidget* bar) {
+  auto* rows = static_cast<QBoxLayout*>(layout());
+  rows->insertWidget(rows->count() - 1, bar);
+}
+
+void PlanPage::addPanel(QWidget* panel) { side_->insertWidget(0, panel); }
 
 void PlanPage::addLayerMenu() {
   using Shown = PlanView::Shown;
@@ -102,7 +111,6 @@ void PlanPage::addLayerMenu() {
   }
   button->menu()->addSeparator();
   button->menu()->addAction("Whole plan\t0", view_, &Canvas::showAll);
-  tool_bar_->addSeparator();
   tool_bar_->addWidget(button);
 }
 
@@ -165,7 +173,11 @@ QWidget* PlanPage::makeSidePanel() {
   rename->setShortcuts({Qt::Key_F2, Qt::Key_Return, Qt::Key_Enter});
   rename->setShortcutContext(Qt::WidgetWithChildrenShortcut);
   connect(panel, &MarkPanel::finished, view_, qOverload<>(&QWidget::setFocus));
-  return panel;
+  auto* side = new QWidget;
+  side_ = new QVBoxLayout(side);
+  side_->setContentsMargins({});
+  side_->addWidget(panel);
+  return side;
 }
 
 void PlanPage::showStatus() {
@@ -173,9 +185,11 @@ void PlanPage::showStatus() {
   // A banner that came or went now would shift the plan under the pointer.
   if (view_->isPressed()) return;
   const RunEntry* run = workspace_.runs().current();
-  place_tool_->setText(run != nullptr && run->isLive() ? "The robot is here" : "Place");
+  // A live robot is placed by its localiser.
+  const bool is_live = run != nullptr && run->isLive();
+  place_tool_->setVisible(!is_live);
   const Banner::Remedy fit{"Fit to the walls", [this] { fitCurrentRun(workspace_); }};
-  if (store_.item() == nullptr) {
+  if (store_.item() == nullptr && !is_live) {
     banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
                  {{"Open…", [this] { Q_EMIT openRequested(); }}, {"Draw a plan", [this] { drawFromRun(workspace_); }}});
   } else if (!store_.failure().empty()) {
@@ -185,8 +199,8 @@ void PlanPage::showStatus() {
   } else if (store_.loaded() != nullptr && !store_.hasScale()) {
     banner_->say("This plan has no scale yet.", Tone::kNote,
                  {{"Measure a known length", [this] { scale_tool_->trigger(); }}});
-  } else if (session_.current() != nullptr && store_.work().anchorsOf(run->id).empty() && run->map_poses.empty() &&
-             store_.item()->made_from != run->id) {
+  } else if (session_.current() != nullptr && !is_live && store_.work().anchorsOf(run->id).empty() &&
+             run->map_poses.empty() && store_.item()->made_from != run->id) {
     banner_->say(toQt(run->name) + " lies at its own coordinates, which may not be the plan's.", Tone::kNote,
                  {fit, {"Place it", [this] { place_tool_->trigger(); }}});
   } else if (session_.current() != nullptr && !run->isLive() && store_.work().anchorsOf(run->id).start &&

@@ -3,6 +3,8 @@
 #include "app/workbench/page.h"
 #include "app/workbench/plan/plan_tool.h"
 
+class QActionGroup;
+class QBoxLayout;
 class QLabel;
 class QToolBar;
 
@@ -21,14 +23,20 @@ class PlanPage : public Page {
   explicit PlanPage(PlanState& state);
 
   [[nodiscard]] bool isEmpty() const override {
-    return store_.item() == nullptr && workspace_.project().itemsOf(kRunKind).empty();
+    return store_.item() == nullptr && workspace_.project().itemsOf(kRunKind).empty() &&
+           workspace_.runs().all().empty();
   }
   [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }
   [[nodiscard]] QWidget* makeSidePanel() override;
 
+  /// For other parts of the window, such as the live robots.
+  [[nodiscard]] PlanView& view() { return *view_; }
+  QAction* addTool(const QString& name, const QKeySequence& key, const QString& help, std::unique_ptr<PlanTool> tool);
+  void addBar(QWidget* bar);
+  void addPanel(QWidget* panel);
+
  private:
   void addTools();
-  QAction* addTool(const QString& name, const QKeySequence& key, const QString& help, std::unique_ptr<PlanTool> tool);
   void addLayerMenu();
   /// It is enabled while `usable` says so.
   QAction* addCommand(const QString& name, const QKeySequence& key, const QString& help, std::function<bool()> usable,
@@ -48,6 +56,9 @@ class PlanPage : public Page {
   QLabel* help_;
   QLabel* pointer_;
   PlanView* view_;
+  QActionGroup* tool_group_ = nullptr;
+  QAction* after_tools_ = nullptr;
+  QBoxLayout* side_ = nullptr;
   QAction* scale_tool_ = nullptr;
   QAction* place_tool_ = nullptr;
   std::vector<std::unique_ptr<PlanTool>> tools_;

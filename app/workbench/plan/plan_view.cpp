@@ -37,6 +37,11 @@ PlanView::PlanView(PlanState& state)
   follow();
 }
 
+void PlanView::setOverlay(Overlay overlay) {
+  overlay_ = std::move(overlay);
+  follow();
+}
+
 void PlanView::setShown(bool Shown::*what, bool shown) {
   shown_.*what = shown;
   follow();
@@ -61,6 +66,7 @@ void PlanView::follow() {
     legend.push_back({toQt(name), Symbol::kDot, layerHue(index++)});
     simulated = simulated || layer.simulated;
   }
+  if (overlay_.legend) std::ranges::copy(overlay_.legend(), std::back_inserter(legend));
   setLegend(legend, simulated);
 }
 
@@ -82,9 +88,12 @@ void PlanView::paintAll(QPainter& painter, const Viewport& viewport) const {
   backdrop.drawMarks(labels);
   for (size_t i = 0; captions.size() <= kMostCaptions && i < captions.size(); ++i)
     labels.tryAt(captions[i].first, captions[i].second);
+  if (overlay_.paint) overlay_.paint(painter, viewport);
   if (viewport.is_figure) return;
   paintHandles(painter, viewport);
-  if (current != nullptr) backdrop.drawRobotAt(*session_.robotPose());
+  const Cursor& cursor = workspace_.runs().cursor();
+  const bool overlay_has_robot = overlay_.paint && cursor.sequence().live && cursor.isPlaying();
+  if (current != nullptr && !overlay_has_robot) backdrop.drawRobotAt(*session_.robotPose());
 }
 
 void PlanView::paintRun(QPainter& painter, const Viewport& viewport, const PlacedRun& run, bool current) const {

@@ -15,8 +15,15 @@ class PlanView : public Canvas {
     bool clusters = true;
   };
 
+  /// What another part of the window draws on top.
+  struct Overlay {
+    Painting paint;
+    std::function<std::vector<LegendEntry>()> legend;
+  };
+
   explicit PlanView(PlanState& state);
 
+  void setOverlay(Overlay overlay);
   void setShown(bool Shown::*what, bool shown);
   [[nodiscard]] const Shown& shown() const { return shown_; }
 
@@ -38,6 +45,7 @@ class PlanView : public Canvas {
   MarkEditor& marks_;
   PlanLayers& layers_;
   Shown shown_;
+  Overlay overlay_;
   PlanId plan_;
 };
 

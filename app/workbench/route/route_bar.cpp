@@ -16,6 +16,7 @@ RouteBar::RouteBar(RouteState& state)
       session_(state.session),
       actions_(state.actions),
       teach_(new QPushButton("Teach")),
+      starts_(new QComboBox),
       goals_(new QComboBox),
       follow_(new QPushButton("Follow")),
       stop_(new QPushButton("Stop")),
@@ -31,13 +32,26 @@ RouteBar::RouteBar(RouteState& state)
   goals_->setMinimumContentsLength(9);
   goals_->addItem("to the end");
   goals_->addItem("to the start", kStartGoal);
+  starts_->setObjectName("route-start");
+  starts_->setAccessibleName("Where the robot stands");
+  starts_->setToolTip("Tells a robot that does not know its place where it stands, facing along the route");
+  starts_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  starts_->setMinimumContentsLength(6);
+  starts_->setPlaceholderText("It is at…");
+  starts_->addItem("the start", 0.0);
+  starts_->setCurrentIndex(-1);
+  connect(starts_, &QComboBox::activated, this, [this](int index) {
+    if (session_.tracking()) session_.tracking()->hint(starts_->itemData(index).toDouble());
+    starts_->setCurrentIndex(-1);
+  });
   status_->setObjectName("route-status");
   status_->setWordWrap(true);
   status_->setFixedHeight(2 * fontMetrics().lineSpacing());
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 0, 6, 0);
-  for (QWidget* widget : std::initializer_list<QWidget*>{teach_, follow_, goals_, stop_}) row->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{teach_, starts_, follow_, goals_, stop_})
+    row->addWidget(widget);
   row->addSpacing(6);
   row->addWidget(status_, 1);
 
@@ -54,6 +68,7 @@ void RouteBar::refresh() {
   teach_->setEnabled(session_.source() != nullptr);
   follow_->setEnabled(actions_.robot() != nullptr && session_.atlas());
   stop_->setEnabled(std::ranges::any_of(workspace_.runs().all(), &RunEntry::isLive));
+  starts_->setVisible(session_.tracking() != nullptr);
   showGoals();
   status_->setText(describe());
 }
@@ -63,6 +78,8 @@ void RouteBar::showGoals() {
   listed_marks_ = session_.atlas()->route().marks;
   const QString chosen = goals_->currentText();
   while (goals_->count() > 1) goals_->removeItem(1);
+  while (starts_->count() > 1) starts_->removeItem(1);
+  for (const Mark& mark : listed_marks_) starts_->addItem(toQt(mark.name), mark.route_m);
   for (const Mark& mark : listed_marks_) goals_->addItem(toQt("to " + mark.name), toQt(mark.name));
   if (!session_.atlas()->route().markNamed(kStartGoal)) goals_->addItem("to the start", kStartGoal);
   goals_->setCurrentIndex(std::max(goals_->findText(chosen), 0));

@@ -25,6 +25,7 @@ class RouteBar : public QWidget {
   RouteSession& session_;
   RouteActions& actions_;
   QPushButton* teach_;
+  QComboBox* starts_;
   QComboBox* goals_;
   QPushButton* follow_;
   QPushButton* stop_;

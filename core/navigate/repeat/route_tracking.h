@@ -28,6 +28,7 @@ class RouteTracking final : public navigate::Tracking {
   void catchUp(const RangeLog& log, const Progress& progress = {}) override;
   [[nodiscard]] Answer answer() const;
   [[nodiscard]] const AtlasPointer& atlas() const { return atlas_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
 
  private:
   AtlasPointer atlas_;

@@ -1,4 +1,4 @@
-#include "app/project/route/live_views.h"
+#include "core/navigate/repeat/live_views.h"
 
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"

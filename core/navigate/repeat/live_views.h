@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/common/frame_feed.h"
-#include "core/navigate/repeat/repeater.h"
+#include "core/navigate/repeat/route_tracking.h"
 #include "core/route/view_maker.h"
 
 namespace cairn::route {
@@ -20,7 +20,7 @@ class LiveViews : public std::enable_shared_from_this<LiveViews> {
   /// Gives the drive the views from number `first` on, each at the record of its time but none before
   /// `first_record`. Returns the number to go on from.
   size_t addTo(Drive& drive, size_t first = 0, size_t first_record = 0) const;
-  [[nodiscard]] Repeater::Eyes eyes() const;
+  [[nodiscard]] Eyes eyes() const;
   /// Why the newest frame could not be used; empty if it could.
   [[nodiscard]] std::string failure() const;
 

@@ -1,4 +1,4 @@
-#include "app/project/route/live_views.h"
+#include "core/navigate/repeat/live_views.h"
 
 #include <utility>
 
@@ -75,7 +75,7 @@ size_t LiveViews::addTo(Drive& drive, size_t first, size_t first_record) const {
   return first;
 }
 
-Repeater::Eyes LiveViews::eyes() const {
+Eyes LiveViews::eyes() const {
   return [self = shared_from_this(), taken_s = kNoTime](const Pose& odometry) mutable -> std::optional<Views> {
     const std::scoped_lock lock(self->mutex_);
     if (!self->newest_ || std::exchange(taken_s, self->newest_->time_s) == self->newest_->time_s) return std::nullopt;

@@ -1,0 +1,4 @@
+cairn_library(cairn_navigate_project .)
+cairn_optimise_lightly(cairn_navigate_project)
+set_target_properties(cairn_navigate_project PROPERTIES AUTOMOC ON)
+target_link_libraries(cairn_navigate_project PUBLIC cairn_route_project)

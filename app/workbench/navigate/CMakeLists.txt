@@ -1,0 +1,1 @@
+cairn_page(cairn_navigate_page cairn_navigate_project)
