@@ -3,3 +3,13 @@ foreach(package Boost Ceres Eigen3 fmt hwy nlohmann_json OpenCV TBB tl-expected 
   find_dependency(${package})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/CairnTargets.cmake)
+
+# The log readers, the drivers and the safety guard need Qt, which a program that wants only the algorithms may lack.
+if("devices" IN_LIST Cairn_FIND_COMPONENTS OR "formats" IN_LIST Cairn_FIND_COMPONENTS)
+  foreach(package BZip2 FastFloat PkgConfig SQLite3 yaml-cpp)
+    find_dependency(${package})
+  endforeach()
+  find_dependency(Qt6 COMPONENTS Gui Network SerialPort WebSockets)
+  pkg_check_modules(packers REQUIRED QUIET IMPORTED_TARGET liblz4 libzstd)
+  include(${CMAKE_CURRENT_LIST_DIR}/CairnQtTargets.cmake)
+endif()

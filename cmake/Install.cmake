@@ -15,6 +15,15 @@ if(NOT CAIRN_BUILD_APPS)
   return()
 endif()
 
+# These need Qt, so they are an export of their own, which find_package(Cairn COMPONENTS devices) loads.
+foreach(part devices formats omni_formats route_formats runtime stereo_formats)
+  set_target_properties(cairn_${part} PROPERTIES EXPORT_NAME ${part})
+  install(TARGETS cairn_${part} EXPORT CairnQt ARCHIVE DESTINATION lib/cairn INCLUDES DESTINATION include/cairn)
+endforeach()
+install(DIRECTORY core/formats DESTINATION include/cairn/core FILES_MATCHING PATTERN *.h)
+install(DIRECTORY devices DESTINATION include/cairn FILES_MATCHING PATTERN *.h)
+install(EXPORT CairnQt NAMESPACE Cairn:: FILE CairnQtTargets.cmake DESTINATION lib/cmake/Cairn)
+
 install(TARGETS cairn cairn-cli RUNTIME DESTINATION bin)
 install(FILES resources/desktop/cairn.desktop DESTINATION share/applications)
 install(FILES resources/desktop/cairn.xml DESTINATION share/mime/packages)

@@ -1,0 +1,1 @@
+cairn_tests(navigate_page_tests cairn_navigate_page cairn_plan_page cairn_robot_panels)

@@ -1,0 +1,1 @@
+cairn_benchmarks(cairn_navigate_bench cairn_core opencv_imgproc)
