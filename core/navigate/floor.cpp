@@ -76,7 +76,11 @@ cv::Point Floor::Lattice::nodeAt(Point place) const {
 }
 
 Floor::Floor(const plan::Grid& grid, const std::vector<Zone>& zones, const Body& body, const Rig& rig)
-    : sheet_(grid.frame.origin), body_(body), margins_(Margins::of(body, rig)), cells_(cellsOf(grid, zones)) {
+    : sheet_(grid.frame.origin),
+      body_(body),
+      margins_(Margins::of(body, rig)),
+      has_zones_(!zones.empty()),
+      cells_(cellsOf(grid, zones)) {
   const double cell_m = grid.frame.m_per_px;
   const double step_m = kLatticeStep * body.half_width_m;
   const Point nodes = cell_m / step_m * Point{1.0 * grid.cells.cols, 1.0 * grid.cells.rows} + Point{2, 2};

@@ -51,6 +51,7 @@ class Floor {
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] const Margins& margins() const { return margins_; }
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] bool hasZones() const { return has_zones_; }
   /// Against a robot half a metre wide, for which distances are chosen.
   [[nodiscard]] double size() const { return body_.half_width_m / 0.25; }
 
@@ -67,6 +68,7 @@ class Floor {
   matching::Transform sheet_;
   Body body_;
   Margins margins_;
+  bool has_zones_;
   /// The plan's cells, with the zones drawn in.
   cv::Mat1b cells_;
   matching::DistanceField walls_;

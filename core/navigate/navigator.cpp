@@ -105,6 +105,7 @@ Steering Navigator::decide(const Situation& situation) {
     return search(situation, where);
   }
   unlocated_since_s_.reset();
+  crept_from_m_.reset();
   if (!has_set_out_) {
     const auto whole = planRound(*floor_, where.origin.toOuter(situation.odometry.position), round_);
     if (!whole) return {.ending = whole.error().what(), .gave_up = true};
@@ -116,15 +117,15 @@ Steering Navigator::decide(const Situation& situation) {
 }
 
 Steering Navigator::search(const Situation& situation, const Whereabouts& where) {
-  if (!unlocated_since_s_) {
-    unlocated_since_s_ = situation.time_s;
-    unlocated_at_m_ = situation.log.travelM().back();
-  }
+  if (!unlocated_since_s_) unlocated_since_s_ = situation.time_s;
   const double spent_s = situation.time_s - *unlocated_since_s_;
-  const bool may_creep =
-      situation.log.travelM().back() - unlocated_at_m_ < round_.search_m && spent_s < kLongestSearchS;
+  const double travel_m = situation.log.travelM().back();
+  if (crept_from_m_) crept_m_ += std::max(0.0, travel_m - *std::exchange(crept_from_m_, std::nullopt));
+  // A robot that does not know its place cannot keep off a zone, which may be stairs.
+  const bool may_creep = crept_m_ < round_.search_m && spent_s < kLongestSearchS && !floor_->hasZones();
   if (may_creep && spent_s > kLookAroundS && !where.estimate.isLocated()) {
     const Velocity& limit = situation.limit;
+    crept_from_m_ = travel_m;
     const bool turns = isLaneBlocked(situation) || situation.is_held;
     return {.velocity = turns ? Velocity{0, kCreepShare * limit.turn_rad_per_s}
                               : Velocity{kCreepShare * limit.forward_m_per_s, 0},

@@ -20,7 +20,7 @@ struct Round {
   std::vector<Stop> stops;
   /// Zero patrols until it is ended. On a patrol, a stop that cannot be reached is left out of that lap.
   int laps = 1;
-  /// How far a robot that does not know its place may creep, to find it.
+  /// How far a robot that does not know its place may creep in all, to find it. It never does on a plan with zones.
   double search_m = 0;
 };
 
@@ -88,7 +88,9 @@ class Navigator final : public Pilot {
 
   bool has_set_out_ = false;
   std::optional<double> unlocated_since_s_;
-  double unlocated_at_m_ = 0;
+  double crept_m_ = 0;
+  /// The travel at the last step, if that was a step of the search.
+  std::optional<double> crept_from_m_;
   std::optional<Trip> trip_;
   /// How the trip to this stop ended, and when.
   std::optional<Steering> arrival_;

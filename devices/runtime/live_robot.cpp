@@ -114,9 +114,9 @@ Result<void> LiveRobot::run(Procedure procedure) {
   return {};
 }
 
-void LiveRobot::endProcedure() {
+void LiveRobot::endProcedure(const std::string& cause) {
   const std::optional<Autopilot::Activity> ended = autopilot_.activity();
-  finishProcedure({Ending::Kind::kInterrupted, "it was ended by hand"});
+  finishProcedure({Ending::Kind::kInterrupted, cause});
   if (ended && !ended->drives && head_) head_->halt();
 }
 

@@ -46,7 +46,7 @@ class LiveRobot : public QObject {
   void steerByHand(const Velocity& shares, Source source = Source::kHand);
   /// Fails while the robot is not armed.
   [[nodiscard]] Result<void> run(Procedure procedure);
-  void endProcedure();
+  void endProcedure(const std::string& cause = "it was ended by hand");
   /// Empty if none runs.
   [[nodiscard]] std::string procedureName() const { return activity().name; }
   /// What its pilot is doing and why; may be empty.

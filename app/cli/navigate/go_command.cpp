@@ -46,6 +46,8 @@ void goTo(const cli::Call& call) {
   const double wait_s = call.number("wait", 0, 86'400).value_or(0);
   LoadedBuilding building = loadBuilding(call, call.arguments().front());
   for (const std::string& text : call.texts("keep-out")) building.zones.push_back(zoneOf(text));
+  if (round.search_m > 0 && !building.zones.empty())
+    throw Error("a robot that does not know its place cannot keep off the zones; give --from in place of --search");
   for (const std::string& text : call.texts("to")) round.stops.push_back({goalNamed(text, building), wait_s});
   if (round.laps != 1 && round.stops.size() < 2) throw cli::UsageError("--laps needs at least two stops");
   const auto tracking = std::make_shared<PlanTracking>(locate::PlanMap::of(building.grid));

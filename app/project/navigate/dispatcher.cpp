@@ -123,12 +123,10 @@ void Dispatcher::confirm() {
   });
   if (!sent) return refuse(sent.error().what());
   std::erase_if(missions_, [&](const Mission& mission) { return mission.robot == robot; });
-  missions_.push_back({robot, control, proposal.floor});
-  monitor_.setUnderWay(robot, true);
+  missions_.push_back({robot, control, proposal.floor, monitor_.find(robot)->map});
   connect(
       robot, &devices::LiveRobot::procedureEnded, this,
-      [this, robot, control](const devices::Ending& ending) {
-        monitor_.setUnderWay(robot, false);
+      [this, control](const devices::Ending& ending) {
         for (Mission& mission : missions_) mission.ending = mission.control == control ? ending.text : mission.ending;
         update();
       },
@@ -145,13 +143,20 @@ void Dispatcher::update() {
   const Monitor::Watched* driven = monitor_.inControl();
   if (proposal_ &&
       (driven == nullptr || driven->robot != proposal_->robot || monitor_.floorFor(*driven) != proposal_->floor ||
-       (!driven->is_under_way && length(driven->pose().position - proposal_->path.front()) > kProposalHoldsM))) {
+       (driven->robot->procedureName().empty() &&
+        length(driven->pose().position - proposal_->path.front()) > kProposalHoldsM))) {
     proposal_.reset();
   }
-  std::erase_if(missions_, [this](const Mission& mission) {
+  const auto is_void = [this](const Mission& mission) {
     const Monitor::Watched* watched = monitor_.find(mission.robot);
-    return watched == nullptr || (!mission.ending.empty() && !monitor_.isOnPlan(*watched));
-  });
+    return watched == nullptr || watched->map != mission.map || !monitor_.isOnPlan(*watched);
+  };
+  std::vector<Mission> voided;
+  std::ranges::copy_if(missions_, std::back_inserter(voided), is_void);
+  std::erase_if(missions_, is_void);
+  for (const Mission& mission : voided) {
+    if (mission.robot != nullptr && mission.ending.empty()) mission.robot->endProcedure("the plan has changed");
+  }
   for (Mission& mission : missions_) {
     const Monitor::Watched& watched = *monitor_.find(mission.robot);
     // A zone holds from the moment that it is drawn.

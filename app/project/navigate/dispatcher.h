@@ -24,6 +24,7 @@ class Dispatcher : public QObject {
     QPointer<devices::LiveRobot> robot;
     std::shared_ptr<RoundControl> control;
     FloorPointer floor;
+    std::shared_ptr<const locate::PlanMap> map;
     RoundReport report;
     size_t news_told = 0;
     /// Empty while it is under way.

@@ -83,10 +83,6 @@ void Monitor::adopt(devices::LiveRobot& robot, Column<Pose> path) {
   errands_.push_back({&robot, workspace_.plans().id(), [path](PlanTracking& tracking) { tracking.adopt(path); }});
 }
 
-void Monitor::setUnderWay(const devices::LiveRobot* robot, bool is_under_way) {
-  for (Watched& watched : robots_) watched.is_under_way = watched.robot == robot ? is_under_way : watched.is_under_way;
-}
-
 void Monitor::listRobots() {
   std::vector<Watched> listed;
   for (const RunEntry& run : workspace_.runs().all()) {
@@ -118,7 +114,7 @@ void Monitor::update() {
 
 void Monitor::follow(Watched& watched) {
   const auto map = prepared_.value() ? prepared_.value()->map : nullptr;
-  const bool is_new = watched.map != map && !watched.is_under_way;
+  const bool is_new = watched.map != map;
   if (is_new) {
     watched.map = map;
     watched.tracking = map ? std::make_shared<PlanTracking>(map) : nullptr;

@@ -21,13 +21,12 @@ class Monitor : public QObject {
     RangeLog log;
     /// Null until the plan is ready.
     std::shared_ptr<PlanTracking> tracking;
-    /// What the tracking is on. A robot that is under way keeps it while another plan is looked at.
+    /// What the tracking is on.
     std::shared_ptr<const locate::PlanMap> map;
     Whereabouts where;
     Column<MapPose> map_poses;
     /// How many of the robot's marks of this run are on the plan.
     size_t marks_placed = 0;
-    bool is_under_way = false;
 
     /// The estimate, carried on by the newest odometry.
     [[nodiscard]] Pose pose() const;
@@ -52,7 +51,6 @@ class Monitor : public QObject {
   void hint(devices::LiveRobot& robot, const Pose& pose, double sigma_m, double sigma_rad);
   /// The current plan was drawn from the robot's run, whose records lie at these poses.
   void adopt(devices::LiveRobot& robot, Column<Pose> path);
-  void setUnderWay(const devices::LiveRobot* robot, bool is_under_way);
 
  Q_SIGNALS:
   /// About ten times a second while a robot is connected.

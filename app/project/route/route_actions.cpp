@@ -3,6 +3,7 @@
 #include "app/project/plan/placing.h"
 #include "app/project/robots.h"
 #include "app/project/route/demo.h"
+#include "core/navigate/repeat/repeater.h"
 #include "core/route/route_file.h"
 
 namespace cairn::route {
@@ -13,6 +14,21 @@ void addNewMarks(Route& route, const std::vector<Mark>& marks) {
   for (const Mark& mark : marks) {
     if (!route.markNamed(mark.name)) orThrow(route.addMark(mark));
   }
+}
+
+/// What keeps a live run where its localiser placed it, once it is saved.
+plan::Anchors anchorsOf(const RunEntry& run, const plan::Frame& frame) {
+  constexpr size_t kPosesPerPin = 5;
+  plan::Anchors anchors;
+  for (size_t i = 0; i < run.map_poses.size() && run.map_poses[i].record < run.log.size(); ++i) {
+    const plan::Pin pin{run.map_poses[i].record, frame.toPixel(run.map_poses[i].pose.position)};
+    if (i == 0) {
+      anchors.start = plan::Start{pin, run.map_poses[i].pose.heading_rad - frame.origin.heading_rad};
+    } else if (i % kPosesPerPin == 0 || i + 1 == run.map_poses.size()) {
+      anchors.setPin(pin);
+    }
+  }
+  return anchors;
 }
 
 RangeLog logOfNodes(const Chain& chain) {
@@ -52,7 +68,8 @@ void RouteActions::teachCurrentRun() {
         if (run.isLive()) orThrow(saveLog(run.log, *folder / "taught.csv"));
         return *folder;
       },
-      [this, run, plan_id = store.id(), anchors = work.anchorsOf(run.id)](const Path& folder) {
+      [this, run, plan_id = store.id(),
+       anchors = store.frame() && run.isLive() ? anchorsOf(run, *store.frame()) : plan::Anchors()](const Path& folder) {
         workspace_.addAndChoose("Teach a route", [&](Project& project) {
           Item item = Item::ofFile(kRouteKind, folder / "taught.route");
           item.name = "Route of " + run.name;
@@ -159,11 +176,9 @@ devices::LiveRobot* RouteActions::robot() const {
 Result<void> RouteActions::startRepeat(const std::optional<std::string>& mark) {
   return guarded([&] {
     if (robot() == nullptr || !session_.source()) throw Error("connect a robot first");
-    if (!session_.atlas()) throw Error("teach or open a route first");
-    const auto live = session_.source()->live();
-    auto pilot = std::make_unique<Repeater>(session_.atlas(), workspace_.project().settingsOf<Settings>(tuning()), mark,
-                                            live ? live->eyes() : Repeater::Eyes());
-    orThrow(workspace_.robots().start(*robot(), {"Following the route", std::move(pilot)}));
+    if (!session_.tracking()) throw Error("teach or open a route first");
+    auto pilot = std::make_unique<Repeater>(session_.tracking(), session_.tracking()->settings(), mark);
+    orThrow(workspace_.robots().start(*robot(), {kRepeatProcedure, std::move(pilot)}));
     repeating_ = robot();
   });
 }

@@ -32,6 +32,7 @@ GoBar::GoBar(NavigateState& state, QAction& hint_tool) : state_(state), text_(sh
                   [&dispatcher] { dispatcher.confirm(); });
   cancel_ = addButton("Cancel", {}, [&dispatcher] { dispatcher.dismiss(); });
   pause_ = addButton("Pause", "The robot stands, and stays armed", [this] {
+    state_.workspace.robots().reveal();
     if (mission() != nullptr) mission()->control->setPaused(!mission()->control->isPaused());
   });
   end_ = addButton("End", "Ends the trip or the round", [this] {
@@ -102,7 +103,7 @@ GoBar::Line GoBar::lineOf(const Monitor::Watched& robot) const {
                         estimate.status == locate::Status::kLost ? "is lost" : "does not know where it is yet"),
             {hint_}};
   }
-  const std::string ended = mission() != nullptr ? asSentence(toQt(mission()->ending)).toStdString() + ' ' : "";
+  const std::string ended = mission() != nullptr ? "Last trip: " + mission()->ending + ". " : "";
   return {fmt::format("{}{} is located to {:.2f} m. Right-click a place or a mark to send it there.", ended, robot.name,
                       2 * estimate.sigmaM())};
 }

@@ -26,6 +26,8 @@ class HintTool : public plan::PlanTool {
     // A hand is good to a few pixels of the view, and a mere click says nothing of the heading.
     const double sigma_m = std::max(0.15, 4 * frame.m_per_px / canvas_.viewport().zoom());
     const bool has_heading = arrow.length() * canvas_.viewport().zoom() > kGrabPx;
+    // A trip that has stopped for being lost goes on from here.
+    if (!watched->robot->procedureName().empty()) workspace_.robots().reveal();
     monitor_.hint(*watched->robot, {place, directionOf(frame.toWorld(toPixel(arrow.p2())) - place)}, sigma_m,
                   has_heading ? radians(8) : kPi);
   }

@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "core/formats/text/qt_text.h"
+#include "core/navigate/repeat/repeater.h"
 #include "widgets/dialogs.h"
 #include "widgets/layouts.h"
 

@@ -202,7 +202,7 @@ Steering Repeater::drive(const Pose& pose, const Velocity& limit) {
     if (leg.reverses) velocity.forward_m_per_s *= -1;
     return {velocity};
   }
-  const Chain& chain = atlas_->chain();
+  const Chain& chain = atlas().chain();
   const double error_rad = wrapped(chain.poseAt(goal_.route_m).heading_rad - pose.heading_rad);
   if (ends_facing_ahead_ && std::abs(error_rad) > kSpinUntilRad) return {spinBy(error_rad, limit)};
   return end(Outcome::kArrived, "the robot has reached " + goal_.name);

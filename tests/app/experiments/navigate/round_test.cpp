@@ -100,6 +100,33 @@ class RoundTest : public QObject {
     QVERIFY(arrives(*send("sonar", round, {}, false), {13, 5.1}));
   }
 
+  void aWrongStartIsNotBelieved_data() { addSensors(); }
+  void aWrongStartIsNotBelieved() {
+    QFETCH(std::string, sensors);
+    const auto trip = send(sensors, to({13, 5.1}));
+    trip->vehicle().place({{21, 2}, radians(30)});
+    trip->runFor(300);
+    QVERIFY(!trip->hasTouched());
+    QVERIFY2(trip->drivenM() < 0.1 || arrives(*trip, {13, 5.1}), qPrintable(QString::number(trip->drivenM())));
+  }
+
+  void thereIsNoSearchOnAPlanWithZones() {
+    Round round = to({13, 5.1});
+    round.search_m = 30;
+    const auto trip = send("sonar", round, {{{20, 1}, {21, 1}, {21, 2}}}, false);
+    trip->runFor(60);
+    QVERIFY(trip->drivenM() == 0 && !trip->ending().empty());
+  }
+
+  void aZoneHoldsFromTheMomentThatItIsDrawn() {
+    const auto trip = send("laser", to({13, 5.1}));
+    trip->runFor(3);
+    const TestRobot robot = TestRobot::with("laser");
+    const std::vector<Zone> across = {{{9, 3}, {10, 3}, {10, 7}, {9, 7}}};
+    trip->control().setFloor(std::make_shared<const Floor>(grid_, across, robot.body, robot.rig));
+    QVERIFY(arrives(*trip, {13, 5.1}) && trip->drivenM() > 25);
+  }
+
   void carriedOffItStandsUntilItIsFound() {
     const auto trip = send("laser", to({20, 5.1}));
     trip->runFor(10);

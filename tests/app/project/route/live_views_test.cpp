@@ -1,5 +1,6 @@
 #include "core/navigate/repeat/live_views.h"
 
+#include "core/navigate/repeat/repeater.h"
 #include "tests/core/route/lesson.h"
 #include "tests/support/testing.h"
 
