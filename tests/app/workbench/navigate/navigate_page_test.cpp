@@ -4,6 +4,7 @@
 #include <QMenu>
 
 #include "app/project/navigate/navigate_state.h"
+#include "app/project/plan/plan_state.h"
 #include "app/workbench/plan_backdrop.h"
 #include "core/sim/plan_world.h"
 #include "tests/support/window_testing.h"
