@@ -135,7 +135,7 @@ class Scanner {
       line.rows_down_px -= view.lift_px;
       target.match = settings_.attention
                          ? attend(view.eyes.maps(kLeft), fixation.left, view.eyes.maps(kRight), line, settings_)
-                         : pairByFields(view.eyes.maps(kLeft), fixation, view.eyes.maps(kRight), line, view.search);
+                         : pairing_.pair(view.eyes.maps(kLeft), fixation, view.eyes.maps(kRight), line, view.search);
       target.match.row_offset_px += view.lift_px;
     }
     if (!target.match.accepted()) return std::nullopt;
@@ -251,6 +251,7 @@ class Scanner {
   Scan scan_;
   HeadView station_;
   HeadView pursuit_;
+  FieldPairing pairing_;
   Matcher matcher_;
   std::array<GreyPicture, 2> strips_;
 };

@@ -88,35 +88,38 @@ MapValues biasedTowards(const MapValues& weights, const MapValues& target, doubl
   return biased;
 }
 
-Match pairByFields(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right, const SearchLine& line,
-                   FieldSearch& search) {
+Match FieldPairing::pair(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right,
+                         const SearchLine& line, FieldSearch& search) {
   const Settings& settings = search.settings();
   if (settings.bias == 0) return fixation.match();
   const MapCell winner = fixation.left;
   const MapValues weights = biasedTowards(mapWeights(settings), left.at(winner.x, winner.y), settings.bias);
   const int first = std::max(winner.x - line.range.mostCells(), 0);
   const int last = std::min(winner.x - line.range.leastCells(), right.width() - 1);
-  Plane stimulus;
-  stimulus.resize(right.width(), right.height());
-  std::vector<double> pooled(static_cast<size_t>(right.width()));
+  stimulus_.resize(right.width(), right.height());
+  stimulus_.fill(0);
+  const int top_row = std::max(winner.y - kBumpCells, 0);
+  const int bottom_row = std::min(winner.y + kBumpCells, right.height() - 1);
   // Each cell of the winner's bump has its say, shifted by its place in the bump.
-  for (int y = std::max(winner.y - kBumpCells, 0); y <= std::min(winner.y + kBumpCells, right.height() - 1); ++y) {
+  for (int y = top_row; y <= bottom_row; ++y) {
     for (int beside = -kBumpCells; beside <= kBumpCells; ++beside) {
       const Responses own = responsesAt(left, winner.x + beside, y);
       const Responses biased = weightsAt(own, weights);
       for (int x = first; x <= last; ++x) {
         const Responses other = responsesAt(right, x + beside, y + line.rowsDownAt((winner.x - x) * kCellPx) / kCellPx);
-        const float input = coupledInput(own, other, biased) / Target::kCells;
-        stimulus(x, y) += input;
-        pooled[static_cast<size_t>(x)] += input;
+        stimulus_(x, y) += coupledInput(own, other, biased) / Target::kCells;
       }
     }
   }
-  const std::optional<MapCell> partner = search.competeAgain(winner, stimulus);
+  const std::optional<MapCell> partner = search.competeAgain(winner, stimulus_);
   if (!partner) return {Verdict::kUnpaired};
 
   // The bump of activity is wider than a cell, and its input tells where between the cells its top lies.
-  const auto input = [&](int x) { return pooled[static_cast<size_t>(std::clamp(x, 0, right.width() - 1))]; };
+  const auto input = [&](int x) {
+    double sum = 0;
+    for (int y = top_row; y <= bottom_row; ++y) sum += stimulus_(std::clamp(x, 0, right.width() - 1), y);
+    return sum;
+  };
   int top = partner->x;
   if (std::max(input(top - 1), input(top + 1)) > input(top)) top += input(top + 1) > input(top - 1) ? 1 : -1;
   const double drop = input(top) - std::min(input(top - 1), input(top + 1));

@@ -18,8 +18,14 @@ MapValues biasedTowards(const MapValues& weights, const MapValues& target, doubl
 
 /// The paper's second look at a left winner. The maps' coupling narrows to that place, their weights are biased towards
 /// its features, and the right field competes again along `line`. Its winner is the partner.
-Match pairByFields(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right, const SearchLine& line,
-                   FieldSearch& search);
+class FieldPairing {
+ public:
+  Match pair(const FeatureMaps& left, const Fixation& fixation, const FeatureMaps& right, const SearchLine& line,
+             FieldSearch& search);
+
+ private:
+  Plane stimulus_;
+};
 
 /// In place of the right field: weights the right eye's maps by the features under a left winner, and finds where along
 /// `line` they answer most. The answer is divided by the energy of both, so that a place wins by being alike and not by

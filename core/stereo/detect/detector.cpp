@@ -1,7 +1,5 @@
 #include "core/stereo/detect/detector.h"
 
-#include "core/stereo/detect/attention.h"
-
 namespace cairn::stereo {
 namespace {
 
@@ -47,7 +45,7 @@ Landmark Detector::pairUp(const Fixation& fixation) {
   } else if (settings_.attention) {
     match = attend(eyes_.maps(kLeft), fixation.left, eyes_.maps(kRight), {pair.range}, settings_);
   } else {
-    match = pairByFields(eyes_.maps(kLeft), fixation, eyes_.maps(kRight), {pair.range}, search_);
+    match = pairing_.pair(eyes_.maps(kLeft), fixation, eyes_.maps(kRight), {pair.range}, search_);
   }
   match.sigma_px = std::hypot(match.sigma_px, calibrationErrorPx(pair, target.pixel, settings_));
   if (match.accepted() && !hasParallax(match, pair.range)) match.verdict = Verdict::kTooFar;

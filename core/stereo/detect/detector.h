@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stereo/detect/field_search.h"
+#include "core/stereo/detect/attention.h"
 #include "core/stereo/detect/pair_check.h"
 #include "core/stereo/detect/tracker.h"
 #include "core/stereo/eyes.h"
@@ -51,6 +51,7 @@ class Detector {
   MaximaSelector selector_;
   FieldSearch search_;
   std::optional<Fixation> pending_;
+  FieldPairing pairing_;
   Matcher matcher_;
   Tracker tracker_;
   std::vector<Landmark> landmarks_;
