@@ -11,11 +11,10 @@ constexpr float kFaintest = 0.005F;
 constexpr double kFadeShare = 0.2;
 /// Below this share of the most ambiguity, a rival costs nothing.
 constexpr double kClearShare = 0.5;
-// Each of these four halves its factor.
+// Each of these three halves its factor.
 constexpr double kTolerableSigmaPx = 0.25;
 constexpr double kTolerableMismatch = 0.2;
-constexpr double kSmallParallaxPx = 10;
-constexpr double kTolerableCalibrationShare = 0.02;
+constexpr double kTolerableCalibrationShare = 0.015;
 constexpr double kPrecisionPower = 0.72;
 // Distances from a landmark, in spacings.
 constexpr double kSpreadSpacings = 2.7;
@@ -55,14 +54,14 @@ double borderFactor(Spot pixel, const GreyPicture& picture) {
 }
 
 /// Smooth in everything that noise can change, so that noise seldom reorders the candidates.
-double matchFactor(const Match& match, DisparityRange range, double calibration_px, const Settings& settings) {
+double matchFactor(const Match& match, DisparityRange range, const Settings& settings) {
   const auto falling = [](double value, double half) { return 1 / (1 + value * value / (half * half)); };
   const double parallax_px = match.disparity_px - range.least_px;
   return std::pow(ramp(match.ambiguity(), settings.uniqueness, kClearShare * settings.uniqueness) *
                       falling(match.sigma_px, kTolerableSigmaPx),
                   kPrecisionPower) *
-         falling(match.mismatch, kTolerableMismatch) * parallax_px / (parallax_px + kSmallParallaxPx) *
-         falling(calibration_px / parallax_px, kTolerableCalibrationShare);
+         falling(match.mismatch, kTolerableMismatch) *
+         falling(settings.calibration_error_px / parallax_px, kTolerableCalibrationShare);
 }
 
 /// What a landmark `apart` spacings away leaves of a candidate's score.
@@ -91,9 +90,8 @@ bool MaximaSelector::match(Candidate& candidate, const GreyPair& pair, const Set
   Match& found = tried_.back().match;
   if (!found.accepted()) return false;
 
-  const double calibration_px = calibrationErrorPx(pair, pixel, settings);
-  candidate.score *= matchFactor(found, pair.range, calibration_px, settings);
-  found.sigma_px = std::hypot(found.sigma_px, calibration_px);
+  candidate.score *= matchFactor(found, pair.range, settings);
+  found.sigma_px = std::hypot(found.sigma_px, calibrationErrorPx(pair, pixel, settings));
   found.verdict = Verdict::kOutranked;
   return true;
 }
