@@ -39,14 +39,30 @@ struct Beacon {
   bool operator==(const Beacon&) const = default;
 };
 
+/// What an ordinary camera that looks ahead shows: how much of each orientation of edges each cell of the picture has,
+/// against its surroundings. Column by column from the left, and from the top.
+struct ForwardView {
+  static constexpr size_t kColumns = 48;
+  static constexpr size_t kRows = 28;
+  static constexpr size_t kBins = 8;
+  static constexpr size_t kSize = kColumns * kRows * kBins;
+
+  /// Empty if there is no picture.
+  std::vector<int8_t> cells;
+
+  [[nodiscard]] bool empty() const { return cells.empty(); }
+  bool operator==(const ForwardView&) const = default;
+};
+
 /// What the cameras showed at one record.
 struct Views {
   Skyline skyline;
   std::vector<Beacon> beacons;
+  ForwardView ahead;
   /// Where the robot was when the pictures were taken, in its frame at the record.
   Pose offset;
 
-  [[nodiscard]] bool empty() const { return skyline.empty() && beacons.empty(); }
+  [[nodiscard]] bool empty() const { return skyline.empty() && beacons.empty() && ahead.empty(); }
   bool operator==(const Views&) const = default;
 };
 

@@ -90,6 +90,7 @@ locate::SensorModels Atlas::sensorModels(const Rig& rig, const Settings& setting
   locate::SensorModels models;
   if (settings.use_ranges && !rig.sensors.empty() && route().scanCount() > 0)
     models[locate::kRanges] = walls_ ? rangeModel(*walls_, rig) : profileModel(chain_, rig);
+  if (settings.use_ahead && route().forwardViewCount() > 0) models[locate::kAhead] = forwardModel(chain_);
   if (chain_.isStraight()) return models;
   if (settings.use_panoramas && route().skylineCount() > 0) models[locate::kPanorama] = panoramaModel(chain_);
   if (settings.use_stereo && route().beaconCount() > 0) models[locate::kStereo] = stereoModel(chain_);

@@ -5,11 +5,15 @@
 namespace cairn::route {
 namespace {
 
-bool sharesViews(const Route& route, const Drive& drive, const Settings& settings) {
-  const bool panoramas = settings.use_panoramas && route.skylineCount() > 0;
-  const bool stereo = settings.use_stereo && route.beaconCount() > 0;
+bool sharesViews(const Atlas& atlas, const Drive& drive, const Settings& settings) {
+  const Route& route = atlas.route();
+  const bool has_headings = !atlas.chain().isStraight();
+  const bool panoramas = has_headings && settings.use_panoramas && route.skylineCount() > 0;
+  const bool stereo = has_headings && settings.use_stereo && route.beaconCount() > 0;
+  const bool ahead = settings.use_ahead && route.forwardViewCount() > 0;
   return std::ranges::any_of(drive.views, [&](const auto& seen) {
-    return (panoramas && !seen.second.skyline.empty()) || (stereo && !seen.second.beacons.empty());
+    return (panoramas && !seen.second.skyline.empty()) || (stereo && !seen.second.beacons.empty()) ||
+           (ahead && !seen.second.ahead.empty());
   });
 }
 
@@ -32,7 +36,8 @@ Table::Row fixRow(const Journey& journey, size_t record) {
           rounded(fix.support_per_m[locate::kRanges], 1),
           rounded(fix.support_per_m[locate::kPanorama], 1),
           rounded(fix.support_per_m[locate::kStereo], 1),
-          joined(marks, "; ")};
+          joined(marks, "; "),
+          rounded(fix.support_per_m[locate::kAhead], 1)};
 }
 
 }  // namespace
@@ -62,8 +67,7 @@ Result<Journey> follow(const AtlasPointer& atlas, const Drive& drive, const Sett
                        const Progress& progress) {
   return guarded([&] {
     Follower follower(atlas, drive.log.rig(), orThrow(Settings::schema().validated(settings)));
-    if (!follower.locator().usesRanges() &&
-        (atlas->chain().isStraight() || !sharesViews(atlas->route(), drive, settings))) {
+    if (!follower.locator().usesRanges() && !sharesViews(*atlas, drive, settings)) {
       throw Error("the drive has no sensor in use that the route was taught with");
     }
     follower.catchUp(drive, progress);
@@ -78,7 +82,7 @@ Result<Journey> follow(const RoutePointer& route, const Drive& drive, const Sett
 
 Table fixTable(const Journey& journey) {
   return {{"record", "taught_record", "route_m", "status", "side_m", "turned_deg", "sigma_m", "sigma_side_m",
-           "sigma_turned_deg", "range_support", "panorama_support", "stereo_support", "mark"},
+           "sigma_turned_deg", "range_support", "panorama_support", "stereo_support", "mark", "ahead_support"},
           journey.fixes.size(),
           [journey](size_t record) { return fixRow(journey, record); }};
 }

@@ -21,6 +21,10 @@ size_t Route::beaconCount() const {
   return count;
 }
 
+size_t Route::forwardViewCount() const {
+  return static_cast<size_t>(std::ranges::count_if(nodes, [](const Node& node) { return !node.views.ahead.empty(); }));
+}
+
 Result<void> Route::addMark(Mark mark) {
   return guarded([&] {
     constexpr double kRoundingM = 0.01;
@@ -55,7 +59,8 @@ Table summaryTable(const Route& route) {
                                   {"scans", route.scanCount()},
                                   {"range_landmarks", route.landmarks.size()},
                                   {"panoramas", route.skylineCount()},
-                                  {"stereo_landmarks", route.beaconCount()}};
+                                  {"stereo_landmarks", route.beaconCount()},
+                                  {"views_ahead", route.forwardViewCount()}};
   for (const Mark& mark : route.marks) rows.push_back({"mark_m: " + mark.name, rounded(mark.route_m, 2)});
   return Table::of({"property", "value"}, std::move(rows));
 }

@@ -61,6 +61,7 @@ struct Route {
   [[nodiscard]] size_t scanCount() const;
   [[nodiscard]] size_t skylineCount() const;
   [[nodiscard]] size_t beaconCount() const;
+  [[nodiscard]] size_t forwardViewCount() const;
 
   /// Fails if the name is empty or taken, or the place is not on the route.
   [[nodiscard]] Result<void> addMark(Mark mark);

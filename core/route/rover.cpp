@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/route/forward/forward_view.h"
 #include "core/stereo/simulated_rig.h"
 
 namespace cairn::route {
@@ -37,6 +38,7 @@ stereo::Rig Rover::stereoRig() { return stereo::fixedRigOf(stereoPair()); }
 Rover::Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed, Album album)
     : site_(std::move(site)),
       album_(std::move(album)),
+      looks_ahead_(outfit.ahead),
       vehicle_(vehicleOf(site_.world, outfit, start, seed)),
       drive_{RangeLog(vehicle_.rig())} {
   if (outfit.panorama) {
@@ -84,13 +86,15 @@ Views Rover::look() {
   // Not drawn from the vehicle's numbers, so that cameras leave the drive as it would be without them.
   const auto seed = std::bit_cast<uint64_t>(truth.position.x_m) + drive_.log.size();
   const cv::Mat panorama = camera_ ? camera_->shoot(site_.scene, truth, kPictureNoise, seed) : cv::Mat();
-  const sim::EyePictures pair =
-      beacons_ ? sim::renderFixedPair(site_.scene, truth, stereoPair(), seed).pictures : sim::EyePictures();
+  const sim::EyePictures pair = beacons_ || looks_ahead_
+                                    ? sim::renderFixedPair(site_.scene, truth, stereoPair(), seed).pictures
+                                    : sim::EyePictures();
   if (album_) {
     album_(drive_.log.size() - 1, panorama, {pair[0], pair[1]});
     return views;
   }
   if (skylines_) views.skyline = orThrow(skylines_->skylineOf(panorama));
+  if (looks_ahead_) views.ahead = forwardViewOf(pair[0]);
   if (beacons_) views.beacons = beacons_->beaconsOf({pair[0], pair[1]}).value_or(std::vector<Beacon>());
   return views;
 }

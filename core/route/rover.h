@@ -17,6 +17,7 @@ struct Outfit {
   bool laser = false;
   bool panorama = false;
   bool stereo = false;
+  bool ahead = false;
 };
 
 /// Drives a sim::Vehicle with sonars or a laser, and perhaps cameras, through a site, and keeps the drive.
@@ -52,6 +53,7 @@ class Rover {
 
   Site site_;
   Album album_;
+  bool looks_ahead_;
   sim::Vehicle vehicle_;
   Drive drive_;
   std::vector<Pose> truths_;

@@ -49,6 +49,10 @@ void declareLocating(Schema<Settings>& schema) {
                                          .label = "Use stereo",
                                          .stage = kLocating,
                                          .help = "Take evidence from stereo landmarks."});
+  schema.declare(&Settings::use_ahead, {.name = "use-ahead",
+                                        .label = "Use the camera ahead",
+                                        .stage = kLocating,
+                                        .help = "Take evidence from an ordinary camera that looks ahead."});
   schema.declare(
       &Settings::caution,
       {.name = "caution",

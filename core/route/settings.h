@@ -19,6 +19,7 @@ struct Settings {
   bool use_ranges = true;
   bool use_panoramas = true;
   bool use_stereo = true;
+  bool use_ahead = true;
   double caution = 1;
   double slip = 1;
   double route_width_m = 1.5;

@@ -46,8 +46,8 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
   std::vector<Node> nodes;
   locate::StepReader steps(log.rig());
   Pose step;
-  // For the panorama and the stereo landmarks: the motion since the last that was kept.
-  std::array<std::optional<Pose>, 2> since_view;
+  // For each kind of camera: the motion since the last that was kept.
+  std::array<std::optional<Pose>, 3> since_view;
   const auto is_due = [&](std::optional<Pose>& since) {
     if (since && locate::progressOf(*since) < 0.95 * settings.view_spacing_m) return false;
     since = Pose();
@@ -61,9 +61,12 @@ std::vector<Node> layNodes(const Drive& drive, const Settings& settings, const P
     }
     Views views;
     if (const auto seen = drive.views.find(record);
-        seen != drive.views.end() && log.hasPoses() && locate::progressOf(seen->second.offset) < kFarthestViewM) {
-      if (!seen->second.skyline.empty() && is_due(since_view[0])) views.skyline = seen->second.skyline;
-      if (!seen->second.beacons.empty() && is_due(since_view[1])) views.beacons = seen->second.beacons;
+        seen != drive.views.end() && locate::progressOf(seen->second.offset) < kFarthestViewM) {
+      if (!seen->second.ahead.empty() && is_due(since_view[2])) views.ahead = seen->second.ahead;
+      if (log.hasPoses() && !seen->second.skyline.empty() && is_due(since_view[0]))
+        views.skyline = seen->second.skyline;
+      if (log.hasPoses() && !seen->second.beacons.empty() && is_due(since_view[1]))
+        views.beacons = seen->second.beacons;
     }
     const bool is_end = record == 0 || record + 1 == log.size();
     if (!is_end && views.empty() && locate::progressOf(step) < 0.95 * kNodeSpacingM) continue;
@@ -142,8 +145,8 @@ Result<Route> teach(const Drive& drive, const Settings& settings, const std::vec
       dropScans(route, settings);
     }
     measureNearness(route);
-    if (route.scanCount() + route.skylineCount() + route.beaconCount() == 0) {
-      throw Error("there is nothing to know the route by: no {}, panoramas or stereo landmarks",
+    if (route.scanCount() + route.skylineCount() + route.beaconCount() + route.forwardViewCount() == 0) {
+      throw Error("there is nothing to know the route by: no {}, panoramas, stereo landmarks or views ahead",
                   settings.keep == Keep::kLandmarks ? "range landmarks" : "ranges");
     }
     for (const RecordMark& mark : marks) {

@@ -4,13 +4,24 @@
 
 #include "core/omni/camera/adaptation.h"
 #include "core/omni/camera/mirror_finder.h"
+#include "core/route/forward/forward_view.h"
 
 namespace cairn::route {
 
+bool looksAhead(const Cameras& known, cv::Size picture) {
+  return known.ahead && (!known.omni || known.ahead->image_size.empty() || known.ahead->image_size == picture);
+}
+
 Result<Views> ViewMaker::viewsOf(const cv::Mat& picture, const cv::Mat& right) {
   return guarded([&] {
-    return right.empty() ? Views{skylineOf(picture)} : Views{.beacons = beaconsOf({picture, right})};
+    if (!right.empty()) return Views{.beacons = beaconsOf({picture, right})};
+    return looksAhead(known_, picture.size()) ? Views{.ahead = aheadOf(picture)} : Views{skylineOf(picture)};
   });
+}
+
+locate::ForwardView ViewMaker::aheadOf(const cv::Mat& picture) {
+  used_.ahead = {picture.size(), known_.ahead.value().field_of_view_rad};
+  return forwardViewOf(picture);
 }
 
 Skyline ViewMaker::skylineOf(const cv::Mat& picture) {

@@ -5,6 +5,9 @@
 
 namespace cairn::route {
 
+/// Whether a single camera's picture of this size is from the one that looks ahead, and not an all-round one.
+bool looksAhead(const Cameras& known, cv::Size picture);
+
 /// Turns a camera's pictures into views, whatever size they come in.
 class ViewMaker {
  public:
@@ -17,6 +20,7 @@ class ViewMaker {
   [[nodiscard]] const Cameras& used() const { return used_; }
 
  private:
+  locate::ForwardView aheadOf(const cv::Mat& picture);
   Skyline skylineOf(const cv::Mat& picture);
   std::vector<Beacon> beaconsOf(stereo::PicturePair pictures);
 

@@ -22,6 +22,13 @@ LoadedDrive driveOf(const Call& call, const std::string& log, const Cameras& tau
   for (const std::string& table : call.texts("pictures")) files.pictures.emplace_back(table);
   files.rig = rigOf(call);
   files.taught = taught;
+  if (call.has("view")) {
+    const std::string view = lowered(call.text("view"));
+    if (view != "ahead" && view != "panorama")
+      throw cli::UsageError(fmt::format("--view takes ahead or panorama, not {}", excerpt(view)));
+    files.looks_ahead = view == "ahead";
+    files.gives_panoramas = !files.looks_ahead;
+  }
   LoadedDrive loaded = orThrow(loadDrive(files, cli::terminalProgress()));
   for (const std::string& text : loaded.notes) cli::note(fmt::format("{}: {}", log, text));
   return loaded;
@@ -74,6 +81,7 @@ std::vector<cli::Command> routeCommands() {
     options.insert(
         options.end(),
         {{"pictures", "TABLE", "Panoramas or pairs taken on the drive; may be repeated. By default a recording's own."},
+         {"view", "KIND", "ahead: the pictures are an ordinary camera's. panorama: they are already unwrapped."},
          {"panoramas", "", "The pictures are already unwrapped."},
          {"calibration", "FILE", "Of the stereo cameras."}});
     return options;
@@ -105,7 +113,7 @@ std::vector<cli::Command> routeCommands() {
                    {"trials", "COUNT", "By default 20."},
                    {"length", "METRES", "Of each route; by default 50."},
                    {"seed", "NUMBER", "Of the first trial; by default 1."},
-                   {"sensors", "LIST", "Any of sonar, laser, panorama, stereo and fused; by default all."}},
+                   {"sensors", "LIST", "Any of sonar, laser, panorama, stereo, ahead and fused; by default all."}},
        .tuning = &tuning(),
        .run = runRouteExperiment}};
 }

@@ -38,8 +38,9 @@ Choice choiceOf(const std::string& sensors, Settings settings) {
   if (std::ranges::count(known, sensors) == 0)
     throw Error("the sensors {} are none of {}", excerpt(sensors), joined(known));
   const bool fused = sensors == "fused";
-  const Outfit outfit{sensors == "laser", fused || sensors == "panorama", fused || sensors == "stereo"};
-  settings.use_ranges = fused || (!outfit.panorama && !outfit.stereo);
+  const Outfit outfit{sensors == "laser", fused || sensors == "panorama", fused || sensors == "stereo",
+                      sensors == "ahead"};
+  settings.use_ranges = fused || (!outfit.panorama && !outfit.stereo && !outfit.ahead);
   return {outfit, settings};
 }
 

@@ -23,8 +23,8 @@ struct TrialPlan {
   double length_m = 50;
   int trials = 20;
   uint64_t seed = 1;
-  /// Each of sonar, laser, panorama, stereo and fused, which is sonar with both cameras.
-  std::vector<std::string> sensors = {"sonar", "laser", "panorama", "stereo", "fused"};
+  /// Each of sonar, laser, panorama, stereo, ahead and fused, which is sonar with panoramas and stereo.
+  std::vector<std::string> sensors = {"sonar", "laser", "panorama", "stereo", "ahead", "fused"};
   Settings settings;
 };
 

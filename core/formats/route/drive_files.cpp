@@ -5,6 +5,7 @@
 #include "core/formats/text/table_reader.h"
 #include "core/locate/steps.h"
 #include "core/omni/camera/adaptation.h"
+#include "core/route/forward/forward_view.h"
 #include "core/route/view_maker.h"
 
 namespace cairn::route {
@@ -20,6 +21,7 @@ struct Shot {
   std::optional<size_t> record;
   double time_s = kNoTime;
   std::optional<Pose> odometry;
+  std::optional<double> distance_m;
 };
 
 size_t recordIn(TableReader& table, size_t column) {
@@ -40,6 +42,7 @@ std::vector<Shot> readShots(const Path& path) {
   const auto x = table.find({"x"}, Quantity::kLength);
   const auto y = table.find({"y"}, Quantity::kLength);
   const auto heading = table.find({"heading"}, Quantity::kAngle);
+  const auto distance = table.find({"distance"}, Quantity::kLength);
   const std::array gaze = {table.find({"left_pan"}, Quantity::kAngle), table.find({"right_pan"}, Quantity::kAngle),
                            table.find({"tilt"}, Quantity::kAngle)};
   std::vector<Shot> shots;
@@ -49,12 +52,23 @@ std::vector<Shot> readShots(const Path& path) {
     Shot& shot = shots.emplace_back(Shot{path.parent_path() / table.text(*file)});
     if (right_file && !table.text(*right_file).empty()) shot.right_file = path.parent_path() / table.text(*right_file);
     if (record) shot.record = recordIn(table, *record);
+    if (distance) shot.distance_m = table.required(*distance);
     if (time) shot.time_s = table.number(*time);
     if (x && y && heading && !std::isnan(table.number(*x))) {
       shot.odometry = Pose{{table.required(*x), table.required(*y)}, table.required(*heading)};
     }
   }
   return shots;
+}
+
+bool listsPictures(const Path& path) {
+  const auto has_files = [&] {
+    LineReader lines(path);
+    const TableReader table(lines, [](const Heading& heading) { return heading.stem == "file"; });
+    const auto file = table.find({"file"});
+    return file && !table.holdsNumbers(*file);
+  };
+  return guarded(has_files).value_or(false);
 }
 
 std::vector<RecordMark> readMarks(const Path& path) {
@@ -124,6 +138,21 @@ void addPanoramas(Drive& drive, const std::vector<Shot>& shots, const omni::Came
   drive.cameras.omni = camera;
 }
 
+void addForwardViews(Drive& drive, const std::vector<Shot>& shots, const ForwardCamera& camera,
+                     const Progress& progress) {
+  std::vector<omni::ImageFile> files;
+  files.reserve(shots.size());
+  for (const Shot& shot : shots) files.push_back({shot.file});
+  std::vector<Result<locate::ForwardView>> views(files.size());
+  omni::readImages(files, progress,
+                   [&](size_t i, const Result<cv::Mat>& image) { views[i] = image.map(forwardViewOf); });
+  for (const auto& view : views) {
+    if (!view) throw Error(view.error());
+  }
+  for (size_t i = 0; i < shots.size(); ++i) viewsAt(drive, shots[i]).ahead = std::move(*views[i]);
+  drive.cameras.ahead = camera;
+}
+
 void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& rig, const Progress& progress) {
   rig.checkUnit();
   ViewMaker maker({.stereo = rig});
@@ -143,9 +172,19 @@ void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& r
 
 void addPictures(Drive& drive, const Path& table, std::vector<Shot> shots, const DriveFiles& files,
                  const Progress& progress) {
-  if (!drive.log.hasPoses()) throw Error("{}: pictures can only be used with a log that has headings", table.string());
   shots = orThrow(guarded([&] { return placedIn(drive.log, shots); }), table.string());
   Cameras known = orThrow(camerasOfRecording(table.parent_path())).completedBy(files.taught);
+  if (shots.front().right_file.empty() && !files.gives_panoramas && (files.looks_ahead || known.ahead)) {
+    const cv::Size size = orThrow(loadPicture(shots.front().file)).size();
+    if (files.looks_ahead || looksAhead(known, size))
+      return addForwardViews(drive, shots, {size, known.ahead.value_or(ForwardCamera()).field_of_view_rad}, progress);
+  }
+  if (!drive.log.hasPoses()) {
+    throw Error(
+        "{}: panoramas and pairs can only be used with a log that has headings; only the pictures of a camera that "
+        "looks ahead need none",
+        table.string());
+  }
   if (shots.front().right_file.empty()) {
     omni::CameraHint hint = omni::CameraHint::besides(table);
     hint.gives_panoramas = files.gives_panoramas;
@@ -161,10 +200,13 @@ LoadedDrive driveOfPictures(const DriveFiles& files, const Progress& progress) {
   std::vector<Shot> shots = readShots(files.log);
   LoadedDrive loaded;
   for (Shot& shot : shots) {
-    if (!shot.odometry)
-      throw Error("{}: without a range log, each picture needs x_m, y_m and heading_deg", files.log.string());
+    const bool has_poses = shots.front().odometry.has_value();
+    if (has_poses ? !shot.odometry : !shot.distance_m)
+      throw Error("{}: without a range log, each picture needs x_m, y_m and heading_deg, or distance_m",
+                  files.log.string());
     shot.record = loaded.drive.log.size();
-    loaded.drive.log.append({}, *shot.odometry, shot.time_s);
+    has_poses ? loaded.drive.log.append({}, *shot.odometry, shot.time_s)
+              : loaded.drive.log.append({}, *shot.distance_m, shot.time_s);
   }
   if (shots.empty()) throw Error("{}: the table lists no pictures", files.log.string());
   addPictures(loaded.drive, files.log, shots, files, progress);
@@ -192,7 +234,7 @@ Result<LoadedDrive> loadDrive(const DriveFiles& files, const RangeLog& log, cons
 
 Result<LoadedDrive> loadDrive(const DriveFiles& files, const Progress& progress) {
   return guarded([&] {
-    if (files.log.has_extension() && omni::isImageSet(files.log)) return driveOfPictures(files, progress);
+    if (files.log.has_extension() && listsPictures(files.log)) return driveOfPictures(files, progress);
     const LoadedLog log = orThrow(loadLog(files.log, files.options, progress.step(0, 2)));
     LoadedDrive loaded = orThrow(loadDrive(files, log.log, progress.step(1, 2)));
     loaded.notes.insert(loaded.notes.begin(), log.notes.begin(), log.notes.end());

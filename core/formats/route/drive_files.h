@@ -18,6 +18,8 @@ struct DriveFiles {
   std::optional<stereo::Rig> rig;
   /// The pictures of a single camera are unwrapped already.
   bool gives_panoramas = false;
+  /// Or they are an ordinary camera's, which looks ahead.
+  bool looks_ahead = false;
   /// For pictures whose cameras nothing else describes: those of the route that the drive is held against.
   Cameras taught;
 };

@@ -30,7 +30,9 @@ class LiveViews : public std::enable_shared_from_this<LiveViews> {
     Pose odometry;
     Views views;
 
-    [[nodiscard]] Views from(const Pose& pose) const { return {views.skyline, views.beacons, pose.toInner(odometry)}; }
+    [[nodiscard]] Views from(const Pose& pose) const {
+      return {views.skyline, views.beacons, views.ahead, pose.toInner(odometry)};
+    }
   };
 
   void watch(const std::stop_token& stop);

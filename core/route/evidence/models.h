@@ -11,5 +11,7 @@ std::unique_ptr<locate::SensorModel> profileModel(const Chain& chain, const Rig&
 /// Both need a chain with headings, and a route that was taught with that camera.
 std::unique_ptr<locate::SensorModel> panoramaModel(const Chain& chain);
 std::unique_ptr<locate::SensorModel> stereoModel(const Chain& chain);
+/// On any chain of a route that was taught with a camera that looks ahead.
+std::unique_ptr<locate::SensorModel> forwardModel(const Chain& chain);
 
 }  // namespace cairn::route

@@ -1,1 +1,1 @@
-cairn_tests(route_tests cairn_route)
+cairn_tests(route_tests cairn_route opencv_imgproc)
