@@ -14,6 +14,7 @@ constexpr float kMillimetres = 1000;
 constexpr double kFarthestPoseM = 20;
 constexpr uint8_t kHasRanges = 1;
 constexpr uint8_t kHasSkyline = 2;
+constexpr uint8_t kHasViewAhead = 4;
 constexpr uint16_t kStoredUnknown = 0;
 constexpr uint16_t kStoredNoEcho = 65535;
 
@@ -46,11 +47,13 @@ void putNode(ContainerWriter& body, const Node& node) {
   body.put(static_cast<uint32_t>(node.record));
   putNumbers(body,
              {node.route_m, node.step.position.x_m, node.step.position.y_m, node.step.heading_rad, node.speed_m_per_s});
-  body.put(static_cast<uint8_t>((node.ranges_m.empty() ? 0 : kHasRanges) | (views.skyline.empty() ? 0 : kHasSkyline)));
+  body.put(static_cast<uint8_t>((node.ranges_m.empty() ? 0 : kHasRanges) | (views.skyline.empty() ? 0 : kHasSkyline) |
+                                (views.ahead.empty() ? 0 : kHasViewAhead)));
   body.put(static_cast<uint16_t>(views.beacons.size()));
   for (const float range_m : node.ranges_m) body.put(storedReading(range_m));
   for (const int8_t value : views.skyline.contrast) body.put(value);
   if (!views.skyline.empty()) body.put(views.skyline.nearness_per_m);
+  body.putAll<int8_t>(views.ahead.cells);
   for (const Beacon& beacon : views.beacons) {
     putNumbers(body, {beacon.place.x_m, beacon.place.y_m, beacon.height_m, beacon.sigma_m});
     body.put(beacon.look);
@@ -71,6 +74,10 @@ Node takeNode(ContainerReader& body, size_t sensors) {
     skyline.contrast.resize(Skyline::kColumns * Skyline::kRows);
     for (int8_t& value : skyline.contrast) value = body.take<int8_t>();
     for (float& nearness : skyline.nearness_per_m) nearness = static_cast<float>(takeNumber(body, 1000));
+  }
+  if ((contents & kHasViewAhead) != 0) {
+    const std::string_view cells = body.takeBytes(locate::ForwardView::kSize);
+    node.views.ahead.cells.assign(cells.begin(), cells.end());
   }
   for (Beacon& beacon : node.views.beacons) {
     beacon = {{takeNumber(body, 1000), takeNumber(body, 1000)},
