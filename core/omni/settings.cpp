@@ -208,7 +208,9 @@ const Schema<Settings>& Settings::schema() {
   return kSchema;
 }
 
-Settings Settings::paper() { return {.method = Method::kOrf, .recognition = Recognition::kManifold, .softness = 0}; }
+Settings Settings::paper() {
+  return {.method = Method::kOrf, .grouping = Grouping::kOne, .recognition = Recognition::kVariance, .softness = 0};
+}
 
 const Tuning& tuning() {
   static const Tuning kTuning = tuningOf("omni", Settings::paper());

@@ -19,7 +19,14 @@ Settings wholeImage(Method method = Method::kOrf) {
   settings.method = method;
   settings.sectors = 1;
   settings.sector_deg = 360;
-  settings.grouping = Grouping::kOne;
+  return settings;
+}
+
+/// What the paper leaves as future work: situations that are cut where the features overlap.
+Settings automaticSituations() {
+  Settings settings = Settings::paper();
+  settings.grouping = Grouping::kOverlap;
+  settings.recognition = Recognition::kManifold;
   return settings;
 }
 
@@ -30,7 +37,8 @@ class Experiment {
   void runCorridor(const std::string& size_name, cv::Size image_size, int paper_width_px, const Progress& progress) {
     const Shoot shoot = Shoot::corridor(seed_, image_size);
     ImageSet set = shoot.takeInto(folder_ / ("corridor-" + size_name), progress);
-    std::vector<Variant> variants{{"orf", wholeImage()}, {"paper", Settings::paper()}};
+    std::vector<Variant> variants{
+        {"orf", wholeImage()}, {"paper", Settings::paper()}, {"automatic-situations", automaticSituations()}};
     // An ORF is one vector for each coordinate. With as many eigenvectors as images, PCA would give the same answer.
     for (const int eigenvectors : {1, 2, 3}) {
       variants.push_back({fmt::format("pca-{}", eigenvectors), wholeImage(Method::kPca)});

@@ -140,10 +140,12 @@ void locateByFourierDifferences(benchmark::State& state) {
 }
 
 template <size_t kViews>
-void trainPaper(benchmark::State& state) {
+void trainInSituations(benchmark::State& state) {
   const std::vector<View> views = taughtViews(kViews);
-  while (state.KeepRunning())
-    benchmark::DoNotOptimize(orThrow(Model::train(views, usualUnwrapper(), Settings::paper())));
+  Settings settings = Settings::paper();
+  settings.grouping = Grouping::kOverlap;
+  settings.recognition = Recognition::kManifold;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(orThrow(Model::train(views, usualUnwrapper(), settings)));
 }
 
 struct TrainingSet {
@@ -224,8 +226,8 @@ void unwrapByRemap(benchmark::State& state) {
 
 const bench::Case kUnwrapCase("omni.unwrap", unwrapByMap, "cv::remap", unwrapByRemap);
 const bench::Case kTrainCase("omni.train", trainByPca, "NumPy on OpenBLAS", trainByPcaInNumpy);
-const bench::Case kTrainPaperCase("omni.train.paper", trainPaper<kUsualViews>);
-const bench::Case kTrainManyCase("omni.train.paper.10000", trainPaper<10'000>);
+const bench::Case kTrainPaperCase("omni.train.situations", trainInSituations<kUsualViews>);
+const bench::Case kTrainManyCase("omni.train.situations.10000", trainInSituations<10'000>);
 const bench::Case kTeachCase("omni.train.robust", teachRobust<kUsualViews>);
 const bench::Case kTeachManyCase("omni.train.robust.10000", teachRobust<10'000>);
 const bench::Case kLocateCase("omni.locate", locateRobust<kUsualViews>, "image differences by FFT",
