@@ -129,15 +129,16 @@ SubspaceLocaliser::LocalModel SubspaceLocaliser::learn(const std::vector<size_t>
     model.eigenspaces.push_back(eigenspaceOf(own.back(), settings_.eigenvectors));
   }
   for (const std::vector<size_t>& segment : segments_) {
+    progress.report(static_cast<double>(model.regressions.size()) / static_cast<double>(segments_.size()));
     const cv::Mat1f samples = sideBySide(own, segment);
     const Projection features = settings_.method == Method::kPca ? eigenspaceOf(samples, settings_.eigenvectors)
                                                                  : orfOf(samples, targets, settings_, progress);
     model.regressions.push_back(Regression::through(features, samples, targets));
   }
-  // Leaving an image out doubles the spacing, and the error of a linear interpolation grows with its square.
+  // Leaving an image out doubles the spacing, which about triples the error on real routes.
   if (targets.rows > 1) {
     model.sigma_m =
-        0.25 * cv::norm(leaveOneOutMisses(sideBySide(own, segments_[0]), targets)) / std::sqrt(targets.rows);
+        0.35 * cv::norm(leaveOneOutMisses(sideBySide(own, segments_[0]), targets)) / std::sqrt(targets.rows);
   }
   return model;
 }
