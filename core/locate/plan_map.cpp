@@ -107,7 +107,15 @@ PlaceSearch searchOf(const WallGrid& grid) {
 
 cv::Mat1b wallsOf(const plan::Grid& grid) {
   cv::Mat1b ink = grid.cells == plan::kOccupied;
-  if (!isDrawing(grid)) return ink;
+  if (!isDrawing(grid)) {
+    // Walls are a third or more of the rim of a robot's map. Where it was scaled down, they fade below the threshold
+    // and count as unknown, and only the rim still shows them.
+    constexpr int kRimCellsPerFadedWallCell = 10;
+    cv::Mat1b rim;
+    cv::dilate(grid.cells == plan::kFree, rim, {});
+    rim &= grid.cells != plan::kFree;
+    return kRimCellsPerFadedWallCell * cv::countNonZero(rim & ink) < cv::countNonZero(rim) ? cv::Mat1b(ink | rim) : ink;
+  }
   const int stroke_px = std::max(cvCeil(kThinnestWallM / grid.frame.m_per_px), 2);
   // Opened from opposite corners, since a square of even side has no middle.
   const cv::Mat square = cv::Mat::ones(stroke_px, stroke_px, CV_8U);

@@ -23,7 +23,8 @@ constexpr double kLatticeStep = 0.42;
 /// Rows run up the plan, and a ring of unknown cells closes it.
 cv::Mat1b cellsOf(const plan::Grid& grid, const std::vector<Zone>& zones) {
   cv::Mat1b cells = grid.cells.clone();
-  cells.setTo(plan::kFree, (cells == plan::kOccupied) & ~locate::wallsOf(grid));
+  cells.setTo(plan::kFree, cells == plan::kOccupied);
+  cells.setTo(plan::kOccupied, locate::wallsOf(grid));
   cv::Mat1i labels;
   cv::Mat1i stats;
   cv::Mat middles;

@@ -32,6 +32,13 @@ class VehicleTest : public QObject {
     }
   }
 
+  void wallsThatHaveFadedToUnknownAreStillWalls() {
+    const World drawn = orThrow(loadWorld("building"));
+    plan::Grid grid = planOf(drawn);
+    grid.cells.setTo(plan::kUnknown, grid.cells == plan::kOccupied);
+    CAIRN_NEAR(worldOf(grid).clearanceM(drawn.start.position), drawn.clearanceM(drawn.start.position), 0.06);
+  }
+
   void itStallsAgainstABoxWhereItsOutlineMeetsIt() {
     Vehicle vehicle(World(), laserRig(), {.body = {0.4, 0.2, 0.2, 0.05}, .drift = Drift().times(0)});
     vehicle.surroundings().add(Box{{{2, 0.3}}, 0.4, 0.4});

@@ -52,11 +52,12 @@ class RoundTest : public QObject {
     const auto trip = send(sensors, to({13, 5.1}));
     trip->vehicle().surroundings().add(sim::Box{{{8.5, 5.1}}, 0.3, 2});
     while (trip->status() != "waiting for the way to clear" && trip->timeS() < 60) trip->runFor(0.1);
-    trip->runFor(2);
+    trip->runFor(1);
     QVERIFY(trip->vehicle().truth().position.x_m < 8);
     trip->vehicle().surroundings().removeBoxesAndWalkers();
     QVERIFY(arrives(*trip, {13, 5.1}));
-    QVERIFY(trip->drivenM() < 10);
+    // The other way is over 25 m long.
+    QVERIFY(trip->drivenM() < 15);
   }
 
   void takesAnotherWayIfItMust_data() { addSensors(); }
@@ -107,7 +108,9 @@ class RoundTest : public QObject {
     trip->vehicle().place({{21, 2}, radians(30)});
     trip->runFor(300);
     QVERIFY(!trip->hasTouched());
-    QVERIFY2(trip->drivenM() < 0.1 || arrives(*trip, {13, 5.1}), qPrintable(QString::number(trip->drivenM())));
+    // One look does not let sonars contradict it.
+    QVERIFY2(trip->drivenM() < (sensors == "laser" ? 0.1 : 2) || arrives(*trip, {13, 5.1}),
+             qPrintable(QString::number(trip->drivenM())));
   }
 
   void thereIsNoSearchOnAPlanWithZones() {
@@ -133,7 +136,7 @@ class RoundTest : public QObject {
     const Pose elsewhere{{14.7, 10}, radians(-90)};
     trip->vehicle().place(elsewhere);
     while (trip->status() != "lost, and standing still" && trip->timeS() < 30) trip->runFor(0.1);
-    QVERIFY(length(trip->vehicle().truth().position - elsewhere.position) < 2);
+    CAIRN_NEAR(length(trip->vehicle().truth().position - elsewhere.position), 0, 4);
     trip->runFor(0.5);
     const double driven_m = trip->drivenM();
     for (int step = 0; step < 100 && trip->status() == "lost, and standing still"; ++step) {

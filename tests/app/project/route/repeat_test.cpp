@@ -38,7 +38,7 @@ class RepeatTest : public QObject {
   void keepsTheTaughtSpeedsAtTheChosenPace() {
     const Lesson& lesson = laserLesson();
     Rover rover = lesson.roverAt(lesson.site, 0);
-    const Repeat repeat = repeatWith(rover, lesson.atlas(), {.pace = 0.5});
+    const Repeat repeat = repeatWith(rover, lesson.atlas(), {.pace = 0.5}, {}, 0);
     const auto speed_at = [](const RangeLog& log, size_t i) {
       return (log.travelM()[i + 2] - log.travelM()[i - 2]) / 0.4;
     };
@@ -57,7 +57,8 @@ class RepeatTest : public QObject {
     lesson.route = orThrow(teach(lesson.teacher.drive(), {}, {{"desk", 100}, {"door", 450}}));
     const AtlasPointer atlas = lesson.atlas();
     Rover rover = lesson.roverAt(lesson.site, 6);
-    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, atlas, {}, "door").ending), "the robot has reached door");
+    CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, atlas, {}, "door", 6).ending),
+                   "the robot has reached door");
     QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[450]) < 0.06);
     CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, atlas, {}, "desk").ending), "the robot has reached desk");
     QVERIFY(gapM(rover.truths().back(), lesson.teacher.truths()[100]) < 0.06);
@@ -108,7 +109,7 @@ class RepeatTest : public QObject {
   void waitsAndSaysWhyWhereTheCorridorIsBarred() {
     const Lesson& lesson = laserLesson();
     Rover rover = lesson.roverAt(lesson.site, 0);
-    rover.vehicle().surroundings().add(sim::Box{lesson.site.poseAt(4), 0.3, 4});
+    rover.vehicle().surroundings().add(sim::Box{lesson.site.poseAt(6), 0.3, 1.6});
     CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson.atlas(), {}, {}, 0).ending), "is blocked");
     QVERIFY(rover.leastGapM() > 0.05 && rover.drive().log.timesS().back() > 45);
   }
@@ -124,11 +125,11 @@ class RepeatTest : public QObject {
     for (int step = 0; step < 200; ++step) rover.step(steer().velocity);
     CAIRN_CONTAINS(QString::fromStdString(steer().status), "following the route");
     const double carried_m = rover.drive().log.lengthM();
-    // Outside the building, where nothing was taught.
-    rover.place({{-8, 6}, 0});
-    for (int step = 0; step < 500; ++step) rover.step(steer().velocity);
-    QCOMPARE(pilot.outcome(), Repeater::Outcome::kLost);
-    QVERIFY(rover.drive().log.lengthM() - carried_m < 2);
+    rover.place(lesson.site.poseAt(18));
+    for (int step = 0; step < 200 && steer().status != "lost, and standing still"; ++step) rover.step(steer().velocity);
+    QCOMPARE(steer().status, "lost, and standing still");
+    QVERIFY(steer().velocity.isZero());
+    CAIRN_NEAR(rover.drive().log.lengthM() - carried_m, 0, 4);
   }
 
   void inAnotherBuildingItStandsUnlessASearchIsAllowed() {

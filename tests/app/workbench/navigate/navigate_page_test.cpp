@@ -152,7 +152,7 @@ class NavigatePageTest : public QObject {
     QVERIFY(desk.hasRobot());
     orThrow(desk.open({scratch.path("own.yaml")}));
     QVERIFY(Desk::await([&] { return desk.project().items.size() == 1 && desk.workspace().runs().all().empty(); }));
-    QCOMPARE(desk.project().items.front().name, "own");
+    QVERIFY(desk.project().items.front().file() == scratch.path("own.yaml"));
   }
 
   void withoutAPlanOneGrowsAndIsKeptWithItsMarks() {
