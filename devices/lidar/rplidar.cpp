@@ -111,7 +111,7 @@ std::string encode(Request request, std::string_view payload) {
   if (payload.empty()) return bytes;
   bytes += byteOf(static_cast<int>(payload.size())) + std::string(payload);
   int checksum = 0;
-  for (const char byte : bytes) checksum ^= byte;
+  for (size_t at = 0; at < bytes.size(); ++at) checksum ^= byteAt(bytes, at);
   return bytes + byteOf(checksum);
 }
 
