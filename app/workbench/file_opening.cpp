@@ -31,9 +31,23 @@ bool isTrainingSet(const Path& images) {
   return false;
 }
 
+/// What a camera without a robot has recorded: the folder of its pairs, or else each of its pictures.
+std::vector<Path> picturesOfLoneCamera(const Path& recording) {
+  if (isPresent(recording / "pictures/right")) return {recording / "pictures"};
+  LineReader lines(recording / "frames.csv");
+  TableReader table(lines, [](const Heading& heading) { return heading.stem == "file"; });
+  std::vector<Path> pictures;
+  for (const auto file = table.find({"file"}); file && table.next();) pictures.push_back(recording / table.text(*file));
+  return pictures;
+}
+
 }  // namespace
 
 void openDataFiles(std::vector<Path> paths, const std::vector<PageKind>& kinds, PageStates& states, PageStack& pages) {
+  if (paths.size() == 1 && isPresent(paths[0] / "recording.json") && !isPresent(paths[0] / "ranges.csv")) {
+    paths = picturesOfLoneCamera(paths[0]);
+    pages.showPage(paths.size() == 1 && std::filesystem::is_directory(paths[0]) ? "Stereo" : "Panorama");
+  }
   std::vector<Path> training_sets;
   for (Path& path : paths) {
     if (!isPresent(path)) orThrow(checkReadable(path));

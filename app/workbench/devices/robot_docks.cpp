@@ -129,10 +129,8 @@ class RobotDocks final : public QObject {
     connect(panel, &RobotPanel::updated, this, &RobotDocks::showState);
     connect(panel, &RobotPanel::controlsRequested, this, [this, dock, panel] { giveControls({dock, panel}); });
     connect(panel, &QObject::destroyed, this, &RobotDocks::showState, Qt::QueuedConnection);
-    connect(panel, &RobotPanel::openRequested, this, [this](const Path& recording) {
-      const bool has_ranges = isPresent(recording / "ranges.csv");
-      reportFailure(&window_, window_.open({has_ranges ? recording : recording / "frames.csv"}));
-    });
+    connect(panel, &RobotPanel::openRequested, this,
+            [this](const Path& recording) { reportFailure(&window_, window_.open({recording})); });
     return *panel;
   }
 
