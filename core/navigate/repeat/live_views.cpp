@@ -1,5 +1,6 @@
 #include "core/navigate/repeat/live_views.h"
 
+#include <opencv2/core.hpp>
 #include <utility>
 
 #include "core/locate/steps.h"
@@ -49,7 +50,13 @@ void LiveViews::watch(const std::stop_token& stop) {
     if (!frame || !frame->odometry) continue;
     const bool has_moved = !last_place || locate::progressOf(last_place->toInner(*frame->odometry)) >= kGlimpseSpacingM;
     if (frame->time_s < next_look_s && (has_failed || !has_moved)) continue;
-    const Result<Views> views = guarded([&] { return viewsOf(*frame); });
+    const Result<Views> views = guarded([&] {
+      try {
+        return viewsOf(*frame);
+      } catch (const cv::Exception& error) {
+        throw Error("OpenCV failed on its picture: {}", error.err);
+      }
+    });
     has_failed = !views;
     next_look_s = frame->time_s + (has_failed ? kRetryPeriodS : kStandingPeriodS);
     const std::scoped_lock lock(mutex_);
