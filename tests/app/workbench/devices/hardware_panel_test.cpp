@@ -7,6 +7,7 @@
 #include "app/workbench/devices/robot_panel.h"
 #include "app/workbench/import/import_dialog.h"
 #include "core/formats/text/qt_text.h"
+#include "tests/devices/runtime/virtual_pad.h"
 #include "tests/devices/wire.h"
 #include "tests/support/window_testing.h"
 
@@ -124,6 +125,33 @@ class HardwarePanelTest : public QObject {
     QVERIFY(soon([&] { return runs.current() != nullptr && runs.current()->log.lengthM() > 0.2; }));
     QVERIFY(runs.current()->log.rig().isLaser());
     QVERIFY_THROWS_EXCEPTION(Error, test::Window::clickButton(panel, "Arm"));
+  }
+
+  void aGamepadDrivesOneRobotAndItsLossStopsAll() {
+    VirtualPad::ignoreRealPads();
+    test::Window window;
+    std::vector<LiveRobot*> robots;
+    for (int i = 0; i < 2; ++i) {
+      RobotPanel& panel = addPanel(window, "text");
+      test::Window::clickButton(panel, "Simulate");
+      robots.push_back(panel.robot());
+      panel.robot()->connectCamera({});
+      QVERIFY(soon([&] { return panel.run() != ItemId::kNone && panel.robot()->arm(); }));
+    }
+    QCOMPARE(window.workspace().robots().controlled(), robots[1]);
+    const auto actions = window.findChildren<QAction*>();
+    QAction* toggle = *std::ranges::find(actions, "Drive with a &gamepad", &QAction::text);
+    toggle->trigger();
+    std::optional<VirtualPad> pad(std::in_place);
+    pad->push(0);
+    pad->hold(SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, true);
+    pad->push(32'767);
+    QVERIFY(soon([&] { return robots[1]->state().telemetry->odometry.position.x_m > 0.02; }));
+    pad->hold(SDL_CONTROLLER_BUTTON_A, true);
+    QVERIFY(robots[1]->marks().size() == 1 && robots[0]->state().armed && robots[0]->state().log.lengthM() == 0);
+    pad.reset();
+    QVERIFY(soon([&] { return !robots[0]->state().armed && !robots[1]->state().armed; }));
+    toggle->trigger();
   }
 
   void theWheelsAreCalibratedStepByStep() {
