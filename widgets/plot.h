@@ -30,6 +30,7 @@ class Plot : public QWidget, public Exportable {
   void setSelectedMarker(std::optional<size_t> index);
   /// Where a value of x is drawn.
   [[nodiscard]] double pixelOf(double x) const;
+  [[nodiscard]] double xAt(double pixel) const;
 
   void drawFigure(QPainter& painter, QSize size) override;
   [[nodiscard]] QSize figureSize() const override { return {900, 320}; }
@@ -61,7 +62,6 @@ class Plot : public QWidget, public Exportable {
   void redraw();
   void moveView(std::optional<Interval> view);
   void click(QPointF place);
-  [[nodiscard]] double xAt(double pixel) const;
 
   std::unique_ptr<PlotChart> chart_;
   PlotContent content_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QPointF>
 #include <QStringList>
 #include <optional>
@@ -78,6 +79,8 @@ struct PlotContent {
   std::vector<Curve> curves;
   std::vector<Markers> markers;
   std::vector<Shading> shadings;
+  /// If given, fills the area within the axes, under all else.
+  std::function<QImage(Interval view, QSize size, const Theme&)> backdrop;
   /// By default it is what the curves span.
   std::optional<Interval> x_range;
   /// By default it holds zero and all that is in view.

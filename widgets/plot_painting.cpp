@@ -33,6 +33,7 @@ void drawAxes(QPainter& painter, const Axes& axes, const PlotContent& content, c
          content.categories.empty() ? number : content.categories.value(std::lround(x)));
   });
   forEachTick(axes.y, axes.y_step, [&](double y, const QString& number) {
+    if (content.y_label.isEmpty()) return;
     const double pixel = std::round(axes.toPixelY(y));
     tick({area.left(), pixel, area.right(), pixel}, {0, pixel - 8, area.left() - 4, 16},
          Qt::AlignRight | Qt::AlignVCenter, number);
@@ -113,6 +114,7 @@ std::vector<std::pair<QRectF, QString>> paintPlot(QPainter& painter, QSize size,
   }
   const Axes axes = chart.arrange(content, hidden, view, plotAreaIn(size));
   drawAxes(painter, axes, content, theme);
+  if (content.backdrop) painter.drawImage(axes.area, content.backdrop(view, axes.area.size().toSize(), theme));
   for (const Shading& shading : content.shadings) {
     if (!hidden.contains(shading.name)) drawShading(painter, axes, shading, theme);
   }

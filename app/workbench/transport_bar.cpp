@@ -4,6 +4,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QSlider>
 
 #include "widgets/dialogs.h"
@@ -22,6 +23,15 @@ QPixmap glyph(const std::vector<QPolygonF>& shapes, const QColor& colour) {
   for (const QPolygonF& shape : shapes) painter.drawPolygon(shape);
   return pixmap;
 }
+
+/// A click on the slider's groove goes there, instead of a page towards it.
+class JumpingStyle : public QProxyStyle {
+ public:
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* data) const override {
+    return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton : QProxyStyle::styleHint(hint, option, widget, data);
+  }
+};
 
 }  // namespace
 
@@ -44,6 +54,9 @@ TransportBar::TransportBar()
   play_->setToolTip("Play or pause (K)");
   forward_->setToolTip("Step forward (.)");
   slider_->setObjectName("position");
+  auto* jumping = new JumpingStyle;
+  jumping->setParent(this);
+  slider_->setStyle(jumping);
   place_->setContentsMargins(10, 0, 6, 0);
   place_->setMinimumWidth(fontMetrics().horizontalAdvance("record 000000 · 0000.00 m · 0000.0 s"));
   speed_->setToolTip("Speed of playing");

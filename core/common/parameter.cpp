@@ -11,6 +11,11 @@ namespace {
 
 bool spansOrders(const Parameter& parameter) { return parameter.min > 0 && parameter.max >= 20 * parameter.min; }
 
+/// Stored files and scripts may name a choice as an earlier release did.
+std::string presentName(const Parameter& parameter, const std::string& choice) {
+  return parameter.name == "detector" && choice == "steered" ? "maxima" : choice;
+}
+
 std::optional<Value> converted(const Parameter& parameter, const std::string& text) {
   if (std::holds_alternative<bool>(parameter.default_value)) {
     const std::string word = lowered(text);
@@ -20,7 +25,7 @@ std::optional<Value> converted(const Parameter& parameter, const std::string& te
   }
   if (!parameter.isNumber()) {
     if (parameter.choices.empty()) return text;
-    const auto choice = std::ranges::find(parameter.choices, lowered(text));
+    const auto choice = std::ranges::find(parameter.choices, presentName(parameter, lowered(text)));
     return choice == parameter.choices.end() ? std::nullopt : std::optional<Value>(*choice);
   }
   const auto number = toNumber(text);

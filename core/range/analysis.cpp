@@ -19,10 +19,20 @@ Predictor makePredictor(const Method& method, const Samples& samples) {
   return perceptronPredictor(method.settings, std::move(perceptron));
 }
 
-size_t watchedChannel(size_t wanted, const std::vector<Channel>& channels) {
+// Some sensors, such as a Khepera's on its open side, hear nothing for a whole run.
+size_t watchedChannel(size_t wanted, const std::vector<Channel>& channels, const RangeLog& log) {
+  constexpr size_t kRecordsTried = 200;
   if (wanted < channels.size()) return wanted;
-  const auto leftward = [](const Channel& channel) { return std::sin(channel.mount.heading_rad); };
-  return static_cast<size_t>(std::ranges::max_element(channels, {}, leftward) - channels.begin());
+  const auto merit = [&](const Channel& channel) {
+    size_t echoes = 0;
+    for (size_t i = 0; i < kRecordsTried && !log.empty(); ++i) {
+      const float range_m = log.rangesM(i * log.size() / kRecordsTried)[channel.sensors[channel.sensors.size() / 2]];
+      if (!std::isnan(range_m)) ++echoes;
+    }
+    const double leftward = std::sin(channel.mount.heading_rad);
+    return std::tuple(std::min(echoes, kRecordsTried / 4), std::lround(100 * std::abs(leftward)), leftward);
+  };
+  return static_cast<size_t>(std::ranges::max_element(channels, {}, merit) - channels.begin());
 }
 
 Cell cellAt(const Column<float>& curve, size_t sample) { return sample < curve.size() ? Cell(curve[sample]) : Cell(); }
@@ -35,14 +45,24 @@ Method Method::of(Model model) {
 }
 
 Result<void> Analysis::update(const RangeLog& log, const Method& method, const Progress& progress) {
+  return advance(log, method, false, progress);
+}
+
+Result<void> Analysis::finish(const RangeLog& log, const Method& method, const Progress& progress) {
+  return advance(log, method, true, progress);
+}
+
+Result<void> Analysis::advance(const RangeLog& log, const Method& method, bool finished, const Progress& progress) {
   auto result = guarded([&] {
-    const int stale = firstStaleStage(log, method);
+    int stale = firstStaleStage(log, method);
+    if (samples_.finished && (!finished || log.size() != log_.size())) stale = std::min<int>(stale, kPrediction);
     log_ = log;
     method_ = method;
     restartFrom(stale);
     do {
       progress.report(static_cast<double>(sampler_->recordsRead()) / static_cast<double>(log.size() + 1));
       sampler_->extend(log, std::min(log.size(), sampler_->recordsRead() + kRecordsInBlock), samples_);
+      samples_.finished = finished && sampler_->recordsRead() == log.size();
       predictor_(samples_, prediction_);
       detector_(samples_, prediction_.errors, detection_);
     } while (sampler_->recordsRead() < log.size());
@@ -80,7 +100,7 @@ void Analysis::restartFrom(int stage) {
   }
   if (stage <= kPrediction) {
     predictor_ = makePredictor(method_, samples_);
-    prediction_ = {.watched_channel = watchedChannel(method_.watched_channel, samples_.channels)};
+    prediction_ = {.watched_channel = watchedChannel(method_.watched_channel, samples_.channels, log_)};
     for (auto* curve : {&prediction_.errors, &prediction_.watched_m}) curve->reserve(expected);
   }
   detector_ = entryOf(settings.detector).make(method_.settings, method_.model.get());
@@ -102,7 +122,7 @@ double Analysis::density() const {
 
 Result<Analysis> analyse(const RangeLog& log, const Method& method, const Progress& progress) {
   Analysis analysis;
-  return analysis.update(log, method, progress).map([&] { return analysis; });
+  return analysis.finish(log, method, progress).map([&] { return analysis; });
 }
 
 Result<std::vector<Analysis>> analyseAll(const std::vector<Run>& runs, const Method& method, const Progress& progress,
@@ -110,7 +130,7 @@ Result<std::vector<Analysis>> analyseAll(const std::vector<Run>& runs, const Met
   return guarded([&] {
     return parallelMap(runs.size(), progress, [&](size_t i, const Progress& own) {
       Analysis analysis = i < earlier.size() ? earlier[i] : Analysis();
-      orThrow(analysis.update(runs[i].log, method, own), runs[i].name);
+      orThrow(analysis.finish(runs[i].log, method, own), runs[i].name);
       return analysis;
     });
   });
@@ -124,12 +144,9 @@ Table landmarkTable(const Analysis& analysis) {
             const size_t record = analysis.recordOf(landmark);
             const Pose pose = analysis.log().pose(record);
             const auto if_posed = [&](double value) { return analysis.log().hasPoses() ? Cell(value) : Cell(); };
-            return {record,
-                    rounded(landmark.distance_m, 3),
-                    if_posed(rounded(pose.position.x_m, 3)),
-                    if_posed(rounded(pose.position.y_m, 3)),
-                    rounded(landmark.strength, 2),
-                    if_posed(rounded(degrees(pose.heading_rad), 1))};
+            return {analysis.log().firstRecord() + record,   rounded(landmark.distance_m, 3),
+                    if_posed(rounded(pose.position.x_m, 3)), if_posed(rounded(pose.position.y_m, 3)),
+                    rounded(landmark.strength, 2),           if_posed(rounded(degrees(pose.heading_rad), 1))};
           }};
 }
 
@@ -140,8 +157,8 @@ Table curveTable(const Analysis& analysis) {
   return {columns, analysis.samples().size(), [analysis](size_t sample) {
             const Samples& samples = analysis.samples();
             const Detection& found = analysis.detection();
-            Table::Row row = {samples.records[sample], rounded(samples.distances_m[sample], 6),
-                              samples.motions[sample] == Motion::kForward};
+            Table::Row row = {analysis.log().firstRecord() + samples.records[sample],
+                              rounded(samples.distances_m[sample], 6), samples.motions[sample] == Motion::kForward};
             for (const auto* curve : {&analysis.prediction().errors, &found.integrated, &found.medians, &found.smoothed,
                                       &found.estimates, &found.bounds}) {
               row.push_back(cellAt(*curve, sample));

@@ -12,7 +12,7 @@ struct Method {
   Settings settings;
   /// Needed if settings.needsModel().
   ModelPointer model;
-  /// Whose predicted ranges to keep; past the end means the one that looks most to the left.
+  /// Whose predicted ranges to keep; past the end means a side sensor that hears something.
   size_t watched_channel = 0;
 
   /// With the settings that the model remembers.
@@ -26,6 +26,8 @@ class Analysis {
   /// Catches up with the log. If that has only grown, just the new records are read; if the method has changed,
   /// the stages run again from the first that the change touches. After a failure the analysis is empty.
   [[nodiscard]] Result<void> update(const RangeLog& log, const Method& method, const Progress& progress = {});
+  /// As update(), for a log that will not grow. Its last metre then has landmarks too.
+  [[nodiscard]] Result<void> finish(const RangeLog& log, const Method& method, const Progress& progress = {});
 
   [[nodiscard]] const RangeLog& log() const { return log_; }
   [[nodiscard]] const Method& method() const { return method_; }
@@ -39,6 +41,8 @@ class Analysis {
   [[nodiscard]] double density() const;
 
  private:
+  [[nodiscard]] Result<void> advance(const RangeLog& log, const Method& method, bool finished,
+                                     const Progress& progress);
   [[nodiscard]] int firstStaleStage(const RangeLog& log, const Method& method) const;
   void restartFrom(int stage);
 
@@ -52,6 +56,7 @@ class Analysis {
   Detection detection_;
 };
 
+/// Of a finished log.
 [[nodiscard]] Result<Analysis> analyse(const RangeLog& log, const Method& method, const Progress& progress = {});
 
 /// A log, and what to call it in messages and tables.

@@ -22,14 +22,22 @@ std::vector<double> ringBearings(double spacing_rad) {
   return bearings_rad;
 }
 
+std::vector<size_t> sensorsAround(const Rig& rig, double bearing_rad, double within_rad) {
+  std::vector<size_t> sensors;
+  for (size_t sensor = 0; sensor < rig.sensors.size(); ++sensor) {
+    if (std::abs(wrapped(rig.sensors[sensor].mount.heading_rad - bearing_rad)) <= within_rad + kRoundingRad)
+      sensors.push_back(sensor);
+  }
+  return sensors;
+}
+
 std::vector<Channel> laserAsRing(const Rig& rig, double spacing_rad) {
   std::vector<Channel> ring;
   for (const double bearing_rad : ringBearings(spacing_rad)) {
-    Channel channel{nameForBearing(bearing_rad), {rig.sensors.front().mount.position, bearing_rad}, {}, true};
-    for (size_t beam = 0; beam < rig.sensors.size(); ++beam) {
-      const double off_rad = std::abs(wrapped(rig.sensors[beam].mount.heading_rad - bearing_rad));
-      if (off_rad <= spacing_rad / 2 + kRoundingRad) channel.sensors.push_back(beam);
-    }
+    Channel channel{nameForBearing(bearing_rad),
+                    {rig.sensors.front().mount.position, bearing_rad},
+                    sensorsAround(rig, bearing_rad, spacing_rad / 2),
+                    true};
     if (!channel.sensors.empty()) ring.push_back(std::move(channel));
   }
   return ring;
@@ -78,6 +86,21 @@ Result<std::vector<Channel>> chooseChannels(const Rig& rig, const Settings& sett
     });
     return channels;
   });
+}
+
+std::vector<Channel> aimedChannels(const Rig& rig, const Settings& settings, std::vector<Channel> channels,
+                                   double lead_rad) {
+  constexpr double kStandInRad = radians(20);
+  if (lead_rad == 0) return channels;
+  for (Channel& channel : channels) {
+    const double bearing_rad = bearingOf(channel) + lead_rad;
+    channel.sensors = sensorsAround(rig, bearing_rad, channel.of_laser ? radians(settings.ring_deg) / 2 : kStandInRad);
+    if (channel.of_laser || channel.sensors.empty()) continue;
+    channel.sensors = {std::ranges::min(channel.sensors, {}, [&](size_t sensor) {
+      return std::abs(wrapped(rig.sensors[sensor].mount.heading_rad - bearing_rad));
+    })};
+  }
+  return channels;
 }
 
 bool tracesOutlines(const Settings& settings, const std::vector<Channel>& channels) {

@@ -17,6 +17,10 @@ struct Channel {
 /// The channels that `settings.sensors` asks for, from the right rear round the front to the left rear.
 [[nodiscard]] Result<std::vector<Channel>> chooseChannels(const Rig& rig, const Settings& settings);
 
+/// The channels as they would be if the bearing `lead_rad` were the robot's front. One that no sensor serves has none.
+std::vector<Channel> aimedChannels(const Rig& rig, const Settings& settings, std::vector<Channel> channels,
+                                   double lead_rad);
+
 /// Whether the settings ask for a laser's outlines, and the channels are those of a laser that looks to the side.
 bool tracesOutlines(const Settings& settings, const std::vector<Channel>& channels);
 

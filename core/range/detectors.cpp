@@ -4,7 +4,7 @@ namespace cairn::range {
 
 const std::vector<DetectorEntry>& allDetectors() {
   static const std::vector<DetectorEntry> kDetectors = {
-      {"steered", "threshold", [](auto& settings, auto*) { return steeredDetector(settings); }},
+      {"maxima", "threshold", [](auto& settings, auto*) { return maximaDetector(settings); }},
       {"kalman", "sigmas", [](auto& settings, auto* model) { return kalmanDetector(settings, *model); }, true},
       {"peaks", "peak-floor", [](auto& settings, auto*) { return peakDetector(settings); }},
   };

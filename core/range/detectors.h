@@ -24,8 +24,8 @@ Detector peakDetector(const Settings& settings);
 /// The paper's second detector: errors beyond the bound of a Kalman filter (eq. 7 to 9).
 Detector kalmanDetector(const Settings& settings, const Model& model);
 
-/// The robust preset's detector: maxima of the error above a bound that is steered to hold their density.
-Detector steeredDetector(const Settings& settings);
+/// The robust preset's detector: maxima of the error that stand out from those around them.
+Detector maximaDetector(const Settings& settings);
 
 /// By how many samples the median filter delays an edge.
 inline size_t medianDelay(int window) { return static_cast<size_t>(window - 1) / 2; }

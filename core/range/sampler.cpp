@@ -11,19 +11,29 @@ double turnBetween(const RangeLog& log, size_t record, size_t other) {
 
 float readChannel(const Channel& channel, std::span<const float> ranges_m, float reach_m) {
   // No reading fails each comparison, and so leaves the reach.
-  float nearest_m = std::min(reach_m, ranges_m[channel.sensors.front()]);
-  for (size_t i = 1; i < channel.sensors.size(); ++i) nearest_m = std::min(nearest_m, ranges_m[channel.sensors[i]]);
+  float nearest_m = reach_m;
+  for (const size_t sensor : channel.sensors) nearest_m = std::min(nearest_m, ranges_m[sensor]);
   return nearest_m;
 }
 
-/// Each channel's sensor, if none has several.
+/// Each channel's sensor, if each has just one.
 std::vector<size_t> soleSensors(const std::vector<Channel>& channels) {
   std::vector<size_t> sensors;
   for (const Channel& channel : channels) {
-    if (channel.sensors.size() > 1) return {};
+    if (channel.sensors.size() != 1) return {};
     sensors.push_back(channel.sensors.front());
   }
   return sensors;
+}
+
+/// Over the records from the one before `first` to `end`, each step seen from the robot as it then stood.
+double bearingOfTravel(const RangeLog& log, size_t first, size_t end) {
+  Point travel;
+  for (size_t record = std::max<size_t>(first, 1); record <= end; ++record) {
+    if (log.motions()[record] != Motion::kJump)
+      travel = travel - log.pose(record).toInner(log.pose(record - 1).position);
+  }
+  return directionOf(travel);
 }
 
 double placeOf(size_t sample, double start_m, double spacing_m) {
@@ -36,13 +46,16 @@ Sampler::Sampler(Settings settings) : settings_(std::move(settings)) {}
 
 // A sample's step reaches half the spacing to either side. It is settled by the first record beyond.
 void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples) {
-  if (!tracer_ && tracesOutlines(settings_, samples.channels)) {
-    tracer_.emplace(log.rig(), Scale(settings_.spacing_m, samples.reach_m), samples.reach_m);
+  if (aimed_.empty()) {
+    const Scale scale(settings_.spacing_m, samples.reach_m);
+    if (tracesOutlines(settings_, samples.channels)) tracer_.emplace(log.rig(), scale, samples.reach_m);
+    course_keeper_ = CourseKeeper(scale);
+    aim(log.rig(), samples, 0);
   }
   if (record_count == 0) return;
   placeSamples(log, settledBy(log, record_count - 1) - samples.size(), samples);
-  readRanges(log, samples);
   followCourse(log, samples);
+  readRanges(log, samples);
   next_record_ = record_count;
   if (settings_.median == 1) {
     samples.ranges_m = samples.raw_m;
@@ -87,40 +100,46 @@ void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) 
   step_start_ = first;
 }
 
+void Sampler::aim(const Rig& rig, const Samples& samples, double lead_rad) {
+  lead_rad_ = lead_rad;
+  aimed_ = aimedChannels(rig, settings_, samples.channels, lead_rad);
+  sole_sensors_ = soleSensors(aimed_);
+}
+
 void Sampler::readRanges(const RangeLog& log, Samples& samples) {
   const auto reach_m = static_cast<float>(samples.reach_m);
-  const std::vector<size_t> sole_sensors = soleSensors(samples.channels);
   const size_t width = samples.channels.size();
   const std::span<const float> first_record_m = log.rangesM(0);
   float* ranges_m = samples.raw_m.extend(steps_.size() * width).data();
   for (const Step& step : steps_) {
+    if (step.lead_rad != lead_rad_) [[unlikely]]
+      aim(log.rig(), samples, step.lead_rad);
     const std::span readings_m(first_record_m.data() + step.nearest * first_record_m.size(), first_record_m.size());
     if (settings_.pooling == Pooling::kMedian && step.end > step.first + 1) {
-      poolRanges(log, step, samples, ranges_m);
-    } else if (sole_sensors.empty()) {
-      for (size_t i = 0; i < width; ++i) ranges_m[i] = readChannel(samples.channels[i], readings_m, reach_m);
+      poolRanges(log, step, reach_m, ranges_m);
+    } else if (sole_sensors_.empty()) {
+      for (size_t i = 0; i < width; ++i) ranges_m[i] = readChannel(aimed_[i], readings_m, reach_m);
     } else {
 #pragma GCC unroll 8
-      for (size_t i = 0; i < width; ++i) ranges_m[i] = std::min(reach_m, readings_m[sole_sensors[i]]);
+      for (size_t i = 0; i < width; ++i) ranges_m[i] = std::min(reach_m, readings_m[sole_sensors_[i]]);
     }
     ranges_m += width;
   }
-  for (size_t sample = samples.outlines.size(); tracer_ && sample < samples.size(); ++sample) {
-    const size_t record = samples.records[sample];
-    const double ahead_m = samples.distances_m[sample] - log.travelM()[record];
-    samples.outlines.append(tracer_->trace(log.rangesM(record), log.pose(record), ahead_m));
+  if (!tracer_) return;
+  for (const Step& step : steps_) {
+    const double ahead_m = samples.distances_m[samples.outlines.size()] - log.travelM()[step.nearest];
+    samples.outlines.append(tracer_->trace(log.rangesM(step.nearest), log.pose(step.nearest), ahead_m, step.lead_rad));
   }
 }
 
-void Sampler::poolRanges(const RangeLog& log, const Step& step, const Samples& samples, float* ranges_m) {
+void Sampler::poolRanges(const RangeLog& log, const Step& step, float reach_m, float* ranges_m) {
   // A spin puts many records into one step, and they show other walls.
   pool_records_.clear();
   for (size_t record = step.first; record < step.end; ++record) {
     if (turnBetween(log, step.nearest, record) < kSameViewRad) pool_records_.push_back(record);
   }
   if (pool_records_.empty()) pool_records_.push_back(step.nearest);
-  const auto reach_m = static_cast<float>(samples.reach_m);
-  for (const Channel& channel : samples.channels) {
+  for (const Channel& channel : aimed_) {
     pool_m_.clear();
     for (const size_t record : pool_records_) pool_m_.push_back(readChannel(channel, log.rangesM(record), reach_m));
     std::ranges::sort(pool_m_);
@@ -140,6 +159,7 @@ void Sampler::followCourse(const RangeLog& log, Samples& samples) {
   const double* const travel_m = log.travelM().data();
   const Motion* const log_motions = log.motions().data();
   const double spacing_m = settings_.spacing_m;
+  const bool follows_travel = settings_.lead == Lead::kTravel;
   CourseKeeper keeper = course_keeper_;
   size_t last_record = samples.records[std::max<size_t>(first, 1) - 1];
   double heading_rad = log.pose(last_record).heading_rad;
@@ -149,13 +169,21 @@ void Sampler::followCourse(const RangeLog& log, Samples& samples) {
     const double step_m = std::max(spacing_m, travel_m[record] - travel_m[last_record]);
     const double sharpest_rad = std::min(sharpest_rad_per_m * step_m, kAlwaysTurningRad);
     Motion motion = log_motions[record];
+    bool spun = false;
     while (last_record < record) {
       heading_rad = log.pose(++last_record).heading_rad;
       motion = std::max(motion, log_motions[last_record]);
       // Most turns are too small to need wrapping.
       if (const double turn_rad = heading_rad - last_rad; std::abs(turn_rad) > sharpest_rad) [[unlikely]] {
-        if (std::abs(wrapped(turn_rad)) > sharpest_rad) motion = std::max(motion, Motion::kTurning);
+        if (std::abs(wrapped(turn_rad)) > sharpest_rad) spun = true;
       }
+    }
+    if (follows_travel) {
+      if (motion != Motion::kJump) motion = spun ? Motion::kTurning : Motion::kForward;
+      motion = keeper.follow(motion, bearingOfTravel(log, steps_[i].first, steps_[i].end));
+      steps_[i].lead_rad = keeper.leadRad();
+    } else if (spun) {
+      motion = std::max(motion, Motion::kTurning);
     }
     motions[i] = motion;
     courses[i] = keeper.next(motion, heading_rad);

@@ -20,12 +20,15 @@ class Sampler {
     size_t first;
     size_t end;
     size_t nearest;
+    /// The bearing of the robot's side that leads.
+    double lead_rad = 0;
   };
 
   [[nodiscard]] size_t settledBy(const RangeLog& log, size_t record) const;
   void placeSamples(const RangeLog& log, size_t count, Samples& samples);
   void readRanges(const RangeLog& log, Samples& samples);
-  void poolRanges(const RangeLog& log, const Step& step, const Samples& samples, float* ranges_m);
+  void aim(const Rig& rig, const Samples& samples, double lead_rad);
+  void poolRanges(const RangeLog& log, const Step& step, float reach_m, float* ranges_m);
   void followCourse(const RangeLog& log, Samples& samples);
 
   Settings settings_;
@@ -34,6 +37,10 @@ class Sampler {
   /// The first record of the coming sample's step.
   size_t step_start_ = 0;
   CourseKeeper course_keeper_;
+  /// The channels for the side that leads, and their sensors if each has just one.
+  double lead_rad_ = 0;
+  std::vector<Channel> aimed_;
+  std::vector<size_t> sole_sensors_;
   /// Of the samples that are being added.
   std::vector<Step> steps_;
   std::vector<size_t> pool_records_;

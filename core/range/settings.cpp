@@ -32,6 +32,12 @@ void declareSampling(Schema<Settings>& schema) {
                   .stage = kSampling,
                   .used_when = {"sensors", {"sides", "left", "right"}},
                   .help = "How far from straight sideways a sensor may point and still count as a side sensor."});
+  schema.declare(&Settings::lead, {.name = "ahead",
+                                   .label = "Ahead is",
+                                   .stage = kSampling,
+                                   .choices = {"travel", "front"},
+                                   .help = "Bearings count from the direction of travel, so that a robot may drive "
+                                           "sideways or in reverse; or, as in the paper, from the robot's front."});
   schema.declare(
       &Settings::reach_m,
       {.name = "reach",
@@ -90,7 +96,8 @@ void declarePrediction(Schema<Settings>& schema) {
                   .label = "Predictor",
                   .stage = kPrediction,
                   .choices = {"level", "modified", "lagged", "recurrent", "current"},
-                  .help = "Level expects each range to keep its recent level. Modified, lagged and recurrent are the "
+                  .help = "Level expects each range to stay at its recent median, and places each edge abreast of the "
+                          "path. Modified, lagged and recurrent are the "
                           "paper's perceptrons. Current expects the next sample to equal this one."});
   schema.declare(
       &Settings::history,
@@ -102,10 +109,28 @@ void declarePrediction(Schema<Settings>& schema) {
        .stage = kPrediction,
        .used_when = {"predictor", {"lagged", "recurrent"}},
        .help = "How many earlier samples (lagged) or earlier outputs (recurrent) the perceptron is also given."});
+  const Parameter::Condition level{"predictor", {"level"}};
+  schema.declare(
+      &Settings::blur,
+      {.name = "blur",
+       .label = "Blur",
+       .min = 0.5,
+       .max = 2,
+       .stage = kPrediction,
+       .used_when = level,
+       .help = "Scales how far an edge is spread along the path. More merges neighbouring edges into one landmark."});
+  schema.declare(&Settings::falls, {.name = "falls",
+                                    .label = "Weight of falls",
+                                    .min = 0,
+                                    .max = 2,
+                                    .stage = kPrediction,
+                                    .used_when = level,
+                                    .help = "How much a range that falls counts against one that rises. Below 1, the "
+                                            "first jamb of a door is preferred."});
 }
 
 void declareDetection(Schema<Settings>& schema) {
-  const Parameter::Condition steered{"detector", {"steered"}};
+  const Parameter::Condition maxima{"detector", {"maxima"}};
   const Parameter::Condition kalman{"detector", {"kalman"}};
   const Parameter::Condition peaks{"detector", {"peaks"}};
   std::vector<std::string> names;
@@ -115,16 +140,24 @@ void declareDetection(Schema<Settings>& schema) {
                   .label = "Detector",
                   .stage = kDetection,
                   .choices = names,
-                  .help = "Steered keeps maxima of the error above a bound that holds their density steady. Kalman and "
+                  .help = "Maxima keeps the tops of the error curve that stand out from their surroundings. Kalman and "
                           "peaks are the paper's two detectors."});
-  schema.declare(&Settings::threshold,
-                 {.name = "threshold",
-                  .label = "Threshold",
-                  .min = 0.2,
-                  .max = 10,
-                  .stage = kDetection,
-                  .used_when = steered,
-                  .help = "Scales the bound. Higher gives fewer and stronger landmarks; 1 gives about one in 2 m."});
+  schema.declare(&Settings::threshold, {.name = "threshold",
+                                        .label = "Threshold",
+                                        .min = 0.2,
+                                        .max = 10,
+                                        .stage = kDetection,
+                                        .used_when = maxima,
+                                        .help = "Scales the bound. Higher gives fewer and stronger landmarks."});
+  schema.declare(&Settings::separation_m, {.name = "separation",
+                                           .label = "Separation",
+                                           .unit = "m",
+                                           .min = 0.5,
+                                           .max = 10,
+                                           .stage = kDetection,
+                                           .used_when = maxima,
+                                           .help = "After a landmark the bound is raised, and sinks back over this "
+                                                   "much travel. More spreads the landmarks out."});
   schema.declare(
       &Settings::sigmas,
       {.name = "sigmas",
@@ -190,6 +223,12 @@ void declareDetection(Schema<Settings>& schema) {
                                         .stage = kDetection,
                                         .used_when = peaks,
                                         .help = "The third filter's weight on the newest value (lambda); 1 is off."});
+  schema.declare(&Settings::peak_shift, {.name = "peak-shift",
+                                         .label = "Undo the delay",
+                                         .stage = kDetection,
+                                         .used_when = peaks,
+                                         .help = "Moves each peak back by the delay of the filters, 2.6 m in the paper "
+                                                 "preset. The paper leaves it where it is reported."});
 }
 
 void declareTrainingAndComparison(Schema<Settings>& schema) {
@@ -221,14 +260,23 @@ void declareTrainingAndComparison(Schema<Settings>& schema) {
        .help =
            "Training stops early when the validation error has not fallen for this long, and keeps the best epoch."});
   schema.declare(
+      &Settings::shuffle,
+      {.name = "shuffle",
+       .label = "Shuffle",
+       .stage = kTraining,
+       .used_when = perceptron,
+       .help =
+           "Training visits pieces of ten samples in a seeded random order. The paper learns in the order of travel."});
+  schema.declare(
       &Settings::align_m,
       {.name = "align",
-       .label = "Align within",
+       .label = "Same start within",
        .unit = "m",
        .min = 0,
        .max = 10,
        .stage = kComparison,
-       .help = "Runs of one route may start this far apart, and are shifted until their readings agree; 0 is off."});
+       .help = "Runs that start within this distance of each other and agree count as one route, however few features "
+               "they have. With 0, nothing is aligned: runs are compared from their starts, as in the paper."});
   schema.declare(
       &Settings::novelty,
       {.name = "novelty",
@@ -242,6 +290,7 @@ void declareTrainingAndComparison(Schema<Settings>& schema) {
 Settings paperSettings() {
   return {.spacing_m = 0.2,
           .side_deg = 30,
+          .lead = Lead::kFront,
           .pooling = Pooling::kNearest,
           .laser = LaserUse::kRing,
           .predictor = PredictorKind::kModified,

@@ -8,9 +8,10 @@ namespace cairn::range {
 enum Stage { kSampling, kPrediction, kDetection, kTraining, kComparison };
 
 enum class Pooling { kMedian, kNearest };
+enum class Lead { kTravel, kFront };
 enum class LaserUse { kOutline, kRing };
 enum class PredictorKind { kLevel, kModified, kLagged, kRecurrent, kCurrent };
-enum class DetectorKind { kSteered, kKalman, kPeaks };
+enum class DetectorKind { kMaxima, kKalman, kPeaks };
 enum class KalmanSpread { kMeasurement, kState };
 
 /// The defaults are the robust preset. settings.cpp explains each member and gives its range.
@@ -18,6 +19,7 @@ struct Settings {
   double spacing_m = 0.1;
   std::string sensors = "sides";
   double side_deg = 50;
+  Lead lead = Lead::kTravel;
   double reach_m = 5;
   Pooling pooling = Pooling::kMedian;
   int median = 1;
@@ -27,9 +29,12 @@ struct Settings {
 
   PredictorKind predictor = PredictorKind::kLevel;
   int history = 1;
+  double blur = 1;
+  double falls = 0.5;
 
-  DetectorKind detector = DetectorKind::kSteered;
+  DetectorKind detector = DetectorKind::kMaxima;
   double threshold = 1;
+  double separation_m = 3.5;
   double sigmas = 4;
   double process_noise = 0.01;
   KalmanSpread kalman_spread = KalmanSpread::kMeasurement;
@@ -38,10 +43,12 @@ struct Settings {
   int integration = 10;
   int peak_median = 9;
   double smoothing = 0.2;
+  bool peak_shift = true;
 
   double learning_rate = 0.2;
   int epochs = 100;
   int patience = 5;
+  bool shuffle = true;
 
   double align_m = 1;
   double novelty = 3;

@@ -21,6 +21,7 @@ enum class Ground : uint8_t {
 };
 
 struct Course {
+  /// That of the side of the robot that leads.
   float heading_rad = 0;
   Ground ground = Ground::kNewStretch;
 };
@@ -38,6 +39,8 @@ struct Samples {
   Column<Course> courses;
   /// Empty unless tracesOutlines().
   Column<Outline> outlines;
+  /// No more will come, so a stage must not wait for them.
+  bool finished = false;
 
   [[nodiscard]] size_t size() const { return distances_m.size(); }
   [[nodiscard]] std::span<const float> at(size_t sample, size_t count = 1) const {

@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/logs.h"
+#include "app/cli/range/range_inputs.h"
 #include "app/experiments/range/experiment.h"
-#include "core/common/parallel.h"
 #include "core/common/text.h"
 #include "core/range/evaluate/method_table.h"
 #include "core/range/evaluate/novelty.h"
@@ -16,40 +16,6 @@ using range::Analysis;
 using range::Method;
 using range::Run;
 using range::Settings;
-
-std::vector<Run> loadRuns(const Call& call, const std::vector<std::string>& files) {
-  return parallelMap(files.size(), {}, [&](size_t i, const Progress&) {
-    return Run{files[i], loadMovingLog(call, files[i])};
-  });
-}
-
-std::optional<double> wantedDensity(const Call& call) { return call.number("density", 0.001, 100); }
-
-/// The Kalman bound means little until it is fitted, so training does that unless the user has set it.
-std::optional<double> densityToTrainFor(const Call& call, const Settings& settings) {
-  if (call.has("density")) return wantedDensity(call);
-  const bool set_by_hand = call.has(settings.thresholdParameter().name) || call.has("settings");
-  if (set_by_hand || settings.detector != range::DetectorKind::kKalman) return std::nullopt;
-  return range::kUsualDensityPerM;
-}
-
-Method methodFor(const Call& call, const std::vector<Run>& runs) {
-  Method method = call.has("model") ? Method::of(orThrow(range::loadModel(call.text("model")))) : Method();
-  method.settings = call.settings(range::tuning(), method.settings);
-  if (method.settings.needsModel() && !method.model) {
-    note("no --model is given, so one is trained on the input");
-    const range::TrainingSet set{.runs = runs, .density_per_m = densityToTrainFor(call, method.settings)};
-    return Method::of(orThrow(range::train(set, method.settings, terminalProgress())));
-  }
-  if (const auto density = wantedDensity(call)) {
-    const auto fit = orThrow(range::fitThreshold(runs, method, *density, terminalProgress()));
-    const std::string& name = fit.settings.thresholdParameter().name;
-    note(fmt::format("--{} {} gives {:.3g} landmarks a metre", name,
-                     toText(Settings::schema().valuesOf(fit.settings).at(name)), fit.density_per_m));
-    method.settings = fit.settings;
-  }
-  return method;
-}
 
 std::vector<Analysis> analyseRuns(const Call& call, const std::vector<Run>& runs) {
   return orThrow(range::analyseAll(runs, methodFor(call, runs), terminalProgress()));
@@ -89,19 +55,22 @@ Method rivalOf(const std::string& text, const Method& method, const std::vector<
 
 void compareRuns(const Call& call) {
   const auto runs = loadRuns(call, call.arguments());
-  const auto compare_by = [&](const Method& method) {
-    return orThrow(range::compare(orThrow(range::analyseAll(runs, method, terminalProgress())), terminalProgress()));
-  };
   const Method method = methodFor(call, runs);
+  const range::Passes passes = passesFor(runs, method.settings);
+  const auto compare_by = [&](const Method& one) {
+    return range::compare(orThrow(range::analyseAll(runs, one, terminalProgress())), passes, terminalProgress());
+  };
   const range::Comparison comparison = compare_by(method);
-  if (call.has("pairs")) return call.deliver(pairTable(comparison, call.arguments()));
+  if (call.has("pairs")) return call.deliver(pairTable(comparison, runs));
   if (!call.has("against")) return call.deliver(summaryTable(comparison));
   const range::Comparison other = compare_by(rivalOf(call.text("against"), method, runs));
   call.deliver(summaryTable(comparison, &other));
 }
 
 void compareMethods(const Call& call) {
-  call.deliver(orThrow(range::methodTable(loadRuns(call, call.arguments()), call.settings<Settings>(range::tuning()),
+  const auto runs = loadRuns(call, call.arguments());
+  const auto settings = call.settings<Settings>(range::tuning());
+  call.deliver(orThrow(range::methodTable(runs, passesFor(runs, settings), settings,
                                           wantedDensity(call).value_or(range::kUsualDensityPerM), terminalProgress())));
 }
 
@@ -120,18 +89,21 @@ void sweepRange(const Call& call) {
     if (!value) throw UsageError(fmt::format("--values: {}", value.error().what()));
     values.push_back(*value);
   }
-  call.deliver(sweepTable(orThrow(range::sweep(runs, method, *parameter, values, terminalProgress()))));
+  const range::Passes passes = orThrow(range::findPasses(runs, method.settings, terminalProgress()));
+  note(describe(passes, runs));
+  call.deliver(sweepTable(orThrow(range::sweep(runs, passes, method, *parameter, values, terminalProgress()))));
 }
 
 void findChanges(const Call& call) {
-  const auto analyses = analyseRuns(call, loadRuns(call, call.arguments()));
+  const auto runs = loadRuns(call, call.arguments());
+  const auto analyses = analyseRuns(call, runs);
   const auto novelty =
-      orThrow(findNovelty(analyses.front(), {analyses.begin() + 1, analyses.end()}, terminalProgress()));
+      orThrow(findNovelty(analyses, passesFor(runs, analyses.front().method().settings)), runs[0].name);
   call.deliver(changeTable(analyses.front(), novelty));
 }
 
 std::vector<Command> rangeCommands() {
-  const Option model{"model", "MODEL", "A trained model, with the settings that it remembers."};
+  const Option& model = kModelOption;
   const Option density{"density", "PER_M", "Set the threshold for this many landmarks a metre."};
   std::vector<Command> commands = {
       {.name = "range train",
@@ -153,20 +125,20 @@ std::vector<Command> rangeCommands() {
        .options = {model, density, {"curves", "", "List each sample's ranges, error and bound instead."}},
        .run = selectLandmarks},
       {.name = "range compare",
-       .arguments = "LOG LOG...",
-       .fewest_arguments = 2,
+       .arguments = "LOG...",
+       .fewest_arguments = 1,
        .most_arguments = kAnyNumber,
-       .summary = "Measure how consistently landmarks are picked over runs of one route.",
+       .summary = "Measure how consistently landmarks are picked wherever the logs pass a stretch twice.",
        .options =
            {model,
             density,
-            {"pairs", "", "List each pair of runs instead of the summary."},
+            {"pairs", "", "List each pair of passes, with its records, instead of the summary."},
             {"against", "OTHER",
              "Add paired t-tests against another method: a preset, a model, or NAME=VALUE to change one parameter."}},
        .run = compareRuns},
       {.name = "range methods",
-       .arguments = "LOG LOG...",
-       .fewest_arguments = 2,
+       .arguments = "LOG...",
+       .fewest_arguments = 1,
        .most_arguments = kAnyNumber,
        .summary =
            "List the consistency of each of the paper's predictors with each of its detectors, trained on these runs, "
@@ -187,10 +159,10 @@ std::vector<Command> rangeCommands() {
                    {"values", "LIST", "The values themselves, with commas between them."}},
        .run = sweepRange},
       {.name = "range novelty",
-       .arguments = "LOG REFERENCE...",
-       .fewest_arguments = 2,
+       .arguments = "LOG [REFERENCE...]",
+       .fewest_arguments = 1,
        .most_arguments = kAnyNumber,
-       .summary = "List the places where a run differs from reference runs of its route.",
+       .summary = "List the places where a run differs from other passes of the same stretch.",
        .options = {model},
        .run = findChanges}};
   for (Command& command : commands) {

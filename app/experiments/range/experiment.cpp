@@ -33,6 +33,7 @@ Corridor driveCorridor(char name, const Path& root, uint64_t seed, Project& proj
     if (testing) work.runs[project.addRun(runItem(file))] = plan::trueAnchors(drive.truePoses(), grid.frame);
   }
   project.plans[project.addPlan(Item::ofFile(kPlanKind, folder / "plan.yaml"))] = work;
+  corridor.passes = orThrow(requirePasses(corridor.testing, {}));
   return corridor;
 }
 

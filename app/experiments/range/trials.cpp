@@ -23,7 +23,7 @@ std::vector<Trial> plannedTrials() {
 
 std::vector<Comparison> testIn(const std::vector<Corridor>& corridors, const Method& method) {
   return parallelMap(corridors.size(), {}, [&](size_t i, const Progress&) {
-    return orThrow(compare(orThrow(analyseAll(corridors[i].testing, method))));
+    return compare(orThrow(analyseAll(corridors[i].testing, method)), corridors[i].passes);
   });
 }
 
@@ -119,7 +119,7 @@ Table Trials::consistencyTable() const {
     rows.push_back(consistencyRow(trial.predictor, trial.training, "peaks", trial.peaks));
     rows.push_back(consistencyRow(trial.predictor, trial.training, "kalman", trial.kalman));
   }
-  rows.push_back(consistencyRow("level", "none", "steered", robust));
+  rows.push_back(consistencyRow("level", "none", "maxima", robust));
   return Table::of(
       {"predictor", "training", "detector", "simulated_lmc", "deviation", "chance", "one_to_one", "landmarks_per_m"},
       std::move(rows));

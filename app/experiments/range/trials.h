@@ -10,6 +10,8 @@ struct Corridor {
   char name = 0;
   std::vector<Run> training;
   std::vector<Run> testing;
+  /// Of the test runs.
+  Passes passes;
 };
 
 /// One predictor, trained on some corridors and tested in all.

@@ -24,6 +24,8 @@ class PlanSession : public QObject {
   PlanSession(Workspace& workspace, const range::RangeSession& ranges);
 
   [[nodiscard]] const std::vector<PlacedRun>& runs() const;
+  /// The same for a job to keep; null while there are none.
+  [[nodiscard]] std::shared_ptr<const std::vector<PlacedRun>> placed() const { return placed_.value(); }
   /// Null if it is not on the plan.
   [[nodiscard]] const PlacedRun* find(ItemId id) const;
   [[nodiscard]] const PlacedRun* current() const;

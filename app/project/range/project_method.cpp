@@ -25,4 +25,23 @@ void adoptModel(Project& project, const Model& model, const std::string& name) {
   project.tune(tuning(), Settings::schema().valuesOf(model.settings));
 }
 
+std::vector<RunEntry> tickedRunsOfCurrentRobot(const Runs& runs) {
+  const RunEntry* current = runs.currentWithRecords();
+  std::vector<RunEntry> ticked = runs.inUse();
+  std::erase_if(ticked, [&](const RunEntry& run) {
+    return current == nullptr || !run.shown ||
+           !std::ranges::equal(run.log.rig().sensors, current->log.rig().sensors, [](const Sensor& a, const Sensor& b) {
+             return std::abs(wrapped(a.mount.heading_rad - b.mount.heading_rad)) < radians(0.5);
+           });
+  });
+  return ticked;
+}
+
+std::vector<Run> runsOf(const std::vector<RunEntry>& entries) {
+  std::vector<Run> runs;
+  runs.reserve(entries.size());
+  for (const RunEntry& run : entries) runs.push_back({run.name, run.log});
+  return runs;
+}
+
 }  // namespace cairn::range

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/project.h"
+#include "app/project/runs.h"
 #include "core/range/analysis.h"
 
 namespace cairn::range {
@@ -16,5 +16,9 @@ inline bool isSameMethod(const Method& a, const Method& b) {
 
 /// Adds the model, takes over its settings and unticks the other models for the same predictor and sensors.
 void adoptModel(Project& project, const Model& model, const std::string& name);
+
+/// Those with records whose sensors are the current run's. The current one counts only if it is ticked.
+std::vector<RunEntry> tickedRunsOfCurrentRobot(const Runs& runs);
+std::vector<Run> runsOf(const std::vector<RunEntry>& entries);
 
 }  // namespace cairn::range

@@ -35,7 +35,8 @@ std::vector<RunOutcome> RangeSession::pick(const Input& input, const std::vector
     for (size_t old = 0; earlier != nullptr && old < earlier->size(); ++old) {
       if (outcome.run.continues((*earlier)[old].run)) outcome.analysis = (*earlier)[old].analysis;
     }
-    if (const auto updated = outcome.analysis.update(outcome.run.log, method, own); !updated) {
+    const auto advance = outcome.run.isLive() ? &Analysis::update : &Analysis::finish;
+    if (const auto updated = (outcome.analysis.*advance)(outcome.run.log, method, own); !updated) {
       outcome.failure = updated.error().what();
       outcome.wants_model =
           method.settings.needsModel() && !method.model && chooseChannels(outcome.run.log.rig(), method.settings);
@@ -110,13 +111,13 @@ void RangeSession::clearSelection() {
   if (std::exchange(selection_, std::nullopt)) Q_EMIT selectionChanged();
 }
 
-const Analysis* RangeSession::pinned() const {
+const Analysis* RangeSession::kept() const {
   const RunEntry* run = workspace_.runs().current();
-  return pinned_ && run != nullptr && run->log.isSameRun(pinned_->log()) ? &*pinned_ : nullptr;
+  return kept_ && run != nullptr && run->log.isSameRun(kept_->log()) ? &*kept_ : nullptr;
 }
 
-void RangeSession::setPinned(bool pinned) {
-  pinned_ = pinned && current() != nullptr ? std::optional(*current()) : std::nullopt;
+void RangeSession::setKept(bool kept) {
+  kept_ = kept && current() != nullptr ? std::optional(*current()) : std::nullopt;
   workspace_.jobs().refresh();
   Q_EMIT changed();
 }

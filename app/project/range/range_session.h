@@ -43,8 +43,8 @@ class RangeSession : public QObject {
   void clearSelection();
 
   /// A result of the current run that was kept to compare later ones with; null if none was.
-  [[nodiscard]] const Analysis* pinned() const;
-  void setPinned(bool pinned);
+  [[nodiscard]] const Analysis* kept() const;
+  void setKept(bool kept);
 
  Q_SIGNALS:
   void changed();
@@ -72,7 +72,7 @@ class RangeSession : public QObject {
   Workspace& workspace_;
   size_t watched_channel_ = std::numeric_limits<size_t>::max();
   std::optional<Selection> selection_;
-  std::optional<Analysis> pinned_;
+  std::optional<Analysis> kept_;
   std::vector<OutcomePointer> announced_;
   Derived<Input, std::vector<RunOutcome>> picked_;
 };

@@ -3,6 +3,7 @@
 #include "app/project/range/demo_drive.h"
 #include "app/project/range/range_tuner.h"
 #include "app/project/range/run_comparer.h"
+#include "app/project/range/run_cutter.h"
 
 namespace cairn::range {
 
@@ -12,6 +13,7 @@ struct RangeState {
   RangeSession session{workspace};
   RunComparer comparer{workspace, session};
   RangeTuner tuner{workspace};
+  RunCutter cutter{workspace};
   DemoDrive demo{workspace};
 };
 

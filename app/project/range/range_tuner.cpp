@@ -13,12 +13,6 @@ constexpr const char* kTuningTitle = "Training and fitting";
 
 }  // namespace
 
-std::vector<Run> RangeTuner::Input::runs() const {
-  std::vector<Run> runs;
-  for (const RunEntry& run : entries) runs.push_back({run.name, run.log});
-  return runs;
-}
-
 bool RangeTuner::Input::operator==(const Input& other) const {
   const auto others = [this](const Method& one) {
     Values values = Settings::schema().valuesOf(one.settings);
@@ -34,7 +28,9 @@ RangeTuner::RangeTuner(Workspace& workspace)
       methods_(
           workspace.jobs(), "Comparing methods", [this] { return gather(density_per_m_); },
           [](const Input& input, const Table*, const Progress& progress) {
-            return orThrow(methodTable(input.runs(), input.method.settings, input.density_per_m, progress));
+            const std::vector<Run> runs = runsOf(input.entries);
+            const Passes passes = orThrow(requirePasses(runs, input.method.settings, progress.step(0, 10)));
+            return orThrow(methodTable(runs, passes, input.method.settings, input.density_per_m, progress));
           },
           [this] {
             report(methods_.failure());
@@ -46,7 +42,9 @@ RangeTuner::RangeTuner(Workspace& workspace)
           [this] { return swept_ != nullptr ? std::optional(gather(0, swept_)) : std::nullopt; },
           [](const Input& input, const Sweep*, const Progress& progress) {
             const Parameter& swept = *input.swept;
-            return orThrow(range::sweep(input.runs(), input.method, swept, sweepValues(swept, kSweepSteps), progress));
+            const std::vector<Run> runs = runsOf(input.entries);
+            const Passes passes = orThrow(findPasses(runs, input.method.settings, progress.step(0, 10)));
+            return orThrow(range::sweep(runs, passes, input.method, swept, sweepValues(swept, kSweepSteps), progress));
           },
           [this] {
             report(sweep_.failure());
@@ -61,8 +59,8 @@ void RangeTuner::report(const std::string& failure) const {
 RangeTuner::Input RangeTuner::gather(double density_per_m, const Parameter* swept) const {
   const RunEntry* current = workspace_.runs().current();
   const Rig rig = current != nullptr ? current->log.rig() : Rig();
-  Input input{workspace_.runs().inUse(), methodOf(workspace_.project(), rig), density_per_m, swept};
-  std::erase_if(input.entries, [&](const RunEntry& run) { return run.log.rig().sensors != rig.sensors; });
+  Input input{tickedRunsOfCurrentRobot(workspace_.runs()), methodOf(workspace_.project(), rig), density_per_m, swept};
+  if (input.entries.empty() && workspace_.runs().currentWithRecords() != nullptr) input.entries = {*current};
   return input;
 }
 
@@ -77,7 +75,7 @@ void RangeTuner::train() {
 }
 
 void RangeTuner::trainFor(const Settings& settings, std::optional<double> density_per_m) {
-  const TrainingSet set{.runs = gather(0).runs(), .density_per_m = density_per_m};
+  const TrainingSet set{.runs = runsOf(gather(0).entries), .density_per_m = density_per_m};
   workspace_.perform(
       kTuningTitle, [=](const Progress& progress) { return orThrow(range::train(set, settings, progress)); },
       [this](const Model& model) {
@@ -94,7 +92,7 @@ void RangeTuner::fitDensity() {
   workspace_.perform(
       kTuningTitle,
       [input](const Progress& progress) {
-        return orThrow(fitThreshold(input.runs(), input.method, input.density_per_m, progress));
+        return orThrow(fitThreshold(runsOf(input.entries), input.method, input.density_per_m, progress));
       },
       [this, wanted = density_per_m_](const ThresholdFit& fit) {
         const std::string& name = fit.settings.thresholdParameter().name;
@@ -106,6 +104,38 @@ void RangeTuner::fitDensity() {
       },
       whileUnchanged([this] { return gather(0); }));
 }
+
+void RangeTuner::tuneForConsistency() {
+  startTuning([runs = runsOf(gather(0).entries)](const Method& method, const Progress& progress) {
+    const Passes passes = orThrow(requirePasses(runs, method.settings, progress.step(0, 10)));
+    return orThrow(tune(runs, method, consistencyJudge(passes), progress));
+  });
+}
+
+void RangeTuner::tuneFor(const std::vector<RunEntry>& runs, const Judge& judge) {
+  startTuning([judged = runsOf(runs), judge](const Method& method, const Progress& progress) {
+    return orThrow(tune(judged, method, judge, progress));
+  });
+}
+
+void RangeTuner::startTuning(std::function<Tuned(const Method&, const Progress&)> search) {
+  const Method method = gather(0).method;
+  workspace_.perform(
+      "Tuning", [method, search = std::move(search)](const Progress& progress) { return search(method, progress); },
+      [this, before = method.settings](const Tuned& found) {
+        if (found.improved) {
+          workspace_.document().edit("Tune for me", [&](Project& project) {
+            project.tune(tuning(), Settings::schema().valuesOf(found.settings));
+          });
+        }
+        outcome_ = describe(found, before);
+        outcome_for_ = gather(0);
+        Q_EMIT tuned();
+      },
+      whileUnchanged([this] { return gather(0); }));
+}
+
+std::string RangeTuner::outcome() const { return gather(0) == outcome_for_ ? outcome_ : std::string(); }
 
 void RangeTuner::startSweep(const Parameter& parameter) {
   if (gather(0).entries.empty()) return;

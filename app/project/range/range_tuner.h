@@ -2,12 +2,14 @@
 
 #include "app/project/derived.h"
 #include "app/project/workspace.h"
+#include "core/range/evaluate/search.h"
 #include "core/range/evaluate/sweep.h"
 #include "core/range/paper/training.h"
 
 namespace cairn::range {
 
-/// The longer jobs that a user asks for. Each works on the current run and the ticked runs of the same robot.
+/// The longer jobs that a user asks for. Each works on the ticked runs of the current robot, or if there are none on
+/// the current run.
 class RangeTuner : public QObject {
   Q_OBJECT
 
@@ -22,6 +24,12 @@ class RangeTuner : public QObject {
   void train();
   void fitDensity();
 
+  /// Each is one undo step, or none if nothing better is found.
+  void tuneForConsistency();
+  void tuneFor(const std::vector<RunEntry>& runs, const Judge& judge);
+  /// What the last of them found, until the settings or the runs change.
+  [[nodiscard]] std::string outcome() const;
+
   void compareMethods() { methods_.request(); }
   /// Null if there is none for the present runs, settings and density.
   [[nodiscard]] const Table* methods() const { return methods_.value().get(); }
@@ -35,6 +43,7 @@ class RangeTuner : public QObject {
  Q_SIGNALS:
   void sweepChanged();
   void methodsChanged();
+  void tuned();
 
  private:
   /// What a job stands on. A live run may grow meanwhile, and the swept parameter may change.
@@ -44,17 +53,19 @@ class RangeTuner : public QObject {
     double density_per_m = 0;
     const Parameter* swept = nullptr;
 
-    [[nodiscard]] std::vector<Run> runs() const;
     bool operator==(const Input& other) const;
   };
 
   [[nodiscard]] Input gather(double density_per_m, const Parameter* swept = nullptr) const;
   void trainFor(const Settings& settings, std::optional<double> density_per_m);
+  void startTuning(std::function<Tuned(const Method&, const Progress&)> search);
   void report(const std::string& failure) const;
 
   Workspace& workspace_;
   double density_per_m_ = kUsualDensityPerM;
   const Parameter* swept_ = nullptr;
+  std::string outcome_;
+  Input outcome_for_;
   Derived<Input, Table> methods_;
   Derived<Input, Sweep> sweep_;
 };

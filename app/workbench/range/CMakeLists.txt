@@ -1,1 +1,1 @@
-cairn_page(cairn_range_page cairn_range_project)
+cairn_page(cairn_range_page cairn_plan_project cairn_route_project)

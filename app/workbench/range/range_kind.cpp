@@ -1,5 +1,6 @@
 #include <QMenu>
 
+#include "app/project/plan/plan_state.h"
 #include "app/project/range/demo_drive.h"
 #include "app/project/range/project_method.h"
 #include "app/workbench/log_options_dialog.h"
@@ -61,14 +62,14 @@ PageKind rangePageKind() {
           .title = "Range",
           .invitation =
               "Open or drop a sonar or laser log: a CARMEN log, a ROS bag, a recording, or a table with a column for "
-              "each sensor. Open several runs of one route to compare them.",
+              "each sensor. Cairn finds where it passes a stretch twice, and can tune itself on that.",
           .file_filter =
               "Range logs and models (*.csv *.tsv *.txt *.log *.clf *.gz *.bz2 *.bag *.db3 "
               "*.mcap *.zstd *.data *.active metadata.yaml *.json)",
           .items = {{kRunKind, "Runs", "Ticked runs are compared, trained on and drawn on the plan."},
                     {kModelKind, "Range models", "Of the ticked models that suit the settings, the last is used."}},
           .tuning = &tuning(),
-          .make = [](PageStates& states) { return new RangePage(states.range()); },
+          .make = [](PageStates& states) { return new RangePage(states.range(), states.plan().session); },
           .claim = claimRangeFiles,
           .open = openRangeFiles,
           .demo = [](PageStates& states) { states.range().demo.start(); },

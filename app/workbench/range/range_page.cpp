@@ -1,15 +1,18 @@
 #include "app/workbench/range/range_page.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 
 #include "app/project/range/demo_drive.h"
 #include "app/workbench/log_options_dialog.h"
 #include "app/workbench/project_tree.h"
+#include "app/workbench/range/overview.h"
 #include "app/workbench/range/path_view.h"
 #include "app/workbench/range/range_plots.h"
 #include "app/workbench/range/result_tabs.h"
 #include "app/workbench/range/threshold_bar.h"
+#include "app/workbench/range/waterfall.h"
 #include "core/common/text.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/banner.h"
@@ -20,31 +23,37 @@
 
 namespace cairn::range {
 
-RangePage::RangePage(RangeState& state)
+RangePage::RangePage(RangeState& state, const plan::PlanSession& plan)
     : state_(state),
       workspace_(state.workspace),
       session_(state.session),
       comparer_(state.comparer),
+      marks_(state.workspace, state.session, plan),
       banner_(new Banner),
       channels_(new QComboBox(this)),
+      waterfall_(new QCheckBox("Plot all sensors, as a waterfall", this)),
+      overview_(new Overview(state)),
       ranges_(new Plot("ranges")),
       errors_(new Plot("error")),
       path_(new PathView),
       ring_(new SensorRing("ring")),
-      results_(new ResultTabs(state)) {
+      results_(new ResultTabs(state, marks_)) {
   arrange();
   connectViews();
   connect(&session_, &RangeSession::changed, this, &RangePage::showResult);
   connect(&comparer_, &RunComparer::changed, this, &RangePage::showResult);
+  connect(&marks_, &plan::MarkScorer::changed, this, &RangePage::showResult);
+  connect(waterfall_, &QCheckBox::toggled, this, &RangePage::showResult);
+  connect(&state.tuner, &RangeTuner::tuned, this, &RangePage::showStatus);
   connect(&session_, &RangeSession::selectionChanged, this, &RangePage::showSelection);
   connect(&state.workspace.runs().cursor(), &Cursor::moved, this, &RangePage::showCursor);
   showResult();
 }
 
 void RangePage::arrange() {
-  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 21}, {ring_, 16}, {results_, 63}});
-  stackRows(*this, {banner_, new ThresholdBar(state_),
-                    splitter("range/rows", Qt::Vertical, {{ranges_, 23}, {errors_, 35}, {below, 42}})});
+  QWidget* below = splitter("range/below", Qt::Horizontal, {{path_, 19}, {ring_, 15}, {results_, 66}});
+  stackRows(*this, {banner_, new ThresholdBar(state_, marks_), overview_,
+                    splitter("range/rows", Qt::Vertical, {{ranges_, 27}, {errors_, 33}, {below, 40}})});
 }
 
 QWidget* RangePage::makeSidePanel() {
@@ -54,6 +63,8 @@ QWidget* RangePage::makeSidePanel() {
   auto* form = new QFormLayout(panel);
   form->setContentsMargins({});
   form->addRow("Plot the sensor", channels_);
+  waterfall_->setObjectName("waterfall");
+  form->addRow(waterfall_);
   return panel;
 }
 
@@ -75,11 +86,16 @@ void RangePage::connectViews() {
 void RangePage::showResult() {
   const Analysis* analysis = session_.current();
   const ComparedRuns* compared = comparer_.result();
-  const auto overlays = overlaysOf(session_, compared);
-  const PlotContent none{.hint = "No result yet"};
-  ranges_->setContent(
-      analysis != nullptr ? rangesPlot(*analysis, overlays, compared != nullptr ? &compared->novelty : nullptr) : none);
-  errors_->setContent(analysis != nullptr ? errorPlot(*analysis, overlays, session_.pinned()) : none);
+  if (analysis == nullptr) {
+    for (Plot* plot : {ranges_, errors_}) plot->setContent({.hint = "No result yet"});
+  } else {
+    PlotContent ranges = waterfall_->isChecked() ? waterfallPlot(*analysis) : rangesPlot(*analysis, compared);
+    PlotContent errors = errorPlot(*analysis, compared, session_.kept());
+    for (PlotContent* plot : {&ranges, &errors}) addMarks(*plot, visitsToMarks());
+    ranges_->setContent(std::move(ranges));
+    errors_->setContent(std::move(errors));
+  }
+  channels_->setEnabled(!waterfall_->isChecked());
   path_->setAnalysis(analysis);
   showChannels(analysis);
   showStatus();
@@ -122,6 +138,8 @@ void RangePage::showStatus() {
   } else if (analysis != nullptr && analysis->method().model &&
              changesTheModel(analysis->method().model->settings, analysis->method().settings)) {
     banner_->say("The model in use was trained under other settings.", Tone::kNote, {train});
+  } else if (const std::string tuned = state_.tuner.outcome(); !tuned.empty()) {
+    banner_->say(toQt("Tune for me: " + tuned + "."));
   } else if (id == state_.demo.run()) {
     banner_->say("This robot is simulated. Drag Threshold to see its landmarks change, or open a log of your own.",
                  Tone::kNote, {{"Open…", [this] { Q_EMIT openRequested(); }}});
@@ -140,7 +158,7 @@ void RangePage::showCursor() {
   for (const Channel& channel : analysis->samples().channels)
     used.insert(used.end(), channel.sensors.begin(), channel.sensors.end());
   ring_->setReadings(log.rig(), log.rangesM(record), analysis->samples().reach_m, used);
-  for (Plot* plot : {ranges_, errors_}) plot->setCursorAt(log.travelM()[record]);
+  for (Plot* plot : std::initializer_list<Plot*>{overview_, ranges_, errors_}) plot->setCursorAt(log.travelM()[record]);
   const bool other_run = !std::exchange(viewed_, log).isSameRun(log);
   // As many samples as a plot can show apart.
   if (other_run) view_length_m_ = std::max(400 * analysis->method().settings.spacing_m, 1.0);
@@ -160,12 +178,25 @@ void RangePage::followCursor(double distance_m, const Analysis& analysis, bool a
         std::clamp(distance_m - 0.2 * view_length_m_, travel_m.front(), travel_m.back() - view_length_m_);
     view = Interval{from_m, from_m + view_length_m_};
   }
+  setView(view);
+}
+
+void RangePage::setView(std::optional<Interval> view) {
   for (Plot* plot : {ranges_, errors_}) plot->setView(view);
+  overview_->setInView(view);
+}
+
+std::vector<plan::Visit> RangePage::visitsToMarks() const {
+  const plan::MarkScores* scores = marks_.result();
+  for (size_t i = 0; scores != nullptr && i < scores->runs.size(); ++i) {
+    if (scores->runs[i].id == workspace_.runs().current()->id) return scores->scores[i].visits;
+  }
+  return {};
 }
 
 void RangePage::moveView(std::optional<Interval> view) {
   view_length_m_ = view ? view->length() : std::numeric_limits<double>::infinity();
-  for (Plot* plot : {ranges_, errors_}) plot->setView(view);
+  setView(view);
 }
 
 void RangePage::showSelection() {

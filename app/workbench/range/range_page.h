@@ -1,9 +1,11 @@
 #pragma once
 
+#include "app/project/plan/mark_scorer.h"
 #include "app/project/range/range_state.h"
 #include "app/workbench/page.h"
 #include "widgets/plot_content.h"
 
+class QCheckBox;
 class QComboBox;
 
 namespace cairn {
@@ -14,6 +16,7 @@ class SensorRing;
 
 namespace cairn::range {
 
+class Overview;
 class PathView;
 class ResultTabs;
 
@@ -21,7 +24,7 @@ class RangePage : public Page {
   Q_OBJECT
 
  public:
-  explicit RangePage(RangeState& state);
+  RangePage(RangeState& state, const plan::PlanSession& plan);
 
   [[nodiscard]] bool isEmpty() const override { return workspace_.runs().all().empty(); }
   [[nodiscard]] Cursor* transportCursor() override { return &workspace_.runs().cursor(); }
@@ -35,6 +38,8 @@ class RangePage : public Page {
   void showStatus();
   void showCursor();
   void showSelection();
+  [[nodiscard]] std::vector<plan::Visit> visitsToMarks() const;
+  void setView(std::optional<Interval> view);
   void moveView(std::optional<Interval> view);
   void followCursor(double distance_m, const Analysis& analysis, bool anew);
 
@@ -42,8 +47,11 @@ class RangePage : public Page {
   Workspace& workspace_;
   RangeSession& session_;
   RunComparer& comparer_;
+  plan::MarkScorer marks_;
   Banner* banner_;
   QComboBox* channels_;
+  QCheckBox* waterfall_;
+  Overview* overview_;
   Plot* ranges_;
   Plot* errors_;
   PathView* path_;

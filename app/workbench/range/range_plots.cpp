@@ -7,20 +7,15 @@ namespace {
 
 using Style = Curve::Style;
 
-constexpr size_t kMostOverlays = 11;
+Series along(const Analysis& analysis, const Column<float>& values) { return {analysis.samples().distances_m, values}; }
 
-Series along(const Analysis& analysis, const Column<float>& values, double shift_m = 0) {
-  return {analysis.samples().distances_m, values, 1, 0, shift_m};
-}
-
-Series channelOf(const Analysis& analysis, const Column<float>& values, double shift_m = 0) {
+Series channelOf(const Analysis& analysis, const Column<float>& values) {
   return {analysis.samples().distances_m, values, analysis.samples().channels.size(),
-          analysis.prediction().watched_channel, shift_m};
+          analysis.prediction().watched_channel};
 }
 
-Markers markersOf(const QString& name, const Column<Landmark>& landmarks, Hue hue, double shift_m = 0) {
-  return {name, landmarks.size(), [landmarks, shift_m](size_t i) { return landmarks[i].distance_m + shift_m; }, hue,
-          hue == Hue::kRed};
+Markers markersOf(const QString& name, const Column<Landmark>& landmarks, Hue hue) {
+  return {name, landmarks.size(), [landmarks](size_t i) { return landmarks[i].distance_m; }, hue, hue == Hue::kRed};
 }
 
 Shading turningOf(const Analysis& analysis) {
@@ -45,67 +40,87 @@ Shading turningOf(const Analysis& analysis) {
   return {"Turning or reversing", within};
 }
 
-PlotContent alongTheRun(const Analysis& analysis, const QString& y_label) {
+Markers markersAt(const QString& name, const Column<double>& places_m, Hue hue, bool stems) {
+  return {name, places_m.size(), [places_m](size_t i) { return places_m[i]; }, hue, stems};
+}
+
+std::span<const Overlay> overlaysOf(const ComparedRuns* compared) {
+  return compared != nullptr ? compared->overlays : std::span<const Overlay>();
+}
+
+}  // namespace
+
+PlotContent plotAlong(const Analysis& analysis, const QString& y_label) {
   return {.x_label = "Travel (m)",
           .y_label = y_label,
+          .markers = {markersOf("Landmarks", analysis.landmarks(), Hue::kRed)},
           .shadings = {turningOf(analysis)},
           .x_range = Interval{analysis.log().travelM().front(), analysis.log().travelM().back()},
           .simulated = analysis.log().rig().simulated};
 }
 
-}  // namespace
-
-std::vector<Overlay> overlaysOf(const RangeSession& session, const ComparedRuns* compared) {
-  std::vector<Overlay> overlays;
-  const Analysis* current = session.current();
-  for (size_t i = 1; compared != nullptr && current != nullptr && i < compared->ids.size() && i <= kMostOverlays; ++i) {
-    const RunOutcome* other = session.find(compared->ids[i]);
-    if (other == nullptr || !other->failure.empty()) continue;
-    const double shift_m =
-        compared->comparison.starts_m[i] + current->log().travelM().front() - other->analysis.log().travelM().front();
-    overlays.push_back({toQt(other->run.name), other->analysis, shift_m});
+PlotContent overviewPlot(const Analysis& analysis, const ComparedRuns* compared) {
+  PlotContent plot = plotAlong(analysis, {});
+  plot.markers[0].stems = false;
+  plot.curves.push_back({{}, along(analysis, analysis.prediction().errors), Hue::kBlue, Style::kLine, 0.5});
+  plot.shadings.clear();
+  std::vector<Interval> passed;
+  for (const Overlay& overlay : overlaysOf(compared)) {
+    for (size_t i = 1; i < overlay.distances_m.size(); ++i) {
+      if (!std::isnan(overlay.ranges_m[i - 1])) passed.push_back({overlay.distances_m[i - 1], overlay.distances_m[i]});
+    }
   }
-  return overlays;
+  std::ranges::sort(passed, {}, &Interval::from);
+  std::vector<Interval> joined;
+  for (const Interval step : passed) {
+    if (joined.empty() || step.from > joined.back().to) joined.push_back(step);
+    joined.back().to = std::max(joined.back().to, step.to);
+  }
+  if (!joined.empty()) plot.shadings.push_back(Shading::of("Driven twice", joined, Hue::kGreen));
+  return plot;
 }
 
-PlotContent rangesPlot(const Analysis& analysis, const std::vector<Overlay>& overlays, const Novelty* novelty) {
+void addMarks(PlotContent& plot, const std::vector<plan::Visit>& visits) {
+  if (visits.empty() || plot.markers.empty()) return;
+  Column<double> hits_m;
+  Column<double> misses_m;
+  for (const plan::Visit& visit : visits) (visit.isHit() ? hits_m : misses_m).append(visit.travel_m);
+  plot.markers.insert(plot.markers.begin() + 1, {markersAt("Marks found", hits_m, Hue::kSky, true),
+                                                 markersAt("Marks missed", misses_m, Hue::kInk, true)});
+}
+
+PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared) {
   const Samples& samples = analysis.samples();
-  PlotContent plot = alongTheRun(analysis, "Range (m)");
+  PlotContent plot = plotAlong(analysis, "Range (m)");
   plot.y_range = Interval{0, 1.08 * samples.reach_m};
-  for (const Overlay& other : overlays) {
-    plot.curves.push_back({"Other runs", channelOf(other.analysis, other.analysis.samples().raw_m, other.shift_m),
-                           Hue::kGrey, Style::kLine, 0.45});
+  for (const Overlay& other : overlaysOf(compared)) {
+    plot.curves.push_back({"Other passes", {other.distances_m, other.ranges_m}, Hue::kGrey, Style::kLine, 0.45});
   }
   plot.curves.push_back({"Predicted", along(analysis, analysis.prediction().watched_m), Hue::kOrange});
   plot.curves.push_back({"Read", channelOf(analysis, samples.raw_m)});
   if (analysis.method().settings.median > 1)
     plot.curves.push_back({"Median", channelOf(analysis, samples.ranges_m), Hue::kGreen});
-  plot.markers.push_back(markersOf("Landmarks", analysis.landmarks(), Hue::kRed));
-  if (novelty != nullptr && !novelty->changes.empty()) {
+  if (compared != nullptr && !compared->novelty.changes.empty()) {
     std::vector<Interval> changed;
-    for (const Change& change : novelty->changes) changed.push_back({change.from_m, change.to_m});
+    for (const Change& change : compared->novelty.changes) changed.push_back({change.from_m, change.to_m});
     plot.shadings.push_back(Shading::of("Changed", changed, Hue::kPurple));
   }
   return plot;
 }
 
-PlotContent errorPlot(const Analysis& analysis, const std::vector<Overlay>& overlays, const Analysis* pinned) {
+PlotContent errorPlot(const Analysis& analysis, const ComparedRuns* compared, const Analysis* kept) {
   const Detection& found = analysis.detection();
-  PlotContent plot = alongTheRun(analysis, "Prediction error");
-  plot.markers.push_back(markersOf("Landmarks", analysis.landmarks(), Hue::kRed));
+  PlotContent plot = plotAlong(analysis, "Prediction error");
   plot.curves.push_back({"Bound", along(analysis, found.bounds), Hue::kGreen, Style::kArea, 1, false});
   plot.curves.push_back({"Estimate", along(analysis, found.estimates), Hue::kGreen, Style::kDashed, 1, false});
-  if (pinned != nullptr) {
-    plot.curves.push_back(
-        {"Pinned", along(*pinned, pinned->prediction().errors), Hue::kPurple, Style::kLine, 0.7, false});
-    plot.curves.push_back(
-        {"Pinned", along(*pinned, pinned->detection().bounds), Hue::kPurple, Style::kDashed, 1, false});
-    plot.markers.push_back(markersOf("Pinned", pinned->landmarks(), Hue::kPurple));
+  if (kept != nullptr) {
+    plot.curves.push_back({"Kept", along(*kept, kept->prediction().errors), Hue::kPurple, Style::kLine, 0.7, false});
+    plot.curves.push_back({"Kept", along(*kept, kept->detection().bounds), Hue::kPurple, Style::kDashed, 1, false});
+    plot.markers.push_back(markersOf("Kept", kept->landmarks(), Hue::kPurple));
   }
-  for (const Overlay& other : overlays) {
-    plot.curves.push_back({"Other runs", along(other.analysis, other.analysis.prediction().errors, other.shift_m),
-                           Hue::kGrey, Style::kLine, 0.45, false});
-    plot.markers.push_back(markersOf("Other runs", other.analysis.landmarks(), Hue::kGrey, other.shift_m));
+  for (const Overlay& other : overlaysOf(compared)) {
+    plot.curves.push_back({"Other passes", {other.distances_m, other.errors}, Hue::kGrey, Style::kLine, 0.45, false});
+    plot.markers.push_back(markersAt("Other passes", other.landmarks_m, Hue::kGrey, false));
   }
   plot.curves.push_back({"Error", along(analysis, analysis.prediction().errors)});
   if (analysis.method().settings.detector == DetectorKind::kPeaks) {
@@ -148,8 +163,8 @@ PlotContent sweepPlot(const Sweep& sweep) {
         {name, Series::of(points), hue, sweep.parameter->isNumber() ? Style::kLineAndDots : Style::kDots});
   };
   add("Density", &SweepPoint::density_per_m, Hue::kRed);
-  add("LMC", &SweepPoint::lmc, Hue::kSky);
-  add("One to one", &SweepPoint::one_to_one, Hue::kBlue);
+  add("Paper's LMC", &SweepPoint::lmc, Hue::kSky);
+  add("Consistency", &SweepPoint::one_to_one, Hue::kBlue);
   add("Chance", &SweepPoint::one_to_one_chance, Hue::kGrey);
   if (plot.curves.size() == 1) plot.y_label = "Landmarks a metre";
   for (size_t i = 0; !sweep.parameter->isNumber() && i < sweep.points.size(); ++i)

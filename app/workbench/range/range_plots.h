@@ -1,25 +1,25 @@
 #pragma once
 
 #include "app/project/range/run_comparer.h"
+#include "core/plan/score.h"
 #include "core/range/evaluate/sweep.h"
 #include "widgets/plot_content.h"
 
 // What the Range page's plots show, as plain values.
 namespace cairn::range {
 
-/// Another run, drawn along the current one.
-struct Overlay {
-  QString name;
-  Analysis analysis;
-  double shift_m = 0;
-};
+/// The axes, turns and landmarks that all plots along a run share.
+PlotContent plotAlong(const Analysis& analysis, const QString& y_label);
 
-std::vector<Overlay> overlaysOf(const RangeSession& session, const ComparedRuns* compared);
+// In these, `compared` and `kept` may be null.
+PlotContent overviewPlot(const Analysis& analysis, const ComparedRuns* compared);
+/// The watched channel as read, filtered and predicted.
+PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared);
+/// The error, what the detector makes of it, and the landmarks.
+PlotContent errorPlot(const Analysis& analysis, const ComparedRuns* compared, const Analysis* kept);
+/// Flags where the run goes by marks, right under its landmarks.
+void addMarks(PlotContent& plot, const std::vector<plan::Visit>& visits);
 
-/// The watched channel as read, filtered and predicted. `novelty` may be null.
-PlotContent rangesPlot(const Analysis& analysis, const std::vector<Overlay>& overlays, const Novelty* novelty);
-/// The error, what the detector makes of it, and the landmarks. `pinned` may be null.
-PlotContent errorPlot(const Analysis& analysis, const std::vector<Overlay>& overlays, const Analysis* pinned);
 PlotContent lossPlot(const Model& model);
 PlotContent sweepPlot(const Sweep& sweep);
 

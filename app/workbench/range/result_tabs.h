@@ -2,9 +2,11 @@
 
 #include <QTabWidget>
 
+#include "app/project/plan/mark_scorer.h"
 #include "app/project/range/range_state.h"
 
 class QComboBox;
+class QLabel;
 class QPushButton;
 
 namespace cairn {
@@ -14,12 +16,13 @@ class TableView;
 
 namespace cairn::range {
 
-/// The landmarks, the consistency figures, the changed places, the table of methods, the sweep and the training.
+/// The landmarks, the consistency figures, the marks, the changed places, the table of methods, the sweep and the
+/// training.
 class ResultTabs : public QTabWidget {
   Q_OBJECT
 
  public:
-  explicit ResultTabs(RangeState& state);
+  ResultTabs(RangeState& state, const plan::MarkScorer& marks);
 
   /// Trains a model, and shows its loss.
   void train();
@@ -31,6 +34,7 @@ class ResultTabs : public QTabWidget {
   void showLandmarks();
   void showSelection();
   void showComparison();
+  void showPair(size_t index);
   void showSettings();
   void showSweep();
   void adoptNearest(double x);
@@ -39,7 +43,9 @@ class ResultTabs : public QTabWidget {
   RangeSession& session_;
   RunComparer& comparer_;
   RangeTuner& tuner_;
+  RunCutter& cutter_;
   TableView* landmarks_;
+  QLabel* basis_;
   TableView* consistency_;
   TableView* pairs_;
   TableView* changes_;

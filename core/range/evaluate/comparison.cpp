@@ -1,7 +1,6 @@
 #include "core/range/evaluate/comparison.h"
 
 #include "core/common/parallel.h"
-#include "core/range/evaluate/alignment.h"
 #include "core/range/evaluate/consistency.h"
 
 namespace cairn::range {
@@ -19,54 +18,44 @@ constexpr std::array<Measure, 5> kMeasures = {{{"lmc", &PairScore::lmc, true},
                                                {"one_to_one_chance", &PairScore::one_to_one_chance, false},
                                                {"sum_of_squares", &PairScore::sum_of_squares, false}}};
 
-/// What a run has on the stretch that it shares with another.
-struct Overlap {
-  std::span<const float> errors;
-  std::vector<double> places_m;
-};
-
-Overlap overlapOf(const Analysis& run, Shift first, Shift count) {
-  const Column<float>& errors = run.prediction().errors;
-  if (count <= 0) return {};
-  Overlap overlap{std::span(errors).subspan(static_cast<size_t>(first), static_cast<size_t>(count))};
-  const double start_m = run.samples().distances_m[static_cast<size_t>(first)];
-  for (const Landmark& landmark : run.landmarks()) {
-    const auto sample = static_cast<Shift>(landmark.sample);
-    if (sample >= first && sample < first + count)
-      overlap.places_m.push_back(std::max(landmark.distance_m - start_m, 0.0));
+/// Section 5.1, with the other pass's error read at the same places.
+double squaredGaps(const Analysis& a, const Analysis& b, const PassPair& pair) {
+  const Column<double>& distances_m = a.samples().distances_m;
+  std::vector<float> own;
+  std::vector<float> other;
+  for (auto sample = static_cast<size_t>(std::ranges::lower_bound(distances_m, pair.a_m.front()) - distances_m.begin());
+       sample < a.prediction().errors.size() && distances_m[sample] <= pair.a_m.back() && b.samples().size() > 0;
+       ++sample) {
+    const size_t there = nearestIndex(b.samples().distances_m, pair.inB(distances_m[sample]));
+    if (there >= b.prediction().errors.size()) break;
+    own.push_back(a.prediction().errors[sample]);
+    other.push_back(b.prediction().errors[there]);
   }
-  return overlap;
+  return own.empty() ? std::nan("") : sumOfSquares(own, other);
 }
 
-PairScore scorePair(const Analysis& a, const Analysis& b, Shift b_after_a) {
-  const Shift first_a = std::max<Shift>(b_after_a, 0);
-  const Shift first_b = first_a - b_after_a;
-  const Shift count =
-      std::min(std::ssize(a.prediction().errors) - first_a, std::ssize(b.prediction().errors) - first_b);
-  const double length_m = static_cast<double>(count) * a.method().settings.spacing_m;
-  const Overlap in_a = overlapOf(a, first_a, count);
-  const Overlap in_b = overlapOf(b, first_b, count);
-  return {.sum_of_squares = count > 0 ? sumOfSquares(in_a.errors, in_b.errors) : std::nan(""),
-          .lmc = lmc(in_a.places_m, in_b.places_m),
-          .lmc_chance = chanceLevel(lmc, in_a.places_m, in_b.places_m, length_m),
-          .one_to_one = oneToOneLmc(in_a.places_m, in_b.places_m),
-          .one_to_one_chance = chanceLevel(oneToOneLmc, in_a.places_m, in_b.places_m, length_m)};
+PairScore scorePair(const std::vector<Analysis>& runs, const PassPair& pair, double horizon_m) {
+  const auto [a, b, length] = placesOf(runs, pair, horizon_m);
+  return {.landmarks = static_cast<double>(std::max(a.size(), b.size())),
+          .sum_of_squares = squaredGaps(runs[pair.a], runs[pair.b], pair),
+          .lmc = lmc(a, b),
+          .lmc_chance = chanceLevel(lmc, a, b, length),
+          .one_to_one = oneToOneLmc(a, b),
+          .one_to_one_chance = chanceLevel(oneToOneLmc, a, b, length)};
 }
 
-Table::Row summaryRow(const char* name, const std::vector<double>& values, bool higher_is_better,
-                      const std::vector<double>* others) {
-  const Summary summary = summarise(values);
-  Table::Row row = {name,
-                    summary.count,
-                    rounded(summary.mean, 4),
-                    rounded(higher_is_better ? summary.most : summary.least, 4),
-                    rounded(higher_is_better ? summary.least : summary.most, 4),
-                    rounded(summary.deviation, 4)};
-  if (others != nullptr) {
-    const TTest test = pairedTTest(values, *others);
-    row.insert(row.end(), {rounded(summarise(*others).mean, 4), rounded(test.t, 3), significant(test.p, 3)});
-  }
-  return row;
+Table::Row summaryRow(const char* name, const Summary& summary, bool higher_is_better) {
+  return {name,
+          summary.count,
+          rounded(summary.mean, 4),
+          rounded(higher_is_better ? summary.most : summary.least, 4),
+          rounded(higher_is_better ? summary.least : summary.most, 4),
+          rounded(summary.deviation, 4)};
+}
+
+void addTest(Table::Row& row, const std::vector<double>& own, const std::vector<double>& others, double other_mean) {
+  const TTest test = pairedTTest(own, others);
+  row.insert(row.end(), {rounded(other_mean, 4), rounded(test.t, 3), significant(test.p, 3)});
 }
 
 }  // namespace
@@ -77,71 +66,82 @@ std::vector<double> Comparison::each(double PairScore::*measure) const {
   return values;
 }
 
-bool areComparable(const Analysis& a, const Analysis& b) {
-  return a.method().settings.spacing_m == b.method().settings.spacing_m &&
-         sameBearings(bearingsOf(a.samples().channels), bearingsOf(b.samples().channels));
-}
-
-Result<void> checkComparable(const std::vector<Analysis>& runs) {
-  for (size_t i = 1; i < runs.size(); ++i) {
-    if (!areComparable(runs.front(), runs[i])) {
-      return tl::unexpected(
-          Error("run {} has sensors at {}, and the first at {}; only runs of one robot can be compared", i + 1,
-                bearingsText(bearingsOf(runs[i].samples().channels)),
-                bearingsText(bearingsOf(runs.front().samples().channels))));
-    }
+Summary Comparison::over(double PairScore::*measure) const {
+  Summary summary = summarise(each(measure));
+  if (measure != &PairScore::one_to_one && measure != &PairScore::one_to_one_chance) return summary;
+  double earned = 0;
+  double landmarks = 0;
+  for (const PairScore& pair : pairs) {
+    if (std::isnan(pair.*measure)) continue;
+    earned += pair.landmarks * pair.*measure;
+    landmarks += pair.landmarks;
   }
-  return {};
+  summary.mean = earned / landmarks;
+  return summary;
 }
 
-Result<Comparison> compare(const std::vector<Analysis>& runs, const Progress& progress) {
-  return guarded([&] {
-    orThrow(checkComparable(runs));
-    const auto shifts = parallelMap(runs.size(), progress.step(0, 2), [&](size_t i, const Progress&) {
-      return i == 0 ? 0 : startShift(runs.front().samples(), runs[i].samples(), runs[i].method().settings);
-    });
-    Comparison comparison;
-    std::vector<std::pair<size_t, size_t>> pairs;
-    for (size_t a = 0; a < runs.size(); ++a) {
-      comparison.starts_m.push_back(static_cast<double>(shifts[a]) * runs[a].method().settings.spacing_m);
-      comparison.counts.push_back(static_cast<double>(runs[a].landmarks().size()));
-      comparison.densities.push_back(runs[a].density());
-      for (size_t b = a + 1; b < runs.size(); ++b) pairs.emplace_back(a, b);
-    }
-    comparison.pairs = parallelMap(pairs.size(), progress.step(1, 2), [&](size_t i, const Progress&) {
-      const auto [a, b] = pairs[i];
-      PairScore score = scorePair(runs[a], runs[b], shifts[b] - shifts[a]);
-      score.a = a;
-      score.b = b;
-      return score;
-    });
-    return comparison;
+PairPlaces placesOf(const std::vector<Analysis>& runs, const PassPair& pair, double horizon_m) {
+  const auto on = [&](size_t run, const std::vector<double>& travel_m) {
+    const auto& landmarks = runs[run].landmarks();
+    return std::span(std::ranges::lower_bound(landmarks, travel_m.front(), {}, &Landmark::distance_m),
+                     std::ranges::upper_bound(landmarks, travel_m.back(), {}, &Landmark::distance_m));
+  };
+  PairPlaces places{.length = pair.lengthM() / horizon_m};
+  for (const Landmark& landmark : on(pair.a, pair.a_m))
+    places.a.push_back((landmark.distance_m - pair.a_m.front()) / horizon_m);
+  for (const Landmark& landmark : on(pair.b, pair.b_m))
+    places.b.push_back((pair.inA(landmark.distance_m) - pair.a_m.front()) / horizon_m);
+  return places;
+}
+
+Comparison compare(const std::vector<Analysis>& runs, const Passes& passes, const Progress& progress) {
+  Comparison comparison{passes};
+  for (const Analysis& run : runs) {
+    comparison.counts.push_back(static_cast<double>(run.landmarks().size()));
+    comparison.densities.push_back(run.density());
+  }
+  comparison.pairs = parallelMap(passes.pairs.size(), progress, [&](size_t i, const Progress&) {
+    return scorePair(runs, passes.pairs[i], passes.horizon_m);
   });
+  return comparison;
 }
 
 Table summaryTable(const Comparison& comparison, const Comparison* other) {
-  const bool tested = other != nullptr;
   std::vector<std::string> columns = {"measure", "count", "mean", "best", "worst", "deviation"};
-  if (tested) columns.insert(columns.end(), {"other_mean", "t", "p"});
+  if (other != nullptr) columns.insert(columns.end(), {"other_mean", "t", "p"});
   std::vector<Table::Row> rows;
-  for (const Measure& measure : kMeasures) {
-    const auto others = tested ? other->each(measure.member) : std::vector<double>();
-    rows.push_back(summaryRow(measure.name, comparison.each(measure.member), measure.higher_is_better,
-                              tested ? &others : nullptr));
+  for (const auto& [name, member, higher_is_better] : kMeasures) {
+    rows.push_back(summaryRow(name, comparison.over(member), higher_is_better));
+    if (other != nullptr) addTest(rows.back(), comparison.each(member), other->each(member), other->over(member).mean);
   }
-  rows.push_back(summaryRow("landmarks", comparison.counts, true, tested ? &other->counts : nullptr));
-  rows.push_back(summaryRow("landmarks_per_m", comparison.densities, true, tested ? &other->densities : nullptr));
+  for (const auto& [name, member] :
+       {std::pair("landmarks", &Comparison::counts), std::pair("landmarks_per_m", &Comparison::densities)}) {
+    rows.push_back(summaryRow(name, summarise(comparison.*member), true));
+    if (other != nullptr) addTest(rows.back(), comparison.*member, other->*member, summarise(other->*member).mean);
+  }
+  rows.push_back({"compared_m", comparison.pairs.size(), rounded(comparison.passes.lengthM(), 2)});
+  rows.back().resize(columns.size());
   return Table::of(std::move(columns), std::move(rows));
 }
 
-Table pairTable(const Comparison& comparison, const std::vector<std::string>& names) {
+Table pairTable(const Comparison& comparison, const std::vector<Run>& runs) {
   std::vector<std::string> columns = {"run_a", "run_b", "b_starts_m"};
   for (const Measure& measure : kMeasures) columns.emplace_back(measure.name);
+  columns.insert(columns.end(), {"length_m", "records_a", "records_b"});
+  const auto records = [&](size_t run, const std::vector<double>& travel_m) {
+    const RangeLog& log = runs[run].log;
+    return fmt::format("{}:{}", log.firstRecord() + nearestIndex(log.travelM(), travel_m.front()),
+                       log.firstRecord() + nearestIndex(log.travelM(), travel_m.back()) + 1);
+  };
+  const auto into = [&](size_t run, double travel_m) { return travel_m - runs[run].log.travelM().front(); };
   std::vector<Table::Row> rows;
-  for (const PairScore& pair : comparison.pairs) {
-    rows.push_back(
-        {names[pair.a], names[pair.b], rounded(comparison.starts_m[pair.b] - comparison.starts_m[pair.a], 3)});
-    for (const Measure& measure : kMeasures) rows.back().emplace_back(rounded(pair.*measure.member, 4));
+  for (const PassPair& pair : comparison.passes.pairs) {
+    const PairScore& score = comparison.pairs[rows.size()];
+    rows.push_back({runs[pair.a].name, runs[pair.b].name,
+                    rounded(into(pair.a, pair.a_m.front()) - into(pair.b, pair.b_m.front()), 3)});
+    for (const Measure& measure : kMeasures) rows.back().emplace_back(rounded(score.*measure.member, 4));
+    rows.back().insert(rows.back().end(),
+                       {rounded(pair.lengthM(), 2), records(pair.a, pair.a_m), records(pair.b, pair.b_m)});
   }
   return Table::of(std::move(columns), std::move(rows));
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/common/statistics.h"
-#include "core/range/analysis.h"
+#include "core/range/evaluate/passes.h"
 
 namespace cairn::range {
 
 struct PairScore {
-  size_t a = 0;
-  size_t b = 0;
+  /// Of whichever pass has more.
+  double landmarks = 0;
   double sum_of_squares = 0;
   double lmc = 0;
   double lmc_chance = 0;
@@ -15,27 +15,34 @@ struct PairScore {
   double one_to_one_chance = 0;
 };
 
-/// How consistent a method is over runs of one route: the paper's section 5.
+/// How consistent a method is over repeated passes: the paper's section 5.
 struct Comparison {
-  /// For each run: how far along the first run it starts, and its landmarks in all and a metre.
-  std::vector<double> starts_m;
+  Passes passes;
+  /// For each run: its landmarks in all, and a metre.
   std::vector<double> counts;
   std::vector<double> densities;
-  /// Each run with each later one.
+  /// For each pair of passes.
   std::vector<PairScore> pairs;
 
   [[nodiscard]] std::vector<double> each(double PairScore::*measure) const;
-  [[nodiscard]] Summary over(double PairScore::*measure) const { return summarise(each(measure)); }
+  /// The mean of the one-to-one measures is over landmarks, so a long pass counts for more than a short one. That of
+  /// the paper's measures is over pairs.
+  [[nodiscard]] Summary over(double PairScore::*measure) const;
 };
 
-/// Whether both have the same channels and spacing, as comparing needs.
-bool areComparable(const Analysis& a, const Analysis& b);
-[[nodiscard]] Result<void> checkComparable(const std::vector<Analysis>& runs);
+/// The landmarks of a pair of passes, in horizons from the start of the stretch.
+struct PairPlaces {
+  std::vector<double> a;
+  std::vector<double> b;
+  double length = 0;
+};
+PairPlaces placesOf(const std::vector<Analysis>& runs, const PassPair& pair, double horizon_m);
 
-[[nodiscard]] Result<Comparison> compare(const std::vector<Analysis>& runs, const Progress& progress = {});
+/// `passes` are those of the same runs, in the same order.
+Comparison compare(const std::vector<Analysis>& runs, const Passes& passes, const Progress& progress = {});
 
-/// A row for each measure. With `other`, another method on the same runs, also its mean and the paired t-test.
+/// A row for each measure. With `other`, another method on the same passes, also its mean and the paired t-test.
 Table summaryTable(const Comparison& comparison, const Comparison* other = nullptr);
-Table pairTable(const Comparison& comparison, const std::vector<std::string>& names);
+Table pairTable(const Comparison& comparison, const std::vector<Run>& runs);
 
 }  // namespace cairn::range

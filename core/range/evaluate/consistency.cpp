@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace cairn::range {
 namespace {
@@ -40,6 +41,11 @@ double lmc(Places a_m, Places b_m) {
 }
 
 double oneToOneLmc(Places a_m, Places b_m) {
+  const std::vector<double> credits = oneToOneCredits(a_m, b_m);
+  return perLandmark(std::accumulate(credits.begin(), credits.end(), 0.0), a_m, b_m);
+}
+
+std::vector<double> oneToOneCredits(Places a_m, Places b_m) {
   struct Match {
     double gap_m;
     size_t a;
@@ -55,15 +61,15 @@ double oneToOneLmc(Places a_m, Places b_m) {
   std::ranges::stable_sort(matches, {}, &Match::gap_m);
   std::vector<bool> a_taken(a_m.size());
   std::vector<bool> b_taken(b_m.size());
-  double credit = 0;
+  std::vector<double> credits(a_m.size());
   for (const Match& match : matches) {
     if (a_taken[match.a] || b_taken[match.b]) continue;
     a_taken[match.a] = b_taken[match.b] = true;
     const double steps = match.gap_m / kLmcStepM;
     const size_t whole = std::min(static_cast<size_t>(steps), kCredits.size() - 2);
-    credit += std::lerp(kCredits[whole], kCredits[whole + 1], steps - static_cast<double>(whole));
+    credits[match.a] = std::lerp(kCredits[whole], kCredits[whole + 1], steps - static_cast<double>(whole));
   }
-  return perLandmark(credit, a_m, b_m);
+  return credits;
 }
 
 double chanceLevel(const std::function<double(Places, Places)>& measure, Places a_m, Places b_m, double length_m) {

@@ -18,6 +18,9 @@ double lmc(Places a_m, Places b_m);
 /// The same credit for the same gap, but each landmark is matched at most once and nothing is rounded to steps.
 double oneToOneLmc(Places a_m, Places b_m);
 
+/// What each of `a_m` earns towards that.
+std::vector<double> oneToOneCredits(Places a_m, Places b_m);
+
 /// What the measure gives for unrelated landmarks of the same number: its mean with `b_m` shifted round the stretch.
 double chanceLevel(const std::function<double(Places, Places)>& measure, Places a_m, Places b_m, double length_m);
 

@@ -7,8 +7,9 @@
 namespace cairn::range {
 namespace {
 
-Table::Row methodRow(const std::vector<Run>& runs, const Method& method, const Progress& progress) {
-  const Comparison comparison = orThrow(compare(orThrow(analyseAll(runs, method, progress)), progress));
+Table::Row methodRow(const std::vector<Run>& runs, const Passes& passes, const Method& method,
+                     const Progress& progress) {
+  const Comparison comparison = compare(orThrow(analyseAll(runs, method, progress)), passes, progress);
   const Values values = Settings::schema().valuesOf(method.settings);
   const Summary lmc = comparison.over(&PairScore::lmc);
   return {toText(values.at("predictor")),
@@ -23,29 +24,29 @@ Table::Row methodRow(const std::vector<Run>& runs, const Method& method, const P
           rounded(comparison.over(&PairScore::sum_of_squares).mean, 3)};
 }
 
-std::vector<Table::Row> paperRows(const TrainingSet& set, Settings settings, PredictorKind predictor,
-                                  const Progress& progress) {
+std::vector<Table::Row> paperRows(const TrainingSet& set, const Passes& passes, Settings settings,
+                                  PredictorKind predictor, const Progress& progress) {
   settings.predictor = predictor;
   settings.detector = DetectorKind::kKalman;
   const Method kalman = Method::of(orThrow(train(set, settings, progress)));
   Method peaks = kalman;
   peaks.settings.detector = DetectorKind::kPeaks;
-  return {methodRow(set.runs, kalman, progress), methodRow(set.runs, peaks, progress)};
+  return {methodRow(set.runs, passes, kalman, progress), methodRow(set.runs, passes, peaks, progress)};
 }
 
-Table::Row robustRow(const TrainingSet& set, Settings settings, const Progress& progress) {
+Table::Row robustRow(const TrainingSet& set, const Passes& passes, Settings settings, const Progress& progress) {
   settings.predictor = PredictorKind::kLevel;
-  settings.detector = DetectorKind::kSteered;
-  return methodRow(set.runs, {orThrow(fitThreshold(set.runs, {settings}, *set.density_per_m, progress)).settings},
-                   progress);
+  settings.detector = DetectorKind::kMaxima;
+  return methodRow(set.runs, passes,
+                   {orThrow(fitThreshold(set.runs, {settings}, *set.density_per_m, progress)).settings}, progress);
 }
 
 }  // namespace
 
-Result<Table> methodTable(const std::vector<Run>& runs, const Settings& settings, double density_per_m,
-                          const Progress& progress) {
+Result<Table> methodTable(const std::vector<Run>& runs, const Passes& passes, const Settings& settings,
+                          double density_per_m, const Progress& progress) {
   return guarded([&] {
-    if (runs.size() < 2) throw Error("comparing methods needs two or more runs of one route by one robot");
+    if (passes.pairs.empty()) throw Error("{}", describe(passes, runs));
     const auto settings_for = [&](const std::string& preset) {
       const bool nearer = tuning().nearestPreset(Settings::schema().valuesOf(settings)).name == preset;
       return nearer ? settings : orThrow(presetNamed(preset));
@@ -55,11 +56,11 @@ Result<Table> methodTable(const std::vector<Run>& runs, const Settings& settings
                                         PredictorKind::kCurrent};
     std::vector<Table::Row> rows;
     for (const auto& two : parallelMap(kPredictors.size(), progress, [&](size_t i, const Progress& own) {
-           return paperRows(set, settings_for("paper"), kPredictors.at(i), own);
+           return paperRows(set, passes, settings_for("paper"), kPredictors.at(i), own);
          })) {
       rows.insert(rows.end(), two.begin(), two.end());
     }
-    rows.push_back(robustRow(set, settings_for("robust"), progress.step(9, 10)));
+    rows.push_back(robustRow(set, passes, settings_for("robust"), progress.step(9, 10)));
     return Table::of({"predictor", "detector", "lmc", "deviation", "chance", "one_to_one", "landmarks_per_m",
                       "lmc_best", "lmc_worst", "sum_of_squares"},
                      std::move(rows));

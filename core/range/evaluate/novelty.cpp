@@ -1,15 +1,10 @@
 #include "core/range/evaluate/novelty.h"
 
-#include "core/common/parallel.h"
-#include "core/range/evaluate/alignment.h"
-#include "core/range/evaluate/comparison.h"
+#include "core/common/statistics.h"
 
 namespace cairn::range {
 namespace {
 
-// The shift is found anew for each section, to follow the odometry's drift.
-constexpr double kSectionM = 6;
-constexpr double kDriftInSectionM = 0.3;
 // An edge may lie this far from where a reference saw it.
 constexpr double kSlackM = 0.2;
 // A lost pulse is brief; a moved cabinet or an opened door lasts.
@@ -20,28 +15,21 @@ constexpr double kLeastUsualShare = 0.012;
 /// For each sample and channel, the signed gap to the nearest range that a reference had near that place.
 using Gaps = std::vector<float>;
 
-Gaps gapsTo(const Samples& reference, const Samples& run, const Settings& settings) {
+/// The pair's `a` is the run.
+void narrowGaps(const Samples& run, const Samples& reference, const PassPair& pair, size_t slack, Gaps& gaps) {
   const size_t channels = run.channels.size();
-  const size_t section = std::max<size_t>(settings.samplesIn(kSectionM), 1);
-  const auto slack = static_cast<Shift>(std::max<size_t>(settings.samplesIn(kSlackM), 1));
-  Gaps gaps(run.size() * channels, std::nanf(""));
-  Shift shift = startShift(reference, run, settings);
-  for (size_t sample = 0; sample < run.size(); ++sample) {
-    if (sample % section == 0) {
-      shift =
-          bestShift(reference, run, {shift, static_cast<Shift>(settings.samplesIn(kDriftInSectionM)), sample, section});
-    }
-    const Shift place = static_cast<Shift>(sample) + shift;
-    if (place < 0 || place >= std::ssize(reference.distances_m) || run.motions[sample] != Motion::kForward) continue;
-    for (Shift near = std::max<Shift>(place - slack, 0);
-         near <= std::min(place + slack, std::ssize(reference.distances_m) - 1); ++near) {
+  if (run.size() == 0 || reference.size() == 0) return;
+  for (size_t sample = nearestIndex(run.distances_m, pair.a_m.front());
+       sample < run.size() && run.distances_m[sample] <= pair.a_m.back(); ++sample) {
+    if (run.motions[sample] != Motion::kForward) continue;
+    const size_t place = nearestIndex(reference.distances_m, pair.inB(run.distances_m[sample]));
+    for (size_t near = place - std::min(place, slack); near <= std::min(place + slack, reference.size() - 1); ++near) {
       for (size_t i = 0; i < channels; ++i) {
-        const float gap = run.at(sample)[i] - reference.at(static_cast<size_t>(near))[i];
+        const float gap = run.at(sample)[i] - reference.at(near)[i];
         if (float& least = gaps[sample * channels + i]; !(std::abs(least) <= std::abs(gap))) least = gap;
       }
     }
   }
-  return gaps;
 }
 
 // The gap that a channel keeps up, with one sign, over `count` samples from `first`.
@@ -55,30 +43,19 @@ float lastingGap(const Gaps& gaps, size_t channels, size_t first, size_t count, 
   return lasting;
 }
 
-Gaps gapsToAll(const Analysis& run, const std::vector<Analysis>& references, const Progress& progress) {
-  Gaps least(run.samples().ranges_m.size(), std::nanf(""));
-  for (const Gaps& gaps : parallelMap(references.size(), progress, [&](size_t i, const Progress&) {
-         return gapsTo(references[i].samples(), run.samples(), run.method().settings);
-       })) {
-    for (size_t i = 0; i < gaps.size(); ++i) {
-      if (std::isnan(least[i]) || std::abs(gaps[i]) < std::abs(least[i])) least[i] = gaps[i];
-    }
-  }
-  return least;
-}
-
 }  // namespace
 
-Result<Novelty> findNovelty(const Analysis& run, const std::vector<Analysis>& references, const Progress& progress) {
+Result<Novelty> findNovelty(const std::vector<Analysis>& runs, const Passes& passes, size_t judged) {
   return guarded([&] {
-    if (references.empty()) throw Error("novelty needs at least one reference run of the same route");
-    std::vector<Analysis> all = references;
-    all.push_back(run);
-    orThrow(checkComparable(all));
+    if (!passes.includes(judged))
+      throw Error("no other pass shares a stretch with the run, so there is nothing for it to differ from");
+    const Analysis& run = runs[judged];
     const Samples& samples = run.samples();
     const Settings& settings = run.method().settings;
     const size_t lasting = std::max<size_t>(settings.samplesIn(kShortestChangeM), 2);
-    const Gaps gaps = gapsToAll(run, references, progress);
+    const size_t slack = std::max<size_t>(settings.samplesIn(kSlackM), 1);
+    Gaps gaps(samples.ranges_m.size(), std::nanf(""));
+    for (const PassPair& pair : passes.from(judged)) narrowGaps(samples, runs[pair.b].samples(), pair, slack, gaps);
 
     std::vector<Change> candidates;
     Novelty novelty;
@@ -117,7 +94,7 @@ Table changeTable(const Analysis& run, const Novelty& novelty) {
   std::vector<Table::Row> rows;
   rows.reserve(novelty.changes.size());
   for (const Change& change : novelty.changes) {
-    rows.push_back({change.record, rounded(change.from_m, 3), rounded(change.to_m, 3),
+    rows.push_back({run.log().firstRecord() + change.record, rounded(change.from_m, 3), rounded(change.to_m, 3),
                     run.samples().channels[change.channel].name, rounded(change.change_m, 3),
                     rounded(change.strength, 2)});
   }

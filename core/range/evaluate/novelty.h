@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/range/analysis.h"
+#include "core/range/evaluate/passes.h"
 
 namespace cairn::range {
 
@@ -23,9 +23,8 @@ struct Novelty {
   std::vector<Change> changes;
 };
 
-/// The places where a run differs from reference runs of the same route.
-[[nodiscard]] Result<Novelty> findNovelty(const Analysis& run, const std::vector<Analysis>& references,
-                                          const Progress& progress = {});
+/// The places where one of the runs differs from all other passes of the same stretch, its own included.
+[[nodiscard]] Result<Novelty> findNovelty(const std::vector<Analysis>& runs, const Passes& passes, size_t judged = 0);
 
 Table changeTable(const Analysis& run, const Novelty& novelty);
 

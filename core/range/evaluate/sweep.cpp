@@ -7,9 +7,9 @@ namespace cairn::range {
 namespace {
 
 void measurePoint(const std::vector<Run>& runs, const Method& method, const std::vector<Analysis>& earlier,
-                  const Progress& progress, SweepPoint& point) {
+                  const Passes& passes, const Progress& progress, SweepPoint& point) {
   const auto analyses = orThrow(analyseAll(runs, method, progress, earlier));
-  const Comparison comparison = orThrow(compare(analyses, progress));
+  const Comparison comparison = compare(analyses, passes, progress);
   point.density_per_m = summarise(comparison.densities).mean;
   point.lmc = comparison.over(&PairScore::lmc).mean;
   point.one_to_one = comparison.over(&PairScore::one_to_one).mean;
@@ -54,8 +54,8 @@ Result<Method> retuned(const std::vector<Run>& runs, const Method& method, const
   });
 }
 
-Result<Sweep> sweep(const std::vector<Run>& runs, const Method& method, const Parameter& parameter,
-                    const std::vector<Value>& values, const Progress& progress) {
+Result<Sweep> sweep(const std::vector<Run>& runs, const Passes& passes, const Method& method,
+                    const Parameter& parameter, const std::vector<Value>& values, const Progress& progress) {
   return guarded([&] {
     if (values.empty()) throw Error("{} has no list of values to sweep over", parameter.name);
     // Each value goes on from these, and so reruns only the stages that it changes.
@@ -65,7 +65,8 @@ Result<Sweep> sweep(const std::vector<Run>& runs, const Method& method, const Pa
           SweepPoint point{values[i]};
           const auto measured = guarded([&] {
             const auto settings = orThrow(Settings::schema().changed(method.settings, {{parameter.name, values[i]}}));
-            measurePoint(runs, orThrow(retuned(runs, method, settings, own)), earlier, own, point);
+            measurePoint(runs, orThrow(retuned(runs, method, settings, own)), earlier,
+                         parameter.name == "align" ? orThrow(findPasses(runs, settings, own)) : passes, own, point);
           });
           if (!measured) point.failure = measured.error().what();
           return point;

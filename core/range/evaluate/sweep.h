@@ -7,7 +7,7 @@ namespace cairn::range {
 struct SweepPoint {
   Value value;
   double density_per_m = std::nan("");
-  /// Means over all pairs of runs; NaN with only one run.
+  /// Means over all pairs of passes; NaN if there are none.
   double lmc = std::nan("");
   double one_to_one = std::nan("");
   double one_to_one_chance = std::nan("");
@@ -32,8 +32,9 @@ bool changesTheModel(const Settings& before, const Settings& after);
                                      const Progress& progress = {});
 
 /// Tries each value on every core. Fails only if every value does.
-[[nodiscard]] Result<Sweep> sweep(const std::vector<Run>& runs, const Method& method, const Parameter& parameter,
-                                  const std::vector<Value>& values, const Progress& progress = {});
+[[nodiscard]] Result<Sweep> sweep(const std::vector<Run>& runs, const Passes& passes, const Method& method,
+                                  const Parameter& parameter, const std::vector<Value>& values,
+                                  const Progress& progress = {});
 
 Table sweepTable(const Sweep& sweep);
 

@@ -17,8 +17,9 @@ class PeakDetector {
         median_(static_cast<size_t>(settings.peak_median)),
         mean_length_(settings.samplesIn(kMeanLengthM)),
         // A lone error stays in the sum for a whole window, and the smoothed curve rises until it leaves.
-        delay_(static_cast<size_t>(settings.integration - 1) + medianDelay(settings.peak_median) +
-               medianDelay(settings.median)),
+        delay_(settings.peak_shift ? static_cast<size_t>(settings.integration - 1) + medianDelay(settings.peak_median) +
+                                         medianDelay(settings.median)
+                                   : 0),
         window_(static_cast<size_t>(settings.integration)) {}
 
   void operator()(const Samples& samples, const Column<float>& errors, Detection& detection) {

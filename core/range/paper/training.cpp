@@ -8,8 +8,7 @@ namespace cairn::range {
 namespace {
 
 constexpr size_t kFewestSamples = 10;
-// Learning visits pieces of the runs in a seeded random order. In the order of travel, the weights would end up
-// fitted to the last few metres.
+// Shuffled learning visits pieces of the runs. In the order of travel, the weights end up fitted to the last metres.
 constexpr size_t kSamplesInPiece = 10;
 // A fall of the validation error by less than this share is no reason to go on.
 constexpr double kLeastGain = 1e-3;
@@ -23,7 +22,7 @@ struct Piece {
 
 std::vector<Analysis> sampleOnly(const std::vector<Run>& runs, Settings settings, const Progress& progress) {
   settings.predictor = PredictorKind::kCurrent;
-  settings.detector = DetectorKind::kSteered;
+  settings.detector = DetectorKind::kMaxima;
   return orThrow(analyseAll(runs, {settings}, progress));
 }
 
@@ -76,7 +75,8 @@ void trainPerceptron(const std::vector<Analysis>& runs, const std::vector<Analys
   double least_loss = std::numeric_limits<double>::infinity();
   for (int epoch = 1; epoch <= std::min(settings.epochs, model.best_epoch + settings.patience); ++epoch) {
     progress.report(static_cast<double>(epoch) / (epoch + 2.0 * settings.patience));
-    for (size_t i = learning.size(); i > 1; --i) std::swap(learning[i - 1], learning[random.below(i)]);
+    for (size_t i = learning.size(); settings.shuffle && i > 1; --i)
+      std::swap(learning[i - 1], learning[random.below(i)]);
     const double training_loss = runEpoch(perceptron, learning, settings, settings.learning_rate);
     const double loss = runEpoch(perceptron, validation, settings, 0);
     model.epochs.push_back({training_loss, loss});
@@ -92,7 +92,7 @@ void trainPerceptron(const std::vector<Analysis>& runs, const std::vector<Analys
 void measureErrors(const std::vector<Run>& runs, const std::vector<Analysis>& sampled, Model& model,
                    const Progress& progress) {
   Method method = Method::of(model);
-  method.settings.detector = DetectorKind::kSteered;
+  method.settings.detector = DetectorKind::kMaxima;
   std::vector<double> errors;
   std::vector<double> steps;
   for (const Analysis& analysis : orThrow(analyseAll(runs, method, progress, sampled))) {

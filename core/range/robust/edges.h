@@ -16,15 +16,11 @@ struct EdgeMeasure {
   float half_step = 0;
   /// An edge this far away counts half, since a small error of heading moves it far along the path.
   float half_distance_m = 0;
-  /// Unequal weights keep the two jambs of a door from tying.
-  float fall_weight = 0;
 
   float operator()(float before_m, float after_m) const {
     const float near_m = std::min(before_m, after_m);
     const float step_m = std::abs(after_m - before_m);
-    const float weight = after_m > before_m ? 1 : fall_weight;
-    return weight * step_m * half_distance_m /
-           ((step_m + half_step * (near_m + softening_m)) * (half_distance_m + near_m));
+    return step_m * half_distance_m / ((step_m + half_step * (near_m + softening_m)) * (half_distance_m + near_m));
   }
 };
 

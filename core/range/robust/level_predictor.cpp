@@ -8,23 +8,29 @@ namespace {
 template <class Edges>
 class LevelPredictor {
  public:
-  LevelPredictor(const Scale& scale, const Samples& samples)
-      : scale_(scale), edges_(scale, samples), wait_(scale.predictorWait(std::is_same_v<Edges, OutlineEdges>)) {}
+  LevelPredictor(const Settings& settings, const Scale& scale, const Samples& samples)
+      : scale_(scale),
+        edges_(settings, scale, samples),
+        wait_(scale.predictorWait(std::is_same_v<Edges, OutlineEdges>)) {}
 
   void operator()(const Samples& samples, Prediction& prediction) {
-    for (; seen_ < samples.size(); ++seen_) {
-      edges_.see(samples, seen_);
-      if (seen_ < wait_) continue;
-      const size_t sample = seen_ - wait_;
+    for (size_t sample = prediction.errors.size(); sample < samples.size(); ++sample) {
+      const size_t needed = sample + 1 + (looksBack(samples, sample) ? scale_.predictorWait(false) : wait_);
+      if (needed > samples.size() && !samples.finished) return;
+      for (; seen_ < needed; ++seen_) edges_.see(samples, seen_);
       const Ground ground = samples.courses[sample].ground;
       prediction.errors.append(ground == Ground::kRetraced ? std::nanf("") : edges_.errorAt(samples, sample));
-      prediction.watched_m.append(ground == Ground::kOnward ? levelOf(samples, scale_, prediction.watched_channel,
+      prediction.watched_m.append(ground == Ground::kOnward ? levelOf(samples, prediction.watched_channel,
                                                                       levelStart(samples, scale_, sample), sample)
                                                             : std::nanf(""));
     }
   }
 
  private:
+  static bool looksBack(const Samples& samples, size_t sample) {
+    return !samples.outlines.empty() && samples.outlines[sample].looks_back;
+  }
+
   Scale scale_;
   Edges edges_;
   size_t wait_;
@@ -35,8 +41,8 @@ class LevelPredictor {
 
 Predictor levelPredictor(const Settings& settings, const Samples& samples) {
   const Scale scale(settings.spacing_m, samples.reach_m);
-  if (tracesOutlines(settings, samples.channels)) return LevelPredictor<OutlineEdges>(scale, samples);
-  return LevelPredictor<RingEdges>(scale, samples);
+  if (tracesOutlines(settings, samples.channels)) return LevelPredictor<OutlineEdges>(settings, scale, samples);
+  return LevelPredictor<RingEdges>(settings, scale, samples);
 }
 
 }  // namespace cairn::range

@@ -1,6 +1,9 @@
 #include "core/range/robust/outline.h"
 
+#include <utility>
+
 #include "core/range/robust/edges.h"
+#include "core/range/robust/fitted.h"
 
 namespace cairn::range {
 namespace {
@@ -11,6 +14,11 @@ constexpr double kHalfChordDistanceHorizons = 4;
 constexpr double kWidestDropoutRad = radians(4.5);
 /// Where a beam without an echo is drawn, as a multiple of the reach.
 constexpr double kOutOfReach = 4;
+/// Neighbouring echoes that differ in range by this much are of different objects.
+constexpr double kApartHorizons = 0.2;
+/// An object that lies wholly this near, and stands free, is a part of the robot.
+constexpr double kBodyHorizons = 0.35;
+constexpr double kLeastBlindRad = radians(15);
 
 }  // namespace
 
@@ -19,19 +27,65 @@ OutlineTracer::OutlineTracer(const Rig& rig, const Scale& scale, double reach_m)
     const Pose& mount = rig.sensors[sensor].mount;
     beams_.push_back({sensor, wrapped(mount.heading_rad), mount.position, unitVector(mount.heading_rad)});
   }
-  std::ranges::stable_sort(beams_, {}, &Beam::bearing_rad);
+  aim(0);
 }
 
-Outline OutlineTracer::trace(std::span<const float> ranges_m, const Pose& robot, double ahead_m) {
+void OutlineTracer::aim(double lead_rad) {
+  const double turn_rad = std::exchange(lead_rad_, lead_rad) - lead_rad;
+  for (Beam& beam : beams_) {
+    beam.bearing_rad = wrapped(beam.bearing_rad + turn_rad);
+    beam.origin = rotated(beam.origin, turn_rad);
+    beam.direction = unitVector(beam.bearing_rad);
+  }
+  std::ranges::stable_sort(beams_, {}, &Beam::bearing_rad);
+  size_t after_gap = 0;
+  blind_rad_ = beams_.front().bearing_rad + 2 * kPi - beams_.back().bearing_rad;
+  for (size_t beam = 1; beam < beams_.size(); ++beam) {
+    const double gap_rad = beams_[beam].bearing_rad - beams_[beam - 1].bearing_rad;
+    if (gap_rad < std::max(blind_rad_, kLeastBlindRad)) continue;
+    blind_rad_ = gap_rad;
+    after_gap = beam;
+  }
+  for (size_t beam = 0; beam < after_gap; ++beam) beams_[beam].bearing_rad += 2 * kPi;
+  std::ranges::rotate(beams_, beams_.begin() + static_cast<std::ptrdiff_t>(after_gap));
+  blind_middle_rad_ = beams_.front().bearing_rad - blind_rad_ / 2;
+}
+
+Outline OutlineTracer::trace(std::span<const float> ranges_m, const Pose& robot, double ahead_m, double lead_rad) {
+  if (lead_rad != lead_rad_) aim(lead_rad);
   placeEchoes(ranges_m);
+  dropThinObjects();
   const double walls_rad = wallsRad();
   const Point along = unitVector(walls_rad);
   for (Point& echo : echoes_) echo = {dot(along, echo), cross(along, echo)};
-  Outline outline{robot.toOuter(Pose{{}, walls_rad}), robot.toOuter(Point{ahead_m, 0}), {widths(-1), widths(1)}};
-  if (echoes_.empty()) return outline;
-  blankUnseen(outline.widths_m[0], walls_rad - beams_.front().bearing_rad, echoes_.front());
-  blankUnseen(outline.widths_m[1], beams_.back().bearing_rad - walls_rad, echoes_.back());
+  Outline outline{robot.toOuter(Pose{{}, lead_rad + walls_rad}),
+                  robot.toOuter(ahead_m * unitVector(lead_rad)),
+                  {widths(-1), widths(1)}};
+  if (echoes_.empty() || blind_rad_ < kLeastBlindRad) return outline;
+  outline.looks_back = std::cos(blind_middle_rad_) > 0.5 && blind_rad_ > kPi / 2;
+  blankUnseen(outline.widths_m[0], -1, walls_rad);
+  blankUnseen(outline.widths_m[1], 1, walls_rad);
   return outline;
+}
+
+// Legs of people and chairs, and the robot's own posts. The outline then runs on behind them.
+void OutlineTracer::dropThinObjects() {
+  distances_m_.resize(echoes_.size());
+  std::ranges::transform(echoes_, distances_m_.begin(), [](Point echo) { return length(echo); });
+  const double apart_m = scale_.metres(kApartHorizons);
+  size_t kept = 0;
+  for (size_t first = 0, end = 1; first < echoes_.size(); first = end++) {
+    double farthest_m = distances_m_[first];
+    for (; end < echoes_.size() && std::abs(distances_m_[end] - distances_m_[end - 1]) < apart_m; ++end)
+      farthest_m = std::max(farthest_m, distances_m_[end]);
+    const bool stands_free = (first == 0 || distances_m_[first - 1] > distances_m_[first]) &&
+                             (end == echoes_.size() || distances_m_[end] > distances_m_[end - 1]);
+    const bool small = length(echoes_[end - 1] - echoes_[first]) < scale_.metres(kOutlineFit.thinnest) ||
+                       farthest_m < scale_.metres(kBodyHorizons);
+    if (stands_free && small) continue;
+    for (size_t echo = first; echo < end; ++echo) echoes_[kept++] = echoes_[echo];
+  }
+  echoes_.resize(kept);
 }
 
 void OutlineTracer::placeEchoes(std::span<const float> ranges_m) {
@@ -98,15 +152,24 @@ Outline::Side OutlineTracer::widths(double leftward) const {
   return widths_m;
 }
 
-void OutlineTracer::blankUnseen(Outline::Side& widths_m, double rearmost_rad, Point rearmost_echo) const {
-  const Point rearmost = unitVector(std::min(rearmost_rad, kPi));
+void OutlineTracer::blankUnseen(Outline::Side& widths_m, double leftward, double walls_rad) const {
+  const Point blind = unitVector(blind_middle_rad_ - walls_rad);
+  const double least_cosine = std::cos(blind_rad_ / 2);
+  const Point origin = rotated(beams_.front().origin, -walls_rad);
+  // An outermost beam that slants away from abeam ends the outline at its echo: what is past that may be in shadow.
+  double seen_from_m = -std::numeric_limits<double>::infinity();
+  double seen_to_m = std::numeric_limits<double>::infinity();
+  for (const Point echo : {echoes_.front(), echoes_.back()}) {
+    if (leftward * echo.y_m <= 0 || (echo.x_m - origin.x_m) * blind.x_m <= 0) continue;
+    (blind.x_m < 0 ? seen_from_m : seen_to_m) = echo.x_m;
+  }
   for (size_t strip = 0; strip < Outline::kStrips; ++strip) {
     const double rear_edge = static_cast<double>(strip) - Outline::kStripsBehind - 0.5;
     // What is seen to be free for two horizons is open, whatever lies beyond.
     const Point corner{scale_.metres(rear_edge * Outline::kStripHorizons),
-                       std::min<double>(widths_m[strip], scale_.metres(2))};
-    const bool behind_echo = rearmost.x_m < 0 && corner.x_m < rearmost_echo.x_m;
-    if (behind_echo || cross(rearmost, corner - Point{beams_.front().origin.x_m, 0}) > 0)
+                       leftward * std::min<double>(widths_m[strip], scale_.metres(2))};
+    if (corner.x_m < seen_from_m || corner.x_m > seen_to_m ||
+        dot(corner - origin, blind) > least_cosine * length(corner - origin))
       widths_m[strip] = std::nanf("");
   }
 }

@@ -2,47 +2,34 @@
 
 #include <numeric>
 
+#include "core/range/robust/fitted.h"
+
 namespace cairn::range {
-namespace {
 
-constexpr size_t kStripsBefore = 5;
-constexpr size_t kStripsAfter = 7;
-constexpr double kBlurStrips = 1.7;
-constexpr float kFadeStrips = 14;
-constexpr double kViewHorizons = 2.3;
-constexpr double kOutlineSofteningHorizons = 0.2;
-constexpr float kOutlineHalfStep = 0.4F;
-constexpr double kOutlineHalfDistanceHorizons = 6;
-constexpr float kOutlineFallWeight = 0.53F;
-/// Brings the errors to the size of a ring's, so that one bound serves both.
-constexpr float kOutlineGain = 1.25F;
-/// A place that was seen over less travel than this, as just after a corner, is doubted.
-constexpr double kDoubtHorizons = 0.15;
-
-}  // namespace
-
-OutlineEdges::OutlineEdges(const Scale& scale, const Samples& samples)
+OutlineEdges::OutlineEdges(const Settings& settings, const Scale& scale, const Samples& samples)
     : scale_(scale),
-      measure_{static_cast<float>(scale.metres(kOutlineSofteningHorizons)), kOutlineHalfStep,
-               static_cast<float>(scale.metres(kOutlineHalfDistanceHorizons)), kOutlineFallWeight},
-      bell_(bellWeights(kBlurStrips)) {
+      measure_{static_cast<float>(scale.metres(kOutlineFit.softening)), static_cast<float>(kOutlineFit.half_step),
+               static_cast<float>(scale.metres(kOutlineFit.half_distance))},
+      fall_weight_(static_cast<float>(settings.falls)),
+      bell_(bellWeights(settings.blur * kOutlineFit.blur / Outline::kStripHorizons)) {
   for (const Channel& channel : samples.channels) watched_.at(channel.mount.heading_rad > 0 ? 1 : 0) = true;
 }
 
 void OutlineEdges::see(const Samples& samples, size_t sample) {
+  if (sample >= samples.size()) return;
   if (samples.motions[sample] == Motion::kJump) views_.clear();
   const Outline& outline = samples.outlines[sample];
-  View view{outline.frame.position, unitVector(outline.frame.heading_rad)};
+  View& view = views_.emplace_back(View{outline.frame.position, unitVector(outline.frame.heading_rad)});
   for (size_t side = 0; side < watched_.size(); ++side) {
-    if (watched_[side]) addSide(outline.widths_m[side], view);
+    if (watched_[side]) view.sides[side] = edgesOf(outline.widths_m[side]);
   }
-  view.weighted_edges = smoothed(view.weighted_edges);
-  view.weights = smoothed(view.weights);
-  views_.push_back(view);
-  if (views_.size() > scale_.wholeSamples(kViewHorizons)) views_.pop_front();
+  if (views_.size() > scale_.wholeSamples(kOutlineFit.memory)) views_.pop_front();
 }
 
-void OutlineEdges::addSide(const Outline::Side& widths_m, View& view) const {
+OutlineEdges::Edges OutlineEdges::edgesOf(const Outline::Side& widths_m) const {
+  const auto before = static_cast<size_t>(std::lround(kOutlineFit.before / Outline::kStripHorizons));
+  const auto after = static_cast<size_t>(std::lround(kOutlineFit.after / Outline::kStripHorizons));
+  const auto fade = static_cast<float>(kOutlineFit.fade / Outline::kStripHorizons);
   // Averaging nearness lets a near object outweigh the far wall that shows beside it.
   Outline::Side nearness;
   std::ranges::transform(widths_m, nearness.begin(),
@@ -51,15 +38,17 @@ void OutlineEdges::addSide(const Outline::Side& widths_m, View& view) const {
     const auto strips = std::span(nearness).subspan(first, count);
     return static_cast<float>(count) / std::accumulate(strips.begin(), strips.end(), 0.0F) - measure_.softening_m;
   };
-  const size_t last = Outline::kStrips - kStripsAfter;
-  for (size_t strip = kStripsBefore; strip <= last; ++strip) {
-    const float edge = measure_(level(strip - kStripsBefore, kStripsBefore), level(strip, kStripsAfter));
+  const size_t last = Outline::kStrips - after;
+  Edges edges;
+  for (size_t strip = before; strip <= last; ++strip) {
+    const float before_m = level(strip - before, before);
+    const float after_m = level(strip, after);
+    const float edge = measure_(before_m, after_m) * (after_m > before_m ? 1 : fall_weight_);
     if (std::isnan(edge)) continue;
-    const float weight =
-        std::min(1.0F, static_cast<float>(std::min(strip - kStripsBefore, last - strip)) / kFadeStrips);
-    view.weighted_edges[strip] += weight * edge;
-    view.weights[strip] += weight;
+    edges.weights[strip] = std::min(1.0F, static_cast<float>(std::min(strip - before, last - strip)) / fade);
+    edges.weighted[strip] = edges.weights[strip] * edge;
   }
+  return {smoothed(edges.weighted), smoothed(edges.weights)};
 }
 
 Outline::Side OutlineEdges::smoothed(const Outline::Side& values) const {
@@ -76,8 +65,9 @@ float OutlineEdges::errorAt(const Samples& samples, size_t sample) const {
   const Outline& outline = samples.outlines[sample];
   const Point along = unitVector(outline.frame.heading_rad);
   const double strips_per_m = 1 / scale_.metres(Outline::kStripHorizons);
-  double edges = 0;
-  double weights = 2 * scale_.samples(kDoubtHorizons);
+  const double doubt = scale_.samples(kOutlineFit.doubt);
+  std::array<double, 2> edges{};
+  std::array<double, 2> weights{doubt, doubt};
   for (const View& view : views_) {
     // From before a corner, a view looks along other walls.
     if (dot(view.along, along) < std::numbers::sqrt2 / 2) continue;
@@ -85,10 +75,16 @@ float OutlineEdges::errorAt(const Samples& samples, size_t sample) const {
     if (std::isnan(at) || at < 0 || at >= Outline::kStrips - 1) continue;
     const auto strip = static_cast<size_t>(at);
     const auto share = static_cast<float>(at - static_cast<double>(strip));
-    edges += std::lerp(view.weighted_edges[strip], view.weighted_edges[strip + 1], share);
-    weights += std::lerp(view.weights[strip], view.weights[strip + 1], share);
+    const auto between = [&](const Outline::Side& values) {
+      return values[strip] + share * (values[strip + 1] - values[strip]);
+    };
+    for (size_t side = 0; side < edges.size(); ++side) {
+      edges[side] += between(view.sides[side].weighted);
+      weights[side] += between(view.sides[side].weights);
+    }
   }
-  return kOutlineGain * static_cast<float>(edges / weights);
+  return static_cast<float>(kOutlineFit.gain *
+                            (kOutlineFit.right_weight * edges[0] / weights[0] + edges[1] / weights[1]));
 }
 
 }  // namespace cairn::range

@@ -1,35 +1,15 @@
 #include "core/range/robust/ring_edges.h"
 
 #include <bit>
+#include <utility>
+
+#include "core/range/robust/fitted.h"
 
 namespace cairn::range {
 namespace {
 
-constexpr double kBeforeHorizons = 0.4;
-constexpr double kAfterHorizons = 0.5;
-constexpr double kBlurHorizons = 0.24;
-constexpr double kRingSofteningHorizons = 0.4;
-constexpr float kRingHalfStep = 0.42F;
-constexpr double kRingHalfDistanceHorizons = 3;
-constexpr float kRingFallWeight = 0.7F;
-/// Brings the errors to the size that the bound expects.
-constexpr float kRingGain = 1.85F;
-constexpr double kSidewaysPower = 4;
-/// How far from its axis a sonar loses an object, and first hears one.
-constexpr double kRearRimRad = 0.1;
-constexpr double kFrontRimRad = 0.18;
-/// A wide beam meets the far jamb early, and so makes a door look narrower than it is.
-constexpr double kFallDelayHorizons = 0.3;
-
-constexpr double kWallChordHorizons = 0.4;
-constexpr double kWallMemoryHorizons = 2;
-/// Until walls say otherwise, they run the way the robot points.
-constexpr double kHeadingVote = 0.25;
-
 /// The sine of the bearing from which a sensor counts as following a wall.
 constexpr double kLeastAbeam = 0.98;
-/// A range that changes faster than this share of the travel has met an edge.
-constexpr double kSteepestWall = 0.65;
 constexpr double kTurnedAwayRad = radians(75);
 
 bool turnedAway(float a_rad, float b_rad) { return std::abs(wrapped(a_rad - b_rad)) > kTurnedAwayRad; }
@@ -41,67 +21,92 @@ size_t stretchStart(const Samples& samples, size_t sample, size_t most) {
   return first;
 }
 
+float middleOf(float a, float b, float c) { return std::max(std::min(a, b), std::min(std::max(a, b), c)); }
+
 }  // namespace
 
-float levelOf(const Samples& samples, const Scale& scale, size_t channel, size_t first, size_t end) {
-  const auto softening_m = static_cast<float>(scale.metres(kRingSofteningHorizons));
-  float least = std::numeric_limits<float>::max();
-  float most = 0;
-  float sum = 0;
-  for (size_t sample = first; sample < end; ++sample) {
-    const float nearness = 1 / (samples.at(sample)[channel] + softening_m);
-    least = std::min(least, nearness);
-    most = std::max(most, nearness);
-    sum += nearness;
+float levelOf(const Samples& samples, size_t channel, size_t first, size_t end, float lean) {
+  const auto at = [&](size_t i) { return samples.at(first + i)[channel]; };
+  const auto leaning = [=](float median_m, float nearer_m) {
+    return median_m * nearer_m / (nearer_m + lean * (median_m - nearer_m));
+  };
+  if (end - first == 5) [[likely]] {
+    const float low = std::max(std::min(at(0), at(1)), std::min(at(2), at(3)));
+    const float high = std::min(std::max(at(0), at(1)), std::max(at(2), at(3)));
+    const float least = std::min(std::min(at(0), at(1)), std::min(at(2), at(3)));
+    return leaning(middleOf(low, high, at(4)), middleOf(least, std::min(low, high), at(4)));
   }
-  const auto count = static_cast<float>(end - first);
-  return (count > 2 ? (count - 2) / (sum - least - most) : count / sum) - softening_m;
+  std::vector<float> ranges_m(end - first);
+  for (size_t i = 0; i < ranges_m.size(); ++i) ranges_m[i] = at(i);
+  std::ranges::sort(ranges_m);
+  return leaning(ranges_m[(ranges_m.size() - 1) / 2], ranges_m[(ranges_m.size() - 1) / 4]);
 }
 
 size_t levelStart(const Samples& samples, const Scale& scale, size_t sample) {
-  return stretchStart(samples, sample - 1, scale.wholeSamples(kBeforeHorizons) - 1);
+  return stretchStart(samples, sample - 1, scale.wholeSamples(kRingFit.level) - 1);
 }
 
-RingEdges::RingEdges(const Scale& scale, const Samples& samples)
+RingEdges::RingEdges(const Settings& settings, const Scale& scale, const Samples& samples)
     : scale_(scale),
-      measure_{static_cast<float>(scale.metres(kRingSofteningHorizons)), kRingHalfStep,
-               static_cast<float>(scale.metres(kRingHalfDistanceHorizons)), kRingFallWeight},
-      bell_(bellWeights(scale.samples(kBlurHorizons))),
-      ahead_(std::min(scale.wholeSamples(kAfterHorizons), scale.predictorWait(false) + 1)),
-      walls_gain_(1 / scale.samples(kWallMemoryHorizons)),
+      measure_{static_cast<float>(scale.metres(kRingFit.softening)), static_cast<float>(kRingFit.half_step),
+               static_cast<float>(scale.metres(kRingFit.half_distance))},
+      fall_weight_(static_cast<float>(std::pow(settings.falls, kRingFit.falls_power))),
+      bell_(bellWeights(scale.samples(settings.blur * kRingFit.blur))),
+      ahead_(std::min(scale.wholeSamples(kRingFit.level), scale.predictorWait(false) + 1)),
+      walls_gain_(1 / scale.samples(kRingFit.wall_memory)),
       behind_(scale.predictorWait(false) + bell_.size()),
-      tallies_(
-          std::bit_ceil(behind_ + static_cast<size_t>(samples.reach_m / scale.spacingM()) + scale.wholeSamples(2))) {
+      headings_rad_(
+          std::bit_ceil(behind_ + static_cast<size_t>(samples.reach_m / scale.spacingM()) + scale.wholeSamples(2))),
+      votes_(headings_rad_.size() * 2 * samples.channels.size()),
+      blurred_(2 * samples.channels.size()) {
   float total = 0;
   for (const Channel& channel : samples.channels) {
     const double bearing_rad = wrapped(channel.mount.heading_rad);
     const double abeam = std::sin(bearing_rad);
     const double rearward = bearing_rad > 0 ? 1 : -1;
     // Never zero, so that a choice of nothing but front sensors still has a voice.
-    const auto weight = static_cast<float>(std::pow(std::abs(abeam), kSidewaysPower) + 1e-3);
+    const auto weight = static_cast<float>(std::pow(std::abs(abeam), kRingFit.sideways_power) + 1e-3);
     voters_.push_back({weight, static_cast<float>(rearward), channel.mount.position.x_m,
-                       std::abs(abeam) > kLeastAbeam ? abeam : 0, unitVector(bearing_rad + rearward * kRearRimRad),
-                       unitVector(bearing_rad - rearward * kFrontRimRad)});
+                       std::abs(abeam) > kLeastAbeam ? abeam : 0,
+                       unitVector(bearing_rad + rearward * kRingFit.rear_rim_rad),
+                       unitVector(bearing_rad - rearward * kRingFit.front_rim_rad)});
     total += weight;
   }
-  for (Voter& voter : voters_) voter.weight *= kRingGain / total;
+  for (Voter& voter : voters_) voter.weight *= static_cast<float>(kRingFit.gain) / total;
 }
 
 void RingEdges::see(const Samples& samples, size_t sample) {
-  tallies_[(sample - behind_) & (tallies_.size() - 1)] = {};
-  if (samples.motions[sample] >= Motion::kReversing) {
+  std::ranges::fill(votesAt(sample - behind_), 0.0F);
+  if (sample < samples.size()) {
     // What lay ahead is no longer where the votes put it.
-    for (size_t ahead = 0; ahead + behind_ < tallies_.size(); ++ahead)
-      tallies_[(sample + ahead) & (tallies_.size() - 1)] = {};
+    if (samples.motions[sample] >= Motion::kReversing) {
+      for (size_t ahead = 0; ahead + behind_ < headings_rad_.size(); ++ahead)
+        std::ranges::fill(votesAt(sample + ahead), 0.0F);
+    }
+    followWalls(samples, sample);
+    followFlicker(samples, sample);
   }
-  followWalls(samples, sample);
-  if (sample >= ahead_) voteOn(samples, sample + 1 - ahead_);
+  // The last samples of a log are too few to tell a new level from a false echo.
+  if (sample >= ahead_ && sample < samples.size() + ahead_ / 2) voteOn(samples, sample + 1 - ahead_);
+}
+
+void RingEdges::followFlicker(const Samples& samples, size_t sample) {
+  if (sample < 2) return;
+  // A plain mean at first, so that a flickering sensor is known at once.
+  const auto gain = static_cast<float>(
+      1 / std::min(scale_.samples(kRingFit.flicker_memory), static_cast<double>(sample) + scale_.samples(0.5)));
+  for (size_t channel = 0; channel < voters_.size(); ++channel) {
+    const float read_m = samples.at(sample - 1)[channel];
+    const float middle_m = middleOf(samples.at(sample - 2)[channel], read_m, samples.at(sample)[channel]);
+    const float stray = std::abs(read_m - middle_m) / (std::max(read_m, middle_m) + measure_.softening_m);
+    voters_[channel].flicker += gain * (stray - voters_[channel].flicker);
+  }
 }
 
 // A side range that drifts steadily shows at what angle the robot drives to its wall.
 void RingEdges::followWalls(const Samples& samples, size_t sample) {
   walls_ *= std::max(0.0, 1 - walls_gain_);
-  const size_t count = scale_.wholeSamples(kWallChordHorizons);
+  const size_t count = scale_.wholeSamples(kRingFit.wall_chord);
   const size_t first = stretchStart(samples, sample, count);
   if (sample - first < count) return;
   const double chord_m = static_cast<double>(count) * scale_.spacingM();
@@ -111,7 +116,7 @@ void RingEdges::followWalls(const Samples& samples, size_t sample) {
     const float to_m = samples.at(sample)[channel];
     const double slope = (to_m - from_m) * voters_[channel].abeam / chord_m;
     const bool heard = std::max(from_m, to_m) < static_cast<float>(samples.reach_m);
-    if (voters_[channel].abeam != 0 && heard && std::abs(slope) < kSteepestWall) {
+    if (voters_[channel].abeam != 0 && heard && std::abs(slope) < kRingFit.steepest_wall) {
       votes += wallVote({std::sqrt(1 - slope * slope), slope});
     }
   }
@@ -126,24 +131,28 @@ void RingEdges::voteOn(const Samples& samples, size_t sample) {
   if (course.ground != Ground::kOnward) return;
   const size_t first = levelStart(samples, scale_, sample);
   size_t end = sample + 1;
-  while (end < sample + ahead_ && samples.courses[end].ground == Ground::kOnward) ++end;
+  while (end < std::min(sample + ahead_, samples.size()) && samples.courses[end].ground == Ground::kOnward) ++end;
 
-  const Point along = unitVector(wallDirection(walls_ * std::polar(1.0, -4.0 * course.heading_rad) + kHeadingVote));
+  const Point along =
+      unitVector(wallDirection(walls_ * std::polar(1.0, -4.0 * course.heading_rad) + kRingFit.heading_vote));
   // At 45 degrees it is anyone's guess which walls the robot follows.
-  const auto trust = static_cast<float>(1 - 2 * along.y_m * along.y_m);
+  const auto trust = static_cast<float>(std::max(0.0, 1 - 2 * along.y_m * along.y_m));
   const auto drift_m = static_cast<float>(along.y_m * static_cast<double>(end - first) / 2 * scale_.spacingM());
   const double samples_per_m = 1 / scale_.spacingM();
   // The votes that can still count: not too late, and within the buffer.
   const auto newest = static_cast<double>(sample + ahead_ - 1);
   const double earliest = std::max(0.0, newest - static_cast<double>(behind_) + 1);
-  const double latest = newest + static_cast<double>(tallies_.size() - behind_) - 1;
+  const double latest = newest + static_cast<double>(headings_rad_.size() - behind_) - 1;
+  const auto too_near_m = static_cast<float>(scale_.metres(kRingFit.too_near));
+  const auto halving = [](float ratio) { return 1 + ratio * ratio; };
   for (size_t channel = 0; channel < voters_.size(); ++channel) {
     const Voter& voter = voters_[channel];
-    const float before_m = levelOf(samples, scale_, channel, first, sample);
-    const float after_m = levelOf(samples, scale_, channel, sample, end);
+    const float lean = 1 - 1 / halving(voter.flicker / static_cast<float>(kRingFit.leaning_flicker));
+    const float before_m = levelOf(samples, channel, first, sample, lean);
+    const float after_m = levelOf(samples, channel, sample, end, lean);
     const double edge_m = after_m > before_m
                               ? before_m * dot(voter.rear_rim, along)
-                              : after_m * dot(voter.front_rim, along) + scale_.metres(kFallDelayHorizons);
+                              : after_m * dot(voter.front_rim, along) + scale_.metres(kRingFit.fall_delay);
     const double at = static_cast<double>(sample) - 0.5 + (voter.ahead_m + edge_m) * samples_per_m;
     if (at < earliest || at >= latest) continue;
     const auto below = static_cast<size_t>(at);
@@ -151,22 +160,54 @@ void RingEdges::voteOn(const Samples& samples, size_t sample) {
     // A range may have drifted along its wall, or stayed with a corner. Only what neither explains is an error.
     const float drifted_m = before_m + voter.leftward * drift_m;
     const float expected_m = std::clamp(after_m, std::min(before_m, drifted_m), std::max(before_m, drifted_m));
-    const float votes = trust * voter.weight * measure_(expected_m, after_m);
-    add(below, votes * (1 - share), course.heading_rad);
-    add(below + 1, votes * share, course.heading_rad);
+    const float doubt = halving(voter.flicker / static_cast<float>(kRingFit.half_flicker)) *
+                        halving(too_near_m / std::min(before_m, after_m));
+    const float votes = trust * measure_(expected_m, after_m) / doubt;
+    const size_t ballot = 2 * channel + (after_m < before_m ? 1 : 0);
+    add(below, ballot, votes * (1 - share), course.heading_rad);
+    add(below + 1, ballot, votes * share, course.heading_rad);
   }
 }
 
-void RingEdges::add(size_t sample, float votes, float heading_rad) {
-  Tally& tally = tallies_[sample & (tallies_.size() - 1)];
-  tally = {turnedAway(tally.heading_rad, heading_rad) ? votes : tally.votes + votes, heading_rad};
+std::span<float> RingEdges::votesAt(size_t sample) {
+  return {votes_.data() + slotOf(sample) * blurred_.size(), blurred_.size()};
 }
 
-float RingEdges::errorAt(const Samples& samples, size_t sample) const {
-  float error = 0;
+void RingEdges::add(size_t sample, size_t ballot, float votes, float heading_rad) {
+  if (turnedAway(std::exchange(headings_rad_[slotOf(sample)], heading_rad), heading_rad))
+    std::ranges::fill(votesAt(sample), 0.0F);
+  votesAt(sample)[ballot] += votes;
+}
+
+// A mean of powers below 1 (here 3/4) is greatest where the sensors of a side agree, as on a jamb and not on a
+// passer-by.
+float RingEdges::errorAt(const Samples& samples, size_t sample) {
+  std::ranges::fill(blurred_, 0.0F);
   for (size_t tap = 0; tap < bell_.size(); ++tap) {
-    const Tally& tally = tallies_[(sample + tap - bell_.size() / 2) & (tallies_.size() - 1)];
-    if (!turnedAway(tally.heading_rad, samples.courses[sample].heading_rad)) error += bell_[tap] * tally.votes;
+    const size_t other = sample + tap - bell_.size() / 2;
+    if (turnedAway(headings_rad_[slotOf(other)], samples.courses[sample].heading_rad)) continue;
+    const float* votes = votesAt(other).data();
+    const float share = bell_[tap];
+    for (size_t i = 0; i < blurred_.size(); ++i) blurred_[i] += share * votes[i];
+  }
+  struct Side {
+    float weight = 0;
+    float rises = 0;
+    float falls = 0;
+  };
+  const auto root = [](float votes) { return std::sqrt(votes * std::sqrt(votes)); };
+  const auto unrooted = [](float mean) { return mean * std::cbrt(mean); };
+  std::array<Side, 2> sides;
+  for (size_t channel = 0; channel < voters_.size(); ++channel) {
+    const float weight = voters_[channel].weight;
+    Side& side = sides[voters_[channel].leftward > 0 ? 1 : 0];
+    side.weight += weight;
+    side.rises += weight * root(blurred_[2 * channel]);
+    side.falls += weight * root(blurred_[2 * channel + 1]);
+  }
+  float error = 0;
+  for (const auto& [weight, rises, falls] : sides) {
+    if (weight > 0) error += weight * (unrooted(rises / weight) + fall_weight_ * unrooted(falls / weight));
   }
   return error;
 }

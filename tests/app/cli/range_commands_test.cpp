@@ -51,10 +51,40 @@ class RangeCommandsTest : public QObject {
     const std::string compared = cli({"range", "compare", a, b, savedRun(scratch, 3), "--against", "paper"}).out;
     QCOMPARE(cellOf(compared, 0, 8), "p");
     QCOMPARE(cellOf(compared, 1, 1), "3");
-    QCOMPARE(cellOf(cli({"range", "methods", a, b}).out, 9, 1), "steered");
+    QCOMPARE(cellOf(cli({"range", "methods", a, b}).out, 9, 1), "maxima");
     const std::string swept = cli({"range", "sweep", a, b, "--values", "1,5"}).out;
     QCOMPARE(cellOf(swept, 1, 2), cellOf(cli({"range", "compare", a, b}).out, 1, 2));
     QVERIFY(cellOf(swept, 2, 1).toDouble() < cellOf(swept, 1, 1).toDouble());
+  }
+
+  void tuneWritesSettingsThatCompareAgreesWith() {
+    const test::Scratch scratch;
+    std::vector<std::string> words = {"range", "tune", "--threshold", "9", "--out", scratch.path("tuned.json")};
+    for (uint64_t seed = 1; seed <= 3; ++seed) words.push_back(savedRun(scratch, seed));
+    const auto tuned = cli(words);
+    QCOMPARE(toQt(tuned.out).section('\n', 0, 0), "measure,before,after,chance");
+    CAIRN_CONTAINS(toQt(tuned.err), "m driven twice");
+    const std::string compared = cli({"range", "compare", words[6], words[7], words[8], "--settings", words[5]}).out;
+    CAIRN_NEAR(cellOf(tuned.out, 1, 2).toDouble(), cellOf(compared, 3, 2).toDouble(), 0.15);
+    QVERIFY(cellOf(tuned.out, 1, 2).toDouble() > cellOf(tuned.out, 1, 3).toDouble() + 0.3);
+    QVERIFY(cellOf(compared, 7, 2).toDouble() > 0.2);
+  }
+
+  void aLogThatRepeatsNothingIsNeitherComparedNorTuned() {
+    const test::Scratch scratch;
+    const std::string run = savedRun(scratch, 1);
+    CAIRN_CONTAINS(toQt(cli({"range", "compare", run}).err), "passes no stretch twice");
+    QCOMPARE(cli({"range", "tune", run, "--out", scratch.path("tuned.json")}).exit_code, 1);
+    QVERIFY(!isPresent(scratch.path("tuned.json")));
+    QCOMPARE(cli({"range", "tune", run, "--marks", run, "--out", scratch.path("tuned.json")}).exit_code, 2);
+  }
+
+  void aCutKeepsTheFilesRecordNumbers() {
+    const test::Scratch scratch;
+    const RangeLog part = test::simulatedRun(1).cut(100, 300);
+    const Table landmarks = landmarkTable(orThrow(range::analyse(part, {})));
+    QCOMPARE(cli({"range", "select", savedRun(scratch, 1), "--records", "100:300"}).out, toCsv(landmarks));
+    QVERIFY(std::stoi(landmarks.row(0)[0].text()) >= 100);
   }
 
   void exitCodesTellBadInputFromWrongUsage() {

@@ -122,6 +122,28 @@ class PlanTest : public QObject {
     CAIRN_NEAR(score.precision(), 2.0 / 5, 1e-12);
     CAIRN_NEAR(score.recall(), 2.0 / 3, 1e-12);
     CAIRN_NEAR(score.offsetM(), 0.3, 1e-6);
+    CAIRN_NEAR(score.f1(), 0.5, 1e-12);
+  }
+
+  void marksAtRandomScoreNoBetterThanChanceAndTrueOnesDo() {
+    Random random(2);
+    std::vector<double> landmarks_m;
+    std::vector<Mark> at_random;
+    std::vector<Mark> at_landmarks;
+    for (int i = 0; i < 60; ++i) landmarks_m.push_back(3 * i + random.uniform(0, 2.5));
+    for (size_t i = 0; i < 20; ++i) {
+      at_random.push_back(markAt({random.uniform(0, 180), 1}));
+      at_landmarks.push_back(markAt({landmarks_m[3 * i], 1}));
+    }
+    const std::vector<Outing> runs = {outingAlong({{0, 0}, {180, 0}}, landmarks_m)};
+    QVERIFY(!scoreAgainst(at_random, kTestFrame, runs, {}).back().beatsChance());
+    const std::vector<Score> scores = scoreAgainst(at_landmarks, kTestFrame, runs, {});
+    QVERIFY(scores.back().beatsChance());
+    // A landmark each 3 m finds what lies within 1 m of it: two thirds of the way, less their overlap.
+    CAIRN_NEAR(scores.back().matched_by_chance / 20, 0.63, 0.08);
+    QCOMPARE(toCsv(hitTable({at_landmarks[0]}, scoreAgainst({at_landmarks[0]}, kTestFrame,
+                                                            {runs[0], outingAlong({{0, 0}, {9, 0}}, {})}, {}))),
+             "mark,hits,misses,offset_m\nmark 1,1,1,0\n");
   }
 
   void gridHasWallsWhereReadingsEndAndFloorBefore() {

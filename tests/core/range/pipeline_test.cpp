@@ -31,10 +31,14 @@ std::vector<Method> everyKindOfMethod() {
 
 std::string curvesOf(const Analysis& analysis) { return toCsv(curveTable(analysis)) + toCsv(landmarkTable(analysis)); }
 
-RangeLog partOf(const RangeLog& log, size_t first) {
-  RangeLog part(log.rig());
-  for (size_t record = first; record < log.size(); ++record) part.append(log.rangesM(record), log.pose(record));
-  return part;
+Comparison comparedBy(const std::vector<Run>& runs, const Method& method) {
+  return compare(orThrow(analyseAll(runs, method)), orThrow(findPasses(runs, method.settings)));
+}
+
+std::vector<Change> changesIn(const RangeLog& log) {
+  std::vector<Run> runs = runsOfCorridor(4);
+  runs.push_back({"judged", log});
+  return orThrow(findNovelty(orThrow(analyseAll(runs, {})), orThrow(findPasses(runs, {})), 4)).changes;
 }
 
 }  // namespace
@@ -53,6 +57,7 @@ class PipelineTest : public QObject {
         growing.append(whole.rangesM(record), whole.pose(record));
         if (random.chance(0.3) || record + 1 == whole.size()) orThrow(live.update(growing, method));
       }
+      orThrow(live.finish(growing, method));
       QVERIFY(!live.landmarks().empty());
       QCOMPARE(curvesOf(live), curvesOf(orThrow(analyse(whole, method))));
     }
@@ -70,7 +75,7 @@ class PipelineTest : public QObject {
           method.settings = orThrow(Settings::schema().changed(
               method.settings, {{parameter.name, parameter.valueAt(random.uniform(0.3, 1))}}));
         const auto fresh = analyse(log, method);
-        QCOMPARE(retuned.update(log, method).has_value(), fresh.has_value());
+        QCOMPARE(retuned.finish(log, method).has_value(), fresh.has_value());
         if (fresh) QCOMPARE(curvesOf(retuned), curvesOf(*fresh));
       }
     }
@@ -108,7 +113,7 @@ class PipelineTest : public QObject {
     QCOMPARE(std::ssize(model.epochs), model.best_epoch + model.settings.patience);
     const double kept = model.epochs.at(static_cast<size_t>(model.best_epoch) - 1).validation;
     for (const Epoch& epoch : model.epochs) QVERIFY(epoch.validation > kept * 0.998);
-    CAIRN_NEAR(summarise(orThrow(compare(orThrow(analyseAll(runs, Method::of(model))))).densities).mean, 0.5, 0.03);
+    CAIRN_NEAR(summarise(comparedBy(runs, Method::of(model)).densities).mean, 0.5, 0.03);
     QVERIFY(model == orThrow(train({.runs = runs, .density_per_m = 0.5}, paperPreset())));
   }
 
@@ -126,22 +131,39 @@ class PipelineTest : public QObject {
                    "cut.json");
   }
 
+  void thePapersDeparturesCanBeTurnedOff() {
+    Settings settings = paperPreset();
+    const Model shuffled = orThrow(train({.runs = runsOfCorridor(2)}, settings));
+    settings.shuffle = false;
+    QVERIFY(orThrow(train({.runs = runsOfCorridor(2)}, settings)).weights != shuffled.weights);
+    Method method = Method::of(shuffled);
+    method.settings.detector = DetectorKind::kPeaks;
+    const double shifted_m = orThrow(analyse(test::simulatedRun(3), method)).landmarks().back().distance_m;
+    method.settings.peak_shift = false;
+    CAIRN_NEAR(orThrow(analyse(test::simulatedRun(3), method)).landmarks().back().distance_m, shifted_m + 2.6, 1e-6);
+  }
+
+  void theDetectorAnswersToItsFormerName() {
+    QVERIFY(orThrow(Settings::schema().changed(paperPreset(), {{"detector", "steered"}})).detector ==
+            DetectorKind::kMaxima);
+  }
+
   void runsThatStartApartAreAligned() {
     const RangeLog log = test::simulatedRun(1, "g");
-    const std::vector<Run> runs = {{"whole", log}, {"late", partOf(log, 20)}};
-    const Comparison aligned = orThrow(compare(orThrow(analyseAll(runs, {}))));
-    CAIRN_NEAR(aligned.starts_m[1], 0.8, 0.11);
+    const std::vector<Run> runs = {{"whole", log}, {"late", log.cut(20, log.size())}};
+    const Comparison aligned = comparedBy(runs, {});
+    CAIRN_NEAR(aligned.passes.pairs.at(0).inA(5), 5.8, 0.11);
     QVERIFY(aligned.pairs[0].one_to_one > 0.7);
-    QVERIFY(orThrow(compare(orThrow(analyseAll(runs, {{.align_m = 0}})))).pairs[0].one_to_one < 0.4);
+    QVERIFY(comparedBy(runs, {{.align_m = 0}}).pairs[0].one_to_one < 0.4);
   }
 
   void noveltyFindsANewCupboardAndNothingElse() {
     sim::World world = orThrow(sim::loadWorld("a"));
-    const auto references = orThrow(analyseAll(runsOfCorridor(4), {}));
-    QCOMPARE(orThrow(findNovelty(orThrow(analyse(test::simulatedRun(20), {})), references)).changes.size(), 0U);
+    QCOMPARE(changesIn(test::simulatedRun(20)).size(), 0U);
     world.walls.insert(world.walls.end(), {{{7, 2}, {7, 1.5}}, {{7, 1.5}, {8.2, 1.5}}, {{8.2, 1.5}, {8.2, 2}}});
     const RangeLog changed = sim::CorridorDrive(world, orThrow(loadLayout("nomad200")), {.seed = 20}).finish();
-    const auto changes = orThrow(findNovelty(orThrow(analyse(changed, {})), references)).changes;
+    const auto changes = changesIn(changed);
+    for (auto c : changes) qWarning("DBG %f %f %zu %f %f", c.from_m, c.to_m, c.channel, c.change_m, c.strength);
     QCOMPARE(changes.size(), 1U);
     CAIRN_NEAR((changes[0].from_m + changes[0].to_m) / 2, 7.6, 0.5);
     QVERIFY(changes[0].change_m < 0);

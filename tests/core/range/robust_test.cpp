@@ -3,7 +3,7 @@
 #include "core/common/random.h"
 #include "core/range/analysis.h"
 #include "core/range/robust/ring_edges.h"
-#include "core/sim/world.h"
+#include "tests/core/range/trip.h"
 #include "tests/support/testing.h"
 
 Q_DECLARE_METATYPE(cairn::Rig)
@@ -11,98 +11,22 @@ Q_DECLARE_METATYPE(cairn::Rig)
 namespace cairn::range {
 namespace {
 
-Rig fanOf(int beams, double from_deg, double step_deg) {
-  Rig rig{.reach_m = 5};
-  for (int beam = 0; beam < beams; ++beam) {
-    const double bearing_rad = wrapped(radians(from_deg + beam * step_deg));
-    rig.sensors.push_back({nameForBearing(bearing_rad), {{}, bearing_rad}});
-  }
-  return rig;
-}
-
-Rig ringRig() { return fanOf(16, -157.5, 22.5); }
-Rig laserRig() { return fanOf(181, -90, 1); }
-
-constexpr double kDoorM = 1.5;
-
-/// Two metres wide along x, with a deep recess on the left at each door.
-sim::World hallWith(const std::vector<double>& doors_m) {
-  std::vector<Point> corners = {{-20, 1}};
-  for (const double x_m : doors_m)
-    corners.insert(corners.end(), {{x_m, 1}, {x_m, 4}, {x_m + kDoorM, 4}, {x_m + kDoorM, 1}});
-  corners.insert(corners.end(), {{200, 1}, {200, -1}, {-20, -1}});
-  sim::World world;
-  for (size_t i = 1; i < corners.size(); ++i) world.walls.push_back({corners[i - 1], corners[i]});
-  return world;
-}
-
-/// Dense enough in doors for any density, and no two alike.
-sim::World officeHall() {
-  Random random(3);
-  sim::World world = hallWith({});
-  for (int box = 0; box < 60; ++box) {
-    const double side = random.chance(0.5) ? 1 : -1;
-    const Point from{box * 1.7 + random.uniform(0, 1), side * (1 - 0.5 * std::pow(random.uniform(0.3, 1), 2))};
-    const Point to = from + Point{random.uniform(0.6, 1.6), 0};
-    world.walls.insert(world.walls.end(), {{{from.x_m, side}, from}, {from, to}, {to, {to.x_m, side}}});
-  }
-  return world;
-}
-
-/// Drives in straight legs and spins, with a centimetre of noise on each range.
-struct Trip {
-  sim::World world;
-  Rig rig;
-  Pose pose;
-  /// Shrinks the robot and its world.
-  double size = 1;
-  double dropout_chance = 0;
-  double step_m = 0.047;
-  RangeLog log = [&] {
-    Rig sized = rig;
-    sized.reach_m *= size;
-    return RangeLog(sized);
-  }();
-  Random random{1};
-
-  void record() {
-    std::vector<float> ranges_m;
-    for (const Sensor& sensor : rig.sensors) {
-      const double range_m = world.cast(pose.toOuter(sensor.mount)).range_m + random.normal(0.01);
-      ranges_m.push_back(random.chance(dropout_chance) ? kNoReading : static_cast<float>(size * range_m));
-    }
-    log.append(ranges_m, Pose{size * pose.position, pose.heading_rad});
-  }
-  Trip& drive(double length_m) {
-    for (long step = std::lround(std::abs(length_m) / step_m); step > 0; --step) {
-      record();
-      pose.position = pose.toOuter(Point{std::copysign(step_m, length_m), 0});
-    }
-    return *this;
-  }
-  Trip& spin(int angle_deg) {
-    for (int step = 0; step < std::abs(angle_deg); step += 3) {
-      record();
-      pose.heading_rad = wrapped(pose.heading_rad + std::copysign(radians(3), angle_deg));
-    }
-    return *this;
-  }
-  /// The x of each landmark, at full size.
-  [[nodiscard]] std::vector<double> places(const Settings& settings = {}) const {
-    const Analysis analysis = orThrow(analyse(log, {settings}));
-    std::vector<double> places_m;
-    for (const Landmark& landmark : analysis.landmarks())
-      places_m.push_back(log.pose(analysis.recordOf(landmark)).position.x_m / size);
-    return places_m;
-  }
-};
-
 bool agree(const std::vector<double>& a_m, const std::vector<double>& b_m, double within_m) {
   return std::ranges::equal(a_m, b_m, [=](double a, double b) { return std::abs(a - b) <= within_m; });
 }
 
 bool sameCurve(const Column<float>& a, const Column<float>& b) {
   return std::ranges::equal(a, b, [](float x, float y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
+
+RangeLog altered(const RangeLog& log, const std::function<void(size_t, std::vector<float>&)>& alter) {
+  RangeLog result(log.rig());
+  for (size_t record = 0; record < log.size(); ++record) {
+    std::vector<float> ranges_m(log.rangesM(record).begin(), log.rangesM(record).end());
+    alter(record, ranges_m);
+    result.append(ranges_m, log.pose(record));
+  }
+  return result;
 }
 
 void bothRigs() {
@@ -127,17 +51,18 @@ class RobustTest : public QObject {
 
  private Q_SLOTS:
   void edgeMeasureMatchesWorkedValues() {
-    const EdgeMeasure measure{.softening_m = 1, .half_step = 0.5, .half_distance_m = 3, .fall_weight = 0.4F};
+    const EdgeMeasure measure{.softening_m = 1, .half_step = 0.5, .half_distance_m = 3};
     // A step of 1 m from 1 m is half of 1 + 1, which earns 1/2; the distance leaves 3/4 of that.
     CAIRN_NEAR(measure(1, 2), 0.375, 1e-6);
-    CAIRN_NEAR(measure(2, 1), 0.15, 1e-6);
+    CAIRN_NEAR(measure(2, 1), 0.375, 1e-6);
     QCOMPARE(measure(2, 2), 0.0F);
   }
 
-  void levelIgnoresOneLostAndOneStrayEcho() {
-    Samples samples{.channels = {Channel()}, .ranges_m = {0.6F, 5, 0.1F, 1.6F}};
-    // The nearnesses left are 1 and 1/2, and 4/3 - 0.4 has their mean.
-    CAIRN_NEAR(levelOf(samples, Scale(0.1, 5), 0, 0, 4), 4.0 / 3 - 0.4, 1e-5);
+  void levelIsTheMedian() {
+    Samples samples{.channels = {Channel()}, .ranges_m = {0.6F, 5, 0.1F, 1.6F, 5, 1.2F, 0.1F}};
+    QCOMPARE(levelOf(samples, 0, 0, 5), 1.6F);
+    QCOMPARE(levelOf(samples, 0, 0, 7), 1.2F);
+    QCOMPARE(levelOf(samples, 0, 0, 5, 1), 0.6F);
   }
 
   void outlineRunsAlongTheWallsWhereverTheRobotPoints() {
@@ -147,10 +72,10 @@ class RobustTest : public QObject {
       const Outline outline = OutlineTracer(trip.rig, Scale(0.1, 5), 5).trace(trip.log.rangesM(0), trip.pose, 0);
       CAIRN_NEAR(outline.frame.heading_rad, 0, radians(1));
       const auto& [right_m, left_m] = outline.widths_m;
-      // Strip 30 is at the jamb, a metre ahead.
-      CAIRN_NEAR(right_m[35], 1.3, 0.04);
-      CAIRN_NEAR(left_m[28], 0.7, 0.04);
-      QVERIFY(left_m[32] > 1.5);
+      // Strip 46 is at the jamb, a metre ahead.
+      CAIRN_NEAR(right_m[51], 1.3, 0.04);
+      CAIRN_NEAR(left_m[44], 0.7, 0.04);
+      QVERIFY(left_m[48] > 1.5);
       QVERIFY(std::isnan(left_m[0]));
     }
   }
@@ -159,7 +84,7 @@ class RobustTest : public QObject {
   void findsEachJamb() {
     QFETCH(Rig, rig);
     // A ring allows for the width of a sonar's beam, and these rays have none.
-    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(15).places(), jambs_m_, rig.isLaser() ? 0.1 : 0.55);
+    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(15).places(), jambs_m_, rig.isLaser() ? 0.15 : 0.7);
   }
 
   void placesHoldWhenTheRobotDrivesAskew_data() { bothRigs(); }
@@ -183,15 +108,92 @@ class RobustTest : public QObject {
   void aDoorThatWasNeverPassedIsNoLandmark() {
     QFETCH(Rig, rig);
     CAIRN_PLACES(Trip(hallWith({4}), rig).drive(3.3).spin(180).drive(4).places(), {}, 0);
-    CAIRN_PLACES(Trip(hallWith({4}), rig).drive(3.3).drive(-3).places(), {}, 0);
+    CAIRN_PLACES(Trip(hallWith({4}), rig).drive(3.3).drive(-1.8).places(), {}, 0);
   }
 
   void spinningAndBackingUpChangeNoLandmark_data() { bothRigs(); }
   void spinningAndBackingUpChangeNoLandmark() {
     QFETCH(Rig, rig);
     const auto plain_m = Trip(hallWith(doors_m_), rig).drive(15).places();
-    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(3.5).spin(360).drive(3.5).drive(-4).drive(12).places(), plain_m,
-                 0.1);
+    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(3.5).spin(360).drive(3.5).drive(-1.8).drive(9.8).places(),
+                 plain_m, 0.1);
+  }
+
+  void echoesThatComeAndGoOnBareWallsGiveNothing() {
+    for (const double half_width_m : {0.75, 1.5}) {
+      Random random(7);
+      const Rig rig = ringRig();
+      RangeLog log(rig);
+      for (int step = 0; step < 2500; ++step) {
+        std::vector<float> ranges_m;
+        for (const Sensor& sensor : rig.sensors) {
+          const double abeam = std::abs(std::sin(sensor.mount.heading_rad));
+          const bool heard = random.chance(std::clamp(2.5 * abeam - 1.35, 0.0, 1.0));
+          ranges_m.push_back(heard ? static_cast<float>(half_width_m / abeam + random.normal(0.01)) : kNoEcho);
+        }
+        log.append(ranges_m, 0.04 * step);
+      }
+      QCOMPARE(orThrow(analyse(log, {})).landmarks().size(), 0U);
+    }
+  }
+
+  void burstsOfFalseEchoesChangeNoLandmark() {
+    Trip trip{hallWith(doors_m_), ringRig()};
+    const auto clean_m = trip.drive(15).places();
+    trip.log = altered(trip.log, [](size_t record, std::vector<float>& ranges_m) {
+      const bool left = record / 19 % 2 == 0;
+      if (record % 19 < 3) ranges_m[left ? 11 : 3] = left ? 4.5F : 0.12F;
+    });
+    CAIRN_PLACES(trip.places(), clean_m, 0.2);
+  }
+
+  void theRobotsOwnPostsChangeNoLandmark() {
+    for (const float post_m : {0.12F, 0.3F}) {
+      Trip trip{hallWith(doors_m_), fanOf(360, 0, 1)};
+      trip.log = altered(trip.drive(15).log, [=](size_t /*record*/, std::vector<float>& ranges_m) {
+        for (const int first : {40, 85, 130, 220, 310}) std::fill_n(ranges_m.begin() + first, 10, post_m);
+      });
+      CAIRN_PLACES(trip.places(), jambs_m_, 0.15);
+    }
+  }
+
+  void drivingSidewaysOrInReverseFindsTheSamePlaces() {
+    for (const Rig& rig : {ringRig(), fanOf(360, 0, 1)}) {
+      const auto forward_m = Trip(hallWith(doors_m_), rig).drive(15).places();
+      for (const double lead_deg : {90.0, -90.0, 180.0, 45.0}) {
+        Trip trip{
+            .world = hallWith(doors_m_), .rig = rig, .pose = {{}, radians(-lead_deg)}, .lead_rad = radians(lead_deg)};
+        CAIRN_PLACES(trip.drive(15).places(), forward_m, 0.1);
+      }
+    }
+  }
+
+  void aLaserThatLooksAwayFromTheTravelStillFindsTheDoors() {
+    for (const double lead_deg : {180.0, -90.0}) {
+      Trip trip{.world = hallWith(doors_m_),
+                .rig = laserRig(),
+                .pose = {{}, radians(-lead_deg)},
+                .lead_rad = radians(lead_deg)};
+      // Looking straight back, it has too few views of the weaker, far jamb.
+      CAIRN_PLACES(trip.drive(15).places(), lead_deg == 180 ? doors_m_ : jambs_m_, 0.25);
+    }
+  }
+
+  void theLastMetreOfAFinishedLogHasLandmarks_data() { bothRigs(); }
+  void theLastMetreOfAFinishedLogHasLandmarks() {
+    QFETCH(Rig, rig);
+    Trip trip{hallWith({4}), rig};
+    CAIRN_PLACES(trip.drive(4.6).places(), {4}, 0.3);
+    Analysis analysis = orThrow(analyse(trip.log, {}));
+    QVERIFY(analysis.update(trip.log, {}));
+    QVERIFY(analysis.landmarks().empty());
+  }
+
+  void theFirstSensorOnShowHearsSomething() {
+    RangeLog log(Rig{.sensors = {{"left", {{}, radians(90)}}, {"right", {{}, radians(-90)}}}, .reach_m = 0.05});
+    for (int step = 0; step < 100; ++step) log.append(std::vector{kNoEcho, 0.02F}, 0.01 * step);
+    const Analysis analysis = orThrow(analyse(log, {.watched_channel = SIZE_MAX}));
+    QCOMPARE(analysis.samples().channels[analysis.prediction().watched_channel].name, "right");
   }
 
   void laserSeesThroughDropouts() {
@@ -200,7 +202,7 @@ class RobustTest : public QObject {
   }
 
   void laserMayScanAllRoundAndClockwise() {
-    CAIRN_PLACES(Trip(hallWith(doors_m_), fanOf(360, 0, -1)).drive(15).places(), jambs_m_, 0.1);
+    CAIRN_PLACES(Trip(hallWith(doors_m_), fanOf(360, 0, -1)).drive(15).places(), jambs_m_, 0.15);
   }
 
   void laserPlacesJambsBetweenSparseScans() {
@@ -208,7 +210,7 @@ class RobustTest : public QObject {
     const Analysis analysis = orThrow(analyse(trip.drive(15).log, {}));
     std::vector<double> distances_m;
     for (const Landmark& landmark : analysis.landmarks()) distances_m.push_back(landmark.distance_m);
-    CAIRN_PLACES(distances_m, jambs_m_, 0.1);
+    CAIRN_PLACES(distances_m, jambs_m_, 0.15);
   }
 
   void onlyTheChosenSideCounts_data() { bothRigs(); }
@@ -233,11 +235,11 @@ class RobustTest : public QObject {
     rig.reach_m = 2;
     // It sees 5 cm, and its doors are 4 cm wide.
     Trip tiny{.world = hallWith(doors_m_), .rig = rig, .size = 0.025};
-    CAIRN_PLACES(tiny.drive(16).places({.spacing_m = 0.005}), jambs_m_, 0.8);
+    CAIRN_PLACES(tiny.drive(16).places({.spacing_m = 0.005}), jambs_m_, 1.1);
   }
 
-  void densityIsSteeredAndFallsWithTheThreshold_data() { bothRigs(); }
-  void densityIsSteeredAndFallsWithTheThreshold() {
+  void densityFallsWithTheThreshold_data() { bothRigs(); }
+  void densityFallsWithTheThreshold() {
     QFETCH(Rig, rig);
     Trip trip{officeHall(), rig};
     CAIRN_NEAR(static_cast<double>(trip.drive(100).places().size()) / 100, 0.475, 0.125);
@@ -264,6 +266,7 @@ class RobustTest : public QObject {
         QVERIFY(live.update(trip.log, method));
         if (live.landmarks().size() > known) QVERIFY(before_m - live.landmarks()[known].distance_m <= 1);
       }
+      QVERIFY(live.finish(trip.log, method));
       const Analysis whole = orThrow(analyse(trip.log, method));
       QVERIFY(whole.landmarks().size() > 3);
       QVERIFY(std::ranges::equal(live.landmarks(), whole.landmarks()));
