@@ -25,7 +25,7 @@ void declareTeaching(Schema<Settings>& schema) {
                   .min = 0.2,
                   .max = 10,
                   .stage = kTeaching,
-                  .help = "The threshold of the robust range detector. Raising it gives fewer landmarks."});
+                  .help = "Multiplies the threshold of the range settings. Raising it gives fewer landmarks."});
   schema.declare(&Settings::view_spacing_m,
                  {.name = "view-spacing",
                   .label = "View spacing",

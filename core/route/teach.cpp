@@ -91,9 +91,13 @@ void alignScans(Route& route, const Progress& progress) {
 }
 
 /// A rig that the landmark pipeline cannot use, as without side sensors, can still be located by its readings.
-std::vector<RangeLandmark> landmarksOf(const RangeLog& log, const Settings& settings, const Progress& progress) {
+std::vector<RangeLandmark> landmarksOf(const RangeLog& log, range::Method method, const Settings& settings,
+                                       const Progress& progress) {
   std::vector<RangeLandmark> landmarks;
-  const auto analysis = range::analyse(log, {{.threshold = settings.landmark_threshold}}, progress);
+  const Parameter& threshold = *range::Settings::schema().find("threshold");
+  method.settings.threshold =
+      std::clamp(method.settings.threshold * settings.landmark_threshold, threshold.min, threshold.max);
+  const auto analysis = range::analyse(log, method, progress);
   if (!analysis && settings.keep == Keep::kLandmarks) throw Error(analysis.error());
   if (!analysis) return landmarks;
   for (const range::Landmark& landmark : analysis->landmarks()) {
@@ -125,6 +129,11 @@ void dropScans(Route& route, const Settings& settings) {
 
 Result<Route> teach(const Drive& drive, const Settings& settings, const std::vector<RecordMark>& marks,
                     const Progress& progress) {
+  return teachWith({}, drive, settings, marks, progress);
+}
+
+Result<Route> teachWith(const range::Method& landmarks, const Drive& drive, const Settings& settings,
+                        const std::vector<RecordMark>& marks, const Progress& progress) {
   return guarded([&] {
     const RangeLog& log = drive.log;
     orThrow(Settings::schema().validated(settings));
@@ -138,7 +147,7 @@ Result<Route> teach(const Drive& drive, const Settings& settings, const std::vec
     route.rig.sensors = keptBeams<Sensor>(log.rig().sensors);
     if (!route.rig.sensors.empty()) {
       if (route.has_headings && route.rig.isLaser()) alignScans(route, progress.step(1, 3));
-      route.landmarks = landmarksOf(log, settings, progress.step(2, 3));
+      route.landmarks = landmarksOf(log, landmarks, settings, progress.step(2, 3));
       dropScans(route, settings);
     }
     measureNearness(route);

@@ -39,11 +39,13 @@ void RouteActions::teachCurrentRun() {
   workspace_.perform(
       "Teaching the route",
       [run, live_marks, work, frame = store.frame(), source = session_.source(),
+       landmarks = range::methodOf(workspace_.project(), run.log.rig()),
        settings = workspace_.project().settingsOf<Settings>(tuning()),
        folder = workspace_.storage().newDataFolder("route")](const Progress& progress) {
         const LoadedDrive loaded = source->driveOf(run.log, progress.step(0, 2));
         Route route = orThrow(
-            teach(loaded.drive, settings, run.isLive() ? live_marks : loaded.marks, progress.step(1, 2)), run.name);
+            teachWith(landmarks, loaded.drive, settings, run.isLive() ? live_marks : loaded.marks, progress.step(1, 2)),
+            run.name);
         if (frame && (!work.anchorsOf(run.id).empty() || !run.map_poses.empty())) {
           const plan::PlacedPath path = plan::placeRun(run.log, run.map_poses, work.anchorsOf(run.id), *frame);
           addNewMarks(route, marksPassed(route, posesOn(path, route, false), work.marks, *frame));

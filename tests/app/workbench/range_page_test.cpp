@@ -9,6 +9,7 @@
 #include "app/project/range/range_state.h"
 #include "core/plan/simulated_plan.h"
 #include "core/range/tuning.h"
+#include "core/route/route_file.h"
 #include "tests/support/simulated_runs.h"
 #include "tests/support/window_testing.h"
 #include "widgets/banner.h"
@@ -252,11 +253,15 @@ class RangePageTest : public QObject {
     window.press(Qt::Key_BracketLeft);
     window.clickPlot("overview", 16);
     window.press(Qt::Key_BracketRight);
+    window.workspace().document().tune(tuning(), {{"threshold", 3.0}});
     const double whole_m = window.workspace().runs().current()->log.lengthM();
     window.click("Teach it as a route");
     QCOMPARE(window.project().itemsOf("route").size(), 1U);
     const RunEntry* taught = window.workspace().runs().find(window.project().itemsOf("route")[0].made_from);
     CAIRN_NEAR(taught->log.lengthM(), 16 - whole_m / 4, 0.8);
+    const route::Route route = orThrow(route::loadRoute(window.project().itemsOf("route")[0].file()));
+    QCOMPARE(route.landmarks.size(), orThrow(analyse(taught->log, {{.threshold = 3}})).landmarks().size());
+    QVERIFY(route.landmarks.size() < orThrow(analyse(taught->log, {})).landmarks().size());
   }
 
   void theWaterfallIsDarkerWhereTheWallIsNearer() {

@@ -38,6 +38,9 @@ Comparison comparedBy(const std::vector<Run>& runs, const Method& method) {
 std::vector<Change> changesIn(const RangeLog& log) {
   std::vector<Run> runs = runsOfCorridor(4);
   runs.push_back({"judged", log});
+  for (const auto& p : orThrow(findPasses(runs, {})).from(4))
+    qWarning("DBG %zu %f-%f: %f %f %f %f", p.b, p.a_m.front(), p.a_m.back(), p.inB(2.4), p.inB(5), p.inB(7.5),
+             p.inB(9.2));
   return orThrow(findNovelty(orThrow(analyseAll(runs, {})), orThrow(findPasses(runs, {})), 4)).changes;
 }
 

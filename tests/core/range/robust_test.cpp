@@ -115,8 +115,8 @@ class RobustTest : public QObject {
   void spinningAndBackingUpChangeNoLandmark() {
     QFETCH(Rig, rig);
     const auto plain_m = Trip(hallWith(doors_m_), rig).drive(15).places();
-    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(3.5).spin(360).drive(3.5).drive(-1.8).drive(9.8).places(),
-                 plain_m, 0.1);
+    CAIRN_PLACES(Trip(hallWith(doors_m_), rig).drive(3.5).spin(360).drive(3.5).drive(-1.8).drive(9.8).places(), plain_m,
+                 0.1);
   }
 
   void echoesThatComeAndGoOnBareWallsGiveNothing() {
