@@ -1,6 +1,7 @@
 #include "app/project/route/route_actions.h"
 
 #include "app/project/plan/placing.h"
+#include "app/project/range/project_method.h"
 #include "app/project/robots.h"
 #include "app/project/route/demo.h"
 #include "core/route/route_file.h"

@@ -15,6 +15,8 @@ struct PassFit {
   double drop = 1.25;
   double least_score = 1;
   double shortest = 4;
+  /// The mean likeness that is enough for short runs with a common start.
+  double route_likeness = 0.18;
   /// The proof of a pass adds to its score how much that falls when it is slid along the path, which in a bare corridor
   /// is nothing, and the score beyond its ends, until the two ways are `apart`.
   double least_proof = 5.7;
@@ -115,7 +117,7 @@ class PassFinder {
     const size_t shorter = std::min(coarse_[a].size(), coarse_[b].size());
     if (std::max(coarse_[a].size(), coarse_[b].size()) > kLongestShortRun) return std::nullopt;
     const double within = same_start_m_ / step_m_ / static_cast<double>(stride_) + 1;
-    costs.least_score = static_cast<float>(kPassFit.toll) * static_cast<float>(shorter);
+    costs.least_score = static_cast<float>(kPassFit.route_likeness) * static_cast<float>(shorter);
     costs.toll = 0;
     costs.drop = std::numeric_limits<float>::max();
     for (Warp& warp : localWarps(coarse_[a], coarse_[b], *likeness_, costs, 0, {})) {

@@ -38,9 +38,6 @@ Comparison comparedBy(const std::vector<Run>& runs, const Method& method) {
 std::vector<Change> changesIn(const RangeLog& log) {
   std::vector<Run> runs = runsOfCorridor(4);
   runs.push_back({"judged", log});
-  for (const auto& p : orThrow(findPasses(runs, {})).from(4))
-    qWarning("DBG %zu %f-%f: %f %f %f %f", p.b, p.a_m.front(), p.a_m.back(), p.inB(2.4), p.inB(5), p.inB(7.5),
-             p.inB(9.2));
   return orThrow(findNovelty(orThrow(analyseAll(runs, {})), orThrow(findPasses(runs, {})), 4)).changes;
 }
 
@@ -166,7 +163,6 @@ class PipelineTest : public QObject {
     world.walls.insert(world.walls.end(), {{{7, 2}, {7, 1.5}}, {{7, 1.5}, {8.2, 1.5}}, {{8.2, 1.5}, {8.2, 2}}});
     const RangeLog changed = sim::CorridorDrive(world, orThrow(loadLayout("nomad200")), {.seed = 20}).finish();
     const auto changes = changesIn(changed);
-    for (auto c : changes) qWarning("DBG %f %f %zu %f %f", c.from_m, c.to_m, c.channel, c.change_m, c.strength);
     QCOMPARE(changes.size(), 1U);
     CAIRN_NEAR((changes[0].from_m + changes[0].to_m) / 2, 7.6, 0.5);
     QVERIFY(changes[0].change_m < 0);
