@@ -6,6 +6,7 @@
 #include <QTreeWidget>
 
 #include "app/project/plan/plan_state.h"
+#include "app/project/plan_layers.h"
 #include "app/project/range/range_state.h"
 #include "core/plan/simulated_plan.h"
 #include "core/range/tuning.h"
