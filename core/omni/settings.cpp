@@ -209,7 +209,11 @@ const Schema<Settings>& Settings::schema() {
 }
 
 Settings Settings::paper() {
-  return {.method = Method::kOrf, .grouping = Grouping::kOne, .recognition = Recognition::kVariance, .softness = 0};
+  return {.method = Method::kOrf,
+          .features = "regions",
+          .grouping = Grouping::kOne,
+          .recognition = Recognition::kVariance,
+          .softness = 0};
 }
 
 const Tuning& tuning() {

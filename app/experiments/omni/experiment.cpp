@@ -17,6 +17,7 @@ struct Variant {
 Settings wholeImage(Method method = Method::kOrf) {
   Settings settings = Settings::paper();
   settings.method = method;
+  settings.features = "intensity";
   settings.sectors = 1;
   settings.sector_deg = 360;
   return settings;

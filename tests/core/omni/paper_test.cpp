@@ -1,3 +1,5 @@
+#include <opencv2/imgproc.hpp>
+
 #include "core/common/random.h"
 #include "core/omni/image_size.h"
 #include "core/omni/subspace/features.h"
@@ -200,10 +202,11 @@ class PaperTest : public QObject {
     const auto segment_of = [](const cv::Mat& panorama, int first, int second) {
       cv::Mat1d joined;
       for (const int column : {first, second}) {
-        cv::Mat grey;
-        cv::transform(cv::Mat3d(panorama.colRange(column, column + 30)), grey, cv::Matx13d(1, 1, 1));
-        grey -= cv::mean(grey);
-        joined.push_back(cv::Mat1d(grey.reshape(1, grey.rows * grey.cols) / cv::norm(grey)));
+        cv::Mat means;
+        cv::resize(cv::Mat3d(panorama.colRange(column, column + 30)), means, {6, 5}, 0, 0, cv::INTER_AREA);
+        means = means.reshape(1, 6 * 5 * 3);
+        means -= cv::mean(means);
+        joined.push_back(cv::Mat1d(means / cv::norm(means)));
       }
       return cv::Mat1d(joined.t());
     };
