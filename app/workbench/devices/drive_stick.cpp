@@ -92,7 +92,8 @@ void DriveStick::followKeys() {
 // A key that was down before the robot was armed only repeats, and so moves nothing.
 void DriveStick::keyPressEvent(QKeyEvent* event) {
   if (!isSteering(*event)) return QWidget::keyPressEvent(event);
-  if (!active_ || event->isAutoRepeat() || visibleRegion().isEmpty()) return;
+  if (event->isAutoRepeat() || visibleRegion().isEmpty()) return;
+  if (!active_) return Q_EMIT refused();
   held_keys_.insert(event->key());
   followKeys();
 }
@@ -107,6 +108,7 @@ void DriveStick::keyReleaseEvent(QKeyEvent* event) {
 double DriveStick::travelPx() const { return width() / 2.0 - kKnobPx - 2; }
 
 void DriveStick::mousePressEvent(QMouseEvent* event) {
+  if (!active_) Q_EMIT refused();
   dragging_ = active_ && event->button() == Qt::LeftButton;
   mouseMoveEvent(event);
 }

@@ -20,6 +20,8 @@ class DriveStick : public QWidget {
  Q_SIGNALS:
   /// Each part from -1 to 1.
   void steered(const cairn::Velocity& shares);
+  /// It was pushed while inactive.
+  void refused();
 
  protected:
   bool event(QEvent* event) override;

@@ -264,7 +264,10 @@ void RobotPanel::adopt(const std::function<std::unique_ptr<LiveRobot>()>& make) 
 void RobotPanel::refresh() {
   const RobotState& state = robot_->state();
   const bool closed = state.phase == Phase::kClosed;
-  if (state.armed && !was_armed_) banner_->say({});
+  if (state.armed && !was_armed_) {
+ banner_->say({});
+ Q_EMIT workspace_.announced({});
+ }
   was_armed_ = state.armed;
   if (const std::string procedure = robot_->procedureName(); !procedure.empty()) procedure_ = procedure;
   if (!ending_.empty() && (!robot_->procedureName().empty() || robot_->isSteeredByHand() || !state.armed)) {
@@ -279,7 +282,7 @@ void RobotPanel::refresh() {
   SimulatedRobot* twin = robot_->twin();
   connection_->setConnected(!closed, twin != nullptr ? std::optional(twin->server().isPlugged()) : std::nullopt);
   status_->setText(toQt(describeStatus(state)));
-  check_->setVisible(state.identity.sensor_order_assumed && !closed);
+  check_->setVisible(state.identity.sensor_order_assumed && !state.identity.simulated && !closed);
   drive_->refresh();
   record_->setText(robot_->isRecording() ? "End recording" : closed ? "Save run" : "Record");
   record_->setEnabled(!state.log.empty() || robot_->isRecording() || (isLoneCamera(*robot_) && !closed));

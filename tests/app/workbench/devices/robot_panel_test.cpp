@@ -66,6 +66,12 @@ class RobotPanelTest : public QObject {
   static double drivenM(RobotPanel& panel) {
     return panel.robot()->twin()->chassis().state().telemetry.odometry.position.x_m;
   }
+  static QString bannerOf(RobotPanel& panel) {
+    for (QFrame* frame : panel.findChildren<QFrame*>(Qt::FindDirectChildrenOnly)) {
+      if (const auto* banner = dynamic_cast<Banner*>(frame)) return banner->text();
+    }
+    throw Error("the panel has no banner");
+  }
   static bool barSays(test::Window& window, const QString& text) {
     return soon([&] { return window.get<QLabel>("activities").text().contains(text); });
   }
@@ -182,7 +188,9 @@ class RobotPanelTest : public QObject {
   void theBarSaysWhatTheRobotDoesAndWhy() {
     test::Window window;
     RobotPanel& panel = addTwin(window, RobotKind::kKoala);
-    const auto banner = [&] { return dynamic_cast<Banner*>(panel.layout()->itemAt(5)->widget())->text(); };
+    const auto banner = [&] { return bannerOf(panel); };
+    QTest::keyClick(&window.get("stick"), Qt::Key_Up);
+    QCOMPARE(banner(), "Arm the robot first.");
     QVERIFY(barSays(window, "standing; disarmed") && arm(panel));
     window.click("Run");
     QVERIFY(barSays(window, "Follow the wall on the right"));
