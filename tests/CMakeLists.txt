@@ -3,6 +3,18 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 cairn_library(cairn_test_support support)
 cairn_optimise_lightly(cairn_test_support)
 target_link_libraries(cairn_test_support PUBLIC cairn_core Qt6::Test Qt6::Widgets)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  # support/application.cpp has the wrappers.
+  find_package(TBB REQUIRED)
+  target_compile_definitions(cairn_test_support PRIVATE CAIRN_THREAD_SANITIZER)
+  target_link_libraries(cairn_test_support PRIVATE TBB::tbb)
+  foreach(function
+      _ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
+      _ZN7QThread5startENS_8PriorityE _ZN7QThread4waitE14QDeadlineTimer
+      _ZN11QThreadPool5startESt8functionIFvvEEi _ZN11QThreadPool11waitForDoneEi)
+    target_link_options(cairn_test_support INTERFACE LINKER:--wrap=${function})
+  endforeach()
+endif()
 add_custom_target(tests)
 
 # One program of all sources in this folder, linked to the given libraries. Given a class's name, it runs only that.

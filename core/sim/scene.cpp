@@ -19,7 +19,7 @@ int bearingBin(Point direction) {
   return static_cast<int>(quarters * kBearingBins / 4) % kBearingBins;
 }
 
-std::array<Wall, 4> sidesOf(const Box& box) {
+std::array<Wall, 4> facesOf(const Box& box) {
   const auto corner = [&](double along, double across) {
     return box.centre.toOuter(Point{along * box.length_m / 2, across * box.width_m / 2});
   };
@@ -34,7 +34,7 @@ std::array<Wall, 4> sidesOf(const Box& box) {
 Scene Scene::of(const World& world, uint64_t seed) { return {.walls = world.walls, .seed = seed}; }
 
 Scene Scene::room(double length_m, double width_m, uint64_t seed) {
-  const auto sides = sidesOf({.centre = {{length_m / 2, width_m / 2}}, .length_m = length_m, .width_m = width_m});
+  const auto sides = facesOf({.centre = {{length_m / 2, width_m / 2}}, .length_m = length_m, .width_m = width_m});
   return {.walls = {sides.begin(), sides.end()}, .seed = seed};
 }
 
@@ -75,7 +75,7 @@ Viewpoint::Viewpoint(const Scene& scene, Vector3 eye_m)
   for (const Wall& wall : scene.walls) addFace(wall, 0, ceiling_m_, {Material::kWall, seed += 64});
   for (const Box& box : scene.boxes) {
     const Surface surface{Material::kFurniture, seed += 64};
-    for (const Wall& side : sidesOf(box)) addFace(side, box.bottom_m, box.top_m, surface);
+    for (const Wall& side : facesOf(box)) addFace(side, box.bottom_m, box.top_m, surface);
     if (eye_m.z > box.top_m || eye_m.z < box.bottom_m) {
       lids_.push_back({box, unitVector(box.centre.heading_rad), surface});
     }

@@ -1,7 +1,8 @@
 #include "tests/support/testing.h"
 
-#include <QApplication>
 #include <QProcess>
+
+#include "tests/support/application.h"
 
 namespace cairn::test {
 namespace {
@@ -41,7 +42,7 @@ int main(int argc, char** argv) {
   for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
     qputenv(name, home.path().toUtf8());
   qputenv("QT_QPA_PLATFORM", "offscreen");
-  const QApplication application(argc, argv);
+  const cairn::test::Application application(argc, argv);
   QApplication::setOrganizationName("cairn");
   QStringList arguments = QApplication::arguments();
   const QString wanted = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : QString();

@@ -96,7 +96,8 @@ DriveBox::DriveBox()
   });
   connect(stick_, &DriveStick::refused, this, [this] {
     // A fault that disarmed the robot stays on show.
-    if (robot_ != nullptr && !robot_->state().armed && robot_->state().disarmed_because.empty()) Q_EMIT failed("arm the robot first");
+    if (robot_ != nullptr && !robot_->state().armed && robot_->state().disarmed_because.empty())
+      Q_EMIT failed("arm the robot first");
   });
   connect(limit_, &QDoubleSpinBox::valueChanged, this, [this](double speed_m_per_s) {
     if (robot_ != nullptr) robot_->setSpeedLimit(speed_m_per_s);

@@ -265,9 +265,9 @@ void RobotPanel::refresh() {
   const RobotState& state = robot_->state();
   const bool closed = state.phase == Phase::kClosed;
   if (state.armed && !was_armed_) {
- banner_->say({});
- Q_EMIT workspace_.announced({});
- }
+    banner_->say({});
+    Q_EMIT workspace_.announced({});
+  }
   was_armed_ = state.armed;
   if (const std::string procedure = robot_->procedureName(); !procedure.empty()) procedure_ = procedure;
   if (!ending_.empty() && (!robot_->procedureName().empty() || robot_->isSteeredByHand() || !state.armed)) {
