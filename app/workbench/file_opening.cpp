@@ -1,6 +1,9 @@
 #include "app/workbench/file_opening.h"
 
 #include "core/common/json.h"
+#include "core/formats/bag/bag.h"
+#include "core/formats/picture.h"
+#include "core/formats/stereo/file_names.h"
 #include "core/formats/text/table_reader.h"
 
 namespace cairn {
@@ -41,6 +44,27 @@ std::vector<Path> picturesOfLoneCamera(const Path& recording) {
   return pictures;
 }
 
+bool isDataFolder(const Path& folder, const std::vector<PageKind>& kinds) {
+  return isPresent(folder / "ranges.csv") || isBag(folder) || bestPageFor({folder}, kinds, 0).first == Claim::kSure;
+}
+
+/// For a folder that is nothing in itself: the recordings, bags and image sets in it, or else its pictures.
+std::vector<Path> openableIn(const Path& folder, const std::vector<PageKind>& kinds) {
+  constexpr size_t kMostFolders = 50;
+  std::vector<Path> folders;
+  std::vector<Path> pictures;
+  for (const Path& inner : stereo::filesIn(folder)) {
+    if (isPictureName(inner)) pictures.push_back(inner);
+    if (stereo::isFolder(inner) && folders.size() <= kMostFolders && isDataFolder(inner, kinds))
+      folders.push_back(inner);
+  }
+  if (folders.size() > kMostFolders)
+    throw Error("{}: it holds more than {} sets of data; open those that you need", folder.string(), kMostFolders);
+  if (folders.empty() && pictures.empty())
+    throw Error("{}: this folder is no recording, bag or set of pictures; open the files in it", folder.string());
+  return folders.empty() ? pictures : folders;
+}
+
 }  // namespace
 
 void openDataFiles(std::vector<Path> paths, const std::vector<PageKind>& kinds, PageStates& states, PageStack& pages) {
@@ -48,6 +72,10 @@ void openDataFiles(std::vector<Path> paths, const std::vector<PageKind>& kinds, 
     paths = picturesOfLoneCamera(paths[0]);
     pages.showPage(paths.size() == 1 && std::filesystem::is_directory(paths[0]) ? "Stereo" : "Panorama");
   }
+  // The Stereo page takes a folder of frames whose two halves are the eyes.
+  const bool is_for_stereo = kinds.at(static_cast<size_t>(pages.currentIndex())).title == "Stereo";
+  if (paths.size() == 1 && stereo::isFolder(paths[0]) && !is_for_stereo && !isDataFolder(paths[0], kinds))
+    paths = openableIn(paths[0], kinds);
   std::vector<Path> training_sets;
   for (Path& path : paths) {
     if (!isPresent(path)) orThrow(checkReadable(path));

@@ -217,7 +217,7 @@ std::vector<std::string> Study::notes() const {
                              "a table with file, x_m and y_m");
   }
   if (own.model && !has_given_model && taught_images.size() == set.size())
-    notes.emplace_back("every image is taught, so none tests the model. Set Teach every to 2 to see its errors");
+    notes.emplace_back("every image is taught, so none tests the model");
   if (own.model && own.settings.auto_size)
     notes.push_back(fmt::format("the automatic width is {} px", unwrapper->size().width));
   return notes;

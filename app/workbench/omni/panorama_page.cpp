@@ -172,7 +172,17 @@ void PanoramaPage::showStatus() {
     banner_->say(toQt(study->set.path.string() + ": " + study->own.failure), Banner::Tone::kProblem);
   } else {
     const std::string notes = joined(study->notes(), "; ");
-    banner_->say(notes.empty() || session_.item() == nullptr ? QString() : toQt(session_.item()->name + ": " + notes));
+    remedies.clear();
+    if (study->own.model && !study->has_given_model && study->taught_images.size() == study->set.size()) {
+      remedies.push_back({"Test on every second image", [this] {
+                            session_.editOptions("Choose taught images", [](SetOptions& options) {
+                              options.every = 2;
+                              options.toggled.clear();
+                            });
+                          }});
+    }
+    banner_->say(notes.empty() || session_.item() == nullptr ? QString() : toQt(session_.item()->name + ": " + notes),
+                 Banner::Tone::kNote, remedies);
   }
 }
 

@@ -131,6 +131,14 @@ class AcrossPagesTest : public QObject {
     QVERIFY(window.project().items.size() == 2 && window.get("places").isVisible());
   }
 
+  void aFolderOfFoldersOpensWhatIsInIt() {
+    const test::Scratch scratch;
+    for (const char* name : {"monday", "tuesday"}) std::filesystem::copy(storedFile("recording"), scratch.path(name));
+    WindowOnPage window("Range", {scratch.path()});
+    QCOMPARE(window.workspace().runs().inUse().size(), 2U);
+    CAIRN_CONTAINS(test::failureOf(window.open({storedFile("head")})), "open the files in it");
+  }
+
   void scoresMoveWithTheSlider_data() {
     QTest::addColumn<QString>("page");
     QTest::addColumn<QString>("plot");
