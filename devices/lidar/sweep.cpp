@@ -1,5 +1,6 @@
 #include "devices/lidar/sweep.h"
 
+#include <optional>
 #include <utility>
 
 namespace cairn::devices::lidar {

@@ -1,5 +1,7 @@
 #include "devices/runtime/wheel_calibration.h"
 
+#include <utility>
+
 #include "core/common/table.h"
 
 namespace cairn::devices {

@@ -3,6 +3,7 @@
 #include <QEventLoop>
 #include <QTimer>
 #include <map>
+#include <utility>
 
 #include "core/common/text.h"
 #include "core/formats/text/numbers.h"

@@ -1,7 +1,9 @@
 #include "app/workbench/devices/connection_box.h"
 
 #include <QAbstractItemView>
+#include <QBoxLayout>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QSettings>
 #include <QStandardPaths>
