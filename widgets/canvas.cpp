@@ -11,6 +11,7 @@ namespace cairn {
 namespace {
 
 constexpr double kLegendHeight = 20;
+constexpr double kScaleBarHeight = 26;
 
 void drawScaleBar(QPainter& painter, const Viewport& viewport, double metres_per_unit) {
   const double pixels_per_m = viewport.zoom() / metres_per_unit;
@@ -103,9 +104,10 @@ void Canvas::zoomBy(double factor, QPointF about_view) {
 Canvas::Look Canvas::wholeLook(QSize size) const {
   if (extent_.isEmpty()) return {};
   const double top = legend_.empty() && !simulated_ ? 0 : kLegendHeight;
-  const double zoom =
-      std::max(std::min((size.width() - 4) / extent_.width(), (size.height() - 4 - top) / extent_.height()), 1e-9);
-  return {extent_.center() + QPointF(0, (up_ == Up::kWorld ? top : -top) / 2 / zoom), zoom};
+  const double bottom = metres_per_unit_ > 0 ? kScaleBarHeight : 0;
+  const double zoom = std::max(
+      std::min((size.width() - 4) / extent_.width(), (size.height() - 4 - top - bottom) / extent_.height()), 1e-9);
+  return {extent_.center() + QPointF(0, (up_ == Up::kWorld ? top - bottom : bottom - top) / 2 / zoom), zoom};
 }
 
 Canvas::Look Canvas::lookFor(QSize size) const {

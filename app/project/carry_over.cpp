@@ -21,17 +21,6 @@ bool looksAlike(const PlanPrint& a, const PlanPrint& b) {
   return excess <= 0;
 }
 
-void moveWork(PlanWork& work, const std::function<plan::Pixel(plan::Pixel)>& moved, double turn_rad, double zoom) {
-  for (plan::Mark& mark : work.marks) mark.at = moved(mark.at);
-  for (auto& [run, anchors] : work.runs) {
-    for (plan::Pin& pin : anchors.pins) pin.at = moved(pin.at);
-    if (anchors.start)
-      anchors.start = {{anchors.start->record, moved(anchors.start->at)}, anchors.start->heading_rad + turn_rad};
-  }
-  for (auto& zone : work.zones) std::ranges::transform(zone, zone.begin(), moved);
-  if (work.m_per_px) *work.m_per_px /= zoom;
-}
-
 RecordPrint printOfRecord(const RangeLog& log, size_t record) {
   // A hash of the millimetres, within what a project file holds exactly.
   int64_t readings = 0;
@@ -74,6 +63,19 @@ std::map<size_t, size_t> findRecords(const std::map<size_t, RecordPrint>& prints
 }
 
 }  // namespace
+
+void moveWork(PlanWork& work, const std::function<plan::Pixel(plan::Pixel)>& moved, double turn_rad, double zoom) {
+  for (plan::Mark& mark : work.marks) mark.at = moved(mark.at);
+  for (auto& [run, anchors] : work.runs) {
+    for (plan::Pin& pin : anchors.pins) pin.at = moved(pin.at);
+    for (plan::Start& knot : anchors.track) knot = {{knot.record, moved(knot.at)}, knot.heading_rad + turn_rad};
+    if (anchors.start)
+      anchors.start = {{anchors.start->record, moved(anchors.start->at)}, anchors.start->heading_rad + turn_rad};
+  }
+  for (auto& zone : work.zones) std::ranges::transform(zone, zone.begin(), moved);
+  if (work.origin) work.origin = moved(*work.origin);
+  if (work.m_per_px) *work.m_per_px /= zoom;
+}
 
 PlanPrint printOf(const plan::PlanPicture& picture, const Path& file) {
   const QImage small =
@@ -141,6 +143,13 @@ CarriedOver carryOver(Project& project, RunId run, const RangeLog& log) {
     if (anchors.start && !carry(*anchors.start)) anchors.start.reset();
     for (plan::Pin pin : std::exchange(anchors.pins, {})) {
       if (carry(pin)) anchors.setPin(pin);
+    }
+    if (has_changed) anchors.unplaced.clear();
+    if (!anchors.track.empty()) {
+      // The track is of the log as it was. Its last record stands for all.
+      plan::Pin last = anchors.track.back();
+      lost += has_changed;
+      if (has_changed || !carry(last)) anchors.track.clear();
     }
     if (anchors.empty()) work.runs.erase(run);
   }

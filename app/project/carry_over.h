@@ -22,4 +22,7 @@ CarriedOver carryOver(Project& project, PlanId plan, const PlanPrint& now);
 /// Pins whose records are gone are dropped.
 CarriedOver carryOver(Project& project, RunId run, const RangeLog& log);
 
+/// Takes all that lies on a plan to another picture of it, which is turned and enlarged by so much.
+void moveWork(PlanWork& work, const std::function<plan::Pixel(plan::Pixel)>& moved, double turn_rad, double zoom);
+
 }  // namespace cairn

@@ -38,7 +38,7 @@ int pageOf(const Item& plan) {
 plan::Frame frameOf(const plan::PlanPicture& picture, const PlanWork& work) {
   plan::Frame frame = picture.frame;
   frame.m_per_px = work.m_per_px.value_or(frame.m_per_px);
-  return frame;
+  return work.origin ? frame.withOriginAt(*work.origin) : frame;
 }
 
 plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame) {

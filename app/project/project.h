@@ -2,6 +2,7 @@
 
 #include "app/project/item_id.h"
 #include "core/common/tuning.h"
+#include "core/mapping/findings.h"
 #include "core/plan/anchors.h"
 #include "core/plan/mark.h"
 #include "core/range/model.h"
@@ -41,6 +42,16 @@ struct RoundStop {
   bool operator==(const RoundStop&) const = default;
 };
 
+/// How a plan was drawn. The rest names runs by their places in `runs`.
+struct DrawnPlan {
+  std::vector<RunId> runs;
+  mapping::Corrections corrections;
+  std::vector<mapping::Closure> closures;
+  std::vector<mapping::Doubt> doubts;
+
+  bool operator==(const DrawnPlan&) const = default;
+};
+
 /// All that a person has done on one plan.
 struct PlanWork {
   /// As measured; otherwise the plan's own.
@@ -50,6 +61,9 @@ struct PlanWork {
   /// Polygons that robots keep out of.
   std::vector<std::vector<plan::Pixel>> zones;
   std::vector<RoundStop> round;
+  /// Where x and y are zero; otherwise as the plan has it.
+  std::optional<plan::Pixel> origin;
+  std::optional<DrawnPlan> drawn;
 
   [[nodiscard]] const plan::Anchors& anchorsOf(RunId run) const;
   bool operator==(const PlanWork&) const = default;

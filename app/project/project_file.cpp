@@ -1,4 +1,5 @@
 #include "app/project/project_file.h"
+#include "app/project/drawn_plan_file.h"
 #include "core/common/stored_settings.h"
 #include "core/common/write_guard.h"
 
@@ -54,8 +55,16 @@ JsonWriter writePlanWork(const PlanWork& work, const Project& project) {
     if (project.find(id) == nullptr) continue;
     JsonWriter run = JsonWriter().set("run", id.number());
     if (anchors.start) run.set("start", writePin(*anchors.start).set("heading_rad", anchors.start->heading_rad));
+    if (!anchors.unplaced.empty()) {
+      run.setEach("unplaced", anchors.unplaced, [](const auto& span) {
+        return JsonWriter().set("first", static_cast<int>(span.first)).set("end", static_cast<int>(span.second));
+      });
+    }
+    if (!anchors.track.empty()) run.set("track", writeTrack(anchors.track));
     runs.push_back(run.setEach("pins", anchors.pins, writePin));
   }
+  if (work.origin) json.set("origin", JsonWriter().set("x_px", work.origin->x).set("y_px", work.origin->y));
+  if (work.drawn) json.set("drawn", writeDrawnPlan(*work.drawn));
   if (!work.zones.empty()) json.setEach("zones", work.zones, writeZone);
   if (!work.round.empty()) json.setEach("round", work.round, writeStop);
   return json.set("runs", runs).setEach("marks", work.marks, writeMark);
@@ -74,7 +83,12 @@ PlanWork readPlanWork(const JsonReader& json) {
     if (const auto start = run.find("start"))
       anchors.start = plan::Start{readPin(*start), (*start)["heading_rad"].number()};
     for (const JsonReader& pin : run["pins"].items()) anchors.setPin(readPin(pin));
+    for (const JsonReader& span : optionalList(run, "unplaced"))
+      anchors.unplaced.emplace_back(span["first"].integer(), span["end"].integer());
+    if (const auto track = run.find("track")) anchors.track = readTrack(*track);
   }
+  if (const auto origin = json.find("origin")) work.origin = readPixel(*origin);
+  if (const auto drawn = json.find("drawn")) work.drawn = readDrawnPlan(*drawn);
   for (const JsonReader& zone : optionalList(json, "zones"))
     std::ranges::transform(zone["corners"].items(), std::back_inserter(work.zones.emplace_back()), readPixel);
   for (const JsonReader& stop : optionalList(json, "round"))

@@ -4,7 +4,7 @@ add_library(cairn_workbench STATIC ${files})
 cairn_configure(cairn_workbench)
 cairn_optimise_lightly(cairn_workbench)
 set_target_properties(cairn_workbench PROPERTIES AUTOMOC ON)
-target_link_libraries(cairn_workbench PUBLIC cairn_navigate_project cairn_omni_project cairn_stereo_project cairn_widgets)
+target_link_libraries(cairn_workbench PUBLIC cairn_navigate_project cairn_omni_project cairn_stereo_project cairn_widgets PRIVATE Qt6::Svg)
 
 add_executable(cairn main.cpp)
 cairn_configure(cairn)

@@ -1,6 +1,7 @@
 #include "app/workbench/plan_backdrop.h"
 
 #include <QPainter>
+#include <QSvgRenderer>
 
 #include "core/formats/text/qt_text.h"
 #include "widgets/plot_chart.h"
@@ -17,6 +18,12 @@ void PlanBackdrop::fit(Canvas& canvas, const PlanStore& store) {
 }
 
 void PlanBackdrop::drawPicture() const {
+  if (viewport_.is_figure && endingOf(store_.item()->file()) == "svg") {
+    QSvgRenderer drawing(toQt(store_.item()->file()));
+    if (drawing.isValid())
+      return drawing.render(&painter_,
+                            viewport_.scene_to_view.mapRect(QRectF(0, 0, frame_.width_px, frame_.height_px)));
+  }
   const std::vector<QImage>& levels = store_.loaded()->levels;
   // A figure may be enlarged later, so it gets finer pixels than it needs.
   const double device_zoom =

@@ -17,7 +17,7 @@ constexpr size_t kMostComparedPieces = 24;
 
 /// Set between the sound and the ruined plans of five buildings, each with a laser, eleven beams and a ring of nine.
 struct DoubtRule {
-  static constexpr double kLaserConflictShare = 0.4;
+  static constexpr double kLaserConflictShare = 0.28;
   static constexpr double kSparseConflictShare = 0.55;
   /// Along the surest chain of edges, which overstates the error several times over.
   static constexpr double kLaserSigmaM = 10;

@@ -38,17 +38,19 @@ double mainDirectionRad(const Graph& graph, size_t part) {
 
 }  // namespace
 
-Drawing drawPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress) {
+Drawing sketchPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress,
+                   const std::optional<Pose>& graph_frame) {
   const Graph& graph = built.graph;
   if (graph.size() == 0) throw Error("there are no records to draw a plan from");
   const size_t part = built.mainPart();
-  const Pose page{graph.pose(part).position, std::remainder(mainDirectionRad(graph, part), kPi / 2)};
-  Drawing drawing{.doubts = doubtsAbout(built), .graph_frame = page.toInner(Pose{})};
+  Pose page = graph_frame ? graph_frame->toInner(Pose{}) : Pose{graph.pose(part).position};
+  page.heading_rad += std::remainder(mainDirectionRad(graph, part) - page.heading_rad, kPi / 2);
+  Drawing drawing{.graph_frame = page.toInner(Pose{})};
   std::vector<plan::PosedRun> posed;
   for (size_t i = 0; i < built.runs.size(); ++i) {
     const Reconstruction::Run& run = built.runs[i];
     std::vector<Pose>& poses = drawing.poses.emplace_back();
-    if (run.first == run.end || graph.partOf(run.first) != part) continue;
+    if (!built.isInMainPart(i)) continue;
     for (const Pose& pose : built.posesOf(i)) poses.push_back(page.toInner(pose));
     posed.push_back({run.log, poses, run.beam_rad});
   }
@@ -59,6 +61,25 @@ Drawing drawPlan(const Reconstruction& built, const plan::Settings& settings, co
     drawing.closures.push_back({{from.run, from.record}, {to.run, to.record}});
   }
   drawing.grid = orThrow(plan::drawGrid(posed, settings, progress));
+  return drawing;
+}
+
+Drawing drawPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress,
+                 const std::optional<Pose>& graph_frame) {
+  Drawing drawing = sketchPlan(built, settings, progress, graph_frame);
+  drawing.doubts = doubtsAbout(built);
+  return drawing;
+}
+
+Drawing drawAsPlaced(const std::vector<plan::PlacedPath>& paths, const plan::Settings& settings,
+                     const Progress& progress) {
+  std::vector<plan::PosedRun> runs;
+  Drawing drawing;
+  for (const plan::PlacedPath& path : paths) {
+    runs.push_back(plan::PosedRun::along(path));
+    drawing.poses.push_back(runs.back().poses);
+  }
+  drawing.grid = orThrow(plan::drawGrid(runs, settings, progress));
   return drawing;
 }
 

@@ -19,8 +19,15 @@ struct Drawing {
 };
 
 /// The main part, with its start at the origin, and turned by at most 45 degrees so that its walls are square to the
-/// page. Throws Error.
-Drawing drawPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress = {});
+/// page. Given a `graph_frame`, it keeps as near to that as square walls allow. Throws Error.
+Drawing drawPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress = {},
+                 const std::optional<Pose>& graph_frame = {});
+/// The same without the search for doubts, for a plan that still grows.
+Drawing sketchPlan(const Reconstruction& built, const plan::Settings& settings, const Progress& progress = {},
+                   const std::optional<Pose>& graph_frame = {});
+/// From the poses as they are. Throws Error.
+Drawing drawAsPlaced(const std::vector<plan::PlacedPath>& paths, const plan::Settings& settings,
+                     const Progress& progress = {});
 
 /// `run,record,x_m,y_m,heading_deg`, for the logs from which it was drawn.
 Table trajectoryTable(const std::vector<std::vector<Pose>>& poses, const std::vector<NamedLog>& logs);

@@ -32,6 +32,8 @@ struct ClosureRule {
   static constexpr double kLeastLead = 1.5;
   static constexpr double kLeadShare = 0.1;
   static constexpr double kMostConflictShare = 0.25;
+  /// Less for a join, since the run may be of another floor with the same corridors.
+  static constexpr double kMostJoinConflictShare = 0.16;
   static constexpr double kLeastForAnEdge = 2;
 };
 constexpr ClosureRule kLaserClosures{4, 0.4, 12, 0.6};
@@ -167,7 +169,7 @@ std::vector<Edge> edgesOf(const Graph& graph, const Hypothesis& hypothesis, cons
 }
 
 LoopCandidate clearWinner(const Graph& graph, const std::vector<Hypothesis>& hypotheses, const Haystack& haystack,
-                          const ClosureRule& rule, double least_evidence) {
+                          const ClosureRule& rule, double least_evidence, double most_conflict_share) {
   if (hypotheses.empty()) return {};
   const Hypothesis& best = *std::ranges::max_element(hypotheses, {}, &Hypothesis::score);
   double rival = -kAnywhere;
@@ -182,9 +184,11 @@ LoopCandidate clearWinner(const Graph& graph, const std::vector<Hypothesis>& hyp
   }
   const double lead =
       ClosureRule::kLeastLead + ClosureRule::kLeadShare * best.evidence + rule.lead_per_risk * best.risk;
-  const bool wins = best.score() >= rival + lead && conflict_m < ClosureRule::kMostConflictShare * shared_m;
+  const bool wins =
+      best.score() >= rival + ClosureRule::kLeastLead && conflict_m < most_conflict_share * shared_m;
   if (!wins) return {};
-  return {0, edgesOf(graph, best, haystack), best.evidence, least_evidence + best.handicap};
+  return {0, edgesOf(graph, best, haystack), std::min(best.evidence, best.score() - rival),
+          std::max(least_evidence, rival + lead) - best.score()};
 }
 
 }  // namespace
@@ -242,7 +246,7 @@ LoopCandidate searchForLoop(const Graph& graph, std::span<const Piece> pieces, s
   const ClosureRule& rule = is_sparse ? kSparseClosures : kLaserClosures;
   const double poses_in_window = window.radius_m * window.radius_m * window.turn_rad / radians(5);
   LoopCandidate candidate = clearWinner(graph, hypotheses, haystack, rule,
-                                        rule.least_evidence + rule.evidence_per_log * std::log1p(poses_in_window));
+                                        rule.least_evidence + rule.evidence_per_log * std::log1p(poses_in_window), ClosureRule::kMostConflictShare);
   candidate.piece = index;
   return candidate;
 }
@@ -261,7 +265,7 @@ bool corroborate(const Graph& graph, const Edge& a, const Edge& b) {
 }
 
 std::vector<Edge> searchForJoin(const Graph& graph, std::span<const Piece> pieces, size_t moved_part, size_t fixed_part,
-                                const Progress& progress) {
+                                bool is_whole, const Progress& progress) {
   std::vector<size_t> nodes;
   for (size_t i = fixed_part; i < graph.size(); ++i) {
     if (graph.partOf(i) == fixed_part) nodes.push_back(i);
@@ -278,10 +282,12 @@ std::vector<Edge> searchForJoin(const Graph& graph, std::span<const Piece> piece
        })) {
     hypotheses.insert(hypotheses.end(), found.begin(), found.end());
   }
+  // A run that goes on will tell more, so there is no hurry.
+  for (Hypothesis& hypothesis : hypotheses) hypothesis.risk = is_whole ? 0.5 : 5;
   const bool is_sparse = graph.node(moved_part).is_sparse || graph.node(fixed_part).is_sparse;
   const ClosureRule& rule = is_sparse ? kSparseClosures : kLaserClosures;
-  const LoopCandidate candidate = clearWinner(graph, hypotheses, haystack, rule, rule.join_evidence);
-  return candidate.evidence >= candidate.needed ? candidate.edges : std::vector<Edge>();
+  const LoopCandidate candidate = clearWinner(graph, hypotheses, haystack, rule, rule.join_evidence, ClosureRule::kMostJoinConflictShare);
+  return candidate.shortfall <= 0 ? candidate.edges : std::vector<Edge>();
 }
 
 }  // namespace cairn::mapping

@@ -20,9 +20,9 @@ struct LoopCandidate {
   size_t piece = 0;
   /// None if there is no such place.
   std::vector<Edge> edges;
-  /// What the walls say for it, and how much they would have to say for it to stand alone.
+  /// What the walls say for it and for no other place, and how much more they would have to say for it to stand alone.
   double evidence = 0;
-  double needed = 0;
+  double shortfall = 0;
 };
 
 /// Looks for a piece among the earlier nodes of its part whose place, as seen from it, is unsure. The pieces around it
@@ -34,6 +34,6 @@ bool corroborate(const Graph& graph, const Edge& a, const Edge& b);
 
 /// Looks for one part anywhere in another, with the same care. Parts are named by their first nodes.
 std::vector<Edge> searchForJoin(const Graph& graph, std::span<const Piece> pieces, size_t moved_part, size_t fixed_part,
-                                const Progress& progress);
+                                bool is_whole, const Progress& progress);
 
 }  // namespace cairn::mapping

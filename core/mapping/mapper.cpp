@@ -129,7 +129,7 @@ void Mapper::addPiece(const Progress& progress) {
   // Ever more rarely, since each search covers the whole run.
   if (graph.partOf(last) > 0 && graph.node(last).travel_m >= next_join_m_) {
     next_join_m_ *= 2;
-    built_.join(last, progress);
+    built_.join(last, false, progress);
   }
 }
 

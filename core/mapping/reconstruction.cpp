@@ -34,20 +34,23 @@ bool Reconstruction::closeLoopAt(size_t piece, double widening, const Progress& 
   const LoopCandidate found = searchForLoop(graph, pieces, piece, widening);
   if (found.edges.empty()) return false;
   std::vector<Edge> closures = found.edges;
-  double evidence = found.evidence;
+  double support = 0;
   std::vector<LoopCandidate> others;
   for (const LoopCandidate& other : candidates) {
     const Edge& own = found.edges.front();
-    if (graph.travelBetweenM(own.to, other.edges.front().to) > kCorroborateWithinM ||
+    const bool is_counted = std::any_of(found.edges.begin() + 1, found.edges.end(), [&](const Edge& edge) {
+      return graph.travelBetweenM(edge.to, other.edges.front().to) < kTrackedTogetherM;
+    });
+    if (is_counted || graph.travelBetweenM(own.to, other.edges.front().to) > kCorroborateWithinM ||
         !corroborate(graph, own, other.edges.front())) {
       others.push_back(other);
       continue;
     }
     // Both may have seen some of the same walls.
-    evidence += 0.5 * other.evidence;
+    support += 0.5 * other.evidence;
     closures.push_back(other.edges.front());
   }
-  if (evidence < found.needed) {
+  if (support < found.shortfall) {
     candidates.push_back(found);
     return false;
   }
@@ -55,12 +58,12 @@ bool Reconstruction::closeLoopAt(size_t piece, double widening, const Progress& 
   return close(closures, progress);
 }
 
-bool Reconstruction::join(size_t part, const Progress& progress) {
+bool Reconstruction::join(size_t part, bool is_whole, const Progress& progress) {
   bool has_joined = false;
   for (const Run& other : runs) {
     if (other.first == other.end || graph.partOf(other.first) != other.first || other.first == graph.partOf(part))
       continue;
-    has_joined |= close(searchForJoin(graph, pieces, graph.partOf(part), other.first, progress), progress);
+    has_joined |= close(searchForJoin(graph, pieces, graph.partOf(part), other.first, is_whole, progress), progress);
   }
   return has_joined;
 }
@@ -83,7 +86,7 @@ void Reconstruction::complete(const Progress& progress) {
     has_joined = false;
     for (const Run& run : runs) {
       if (run.first < run.end && graph.partOf(run.first) == run.first && run.first != mainPart())
-        has_joined |= join(run.first, waiting);
+        has_joined |= join(run.first, true, waiting);
     }
   }
   linkAll(progress.step(0, 3));

@@ -48,7 +48,7 @@ struct Reconstruction {
   /// Searches for a piece, and closes its loop if the evidence, with that of other candidates, is enough.
   bool closeLoopAt(size_t piece, double widening, const Progress& progress);
   /// Tries to join one part to each of the others.
-  bool join(size_t part, const Progress& progress);
+  bool join(size_t part, bool is_whole, const Progress& progress);
   /// Links every node that can be linked, and solves.
   void linkAll(const Progress& progress);
   /// When all runs are in: joins them, and searches again for the loops that were missed on the way.
@@ -56,6 +56,9 @@ struct Reconstruction {
 
   /// The part with the most nodes. There must be a node.
   [[nodiscard]] size_t mainPart() const;
+  [[nodiscard]] bool isInMainPart(size_t run) const {
+    return runs[run].first < runs[run].end && graph.partOf(runs[run].first) == mainPart();
+  }
   /// For each tracked record of a run, in the frame of its part.
   [[nodiscard]] std::vector<Pose> posesOf(size_t run) const;
 };

@@ -14,6 +14,8 @@ constexpr size_t kFewestSurfels = 8;
 // Shares of a scan that fit: against the usual share, below which other starts are tried; and below which it is lost.
 constexpr double kPoorShare = 0.8;
 constexpr double kLostShare = 0.25;
+constexpr double kLeapM = 0.1;
+constexpr double kLeapShare = 0.75;
 
 }  // namespace
 
@@ -45,7 +47,18 @@ Match ScanOdometry::bestMatch(const std::vector<UncertainPose>& steps) const {
               0.08 * count);
     }
   }
-  return best;
+  // A leap that no way of moving explains needs much of the scan behind it. Less may be someone walking by.
+  const bool is_leap = std::ranges::all_of(steps, [&](const UncertainPose& step) {
+    return length(start_of(step).pose.position - best.pose.position) > kLeapM + length(step.pose.position) / 2;
+  });
+  if (!is_leap) return best;
+  const Point way = best.pose.position - expected.pose.position;
+  // Across the leap, and in heading, the walls may still have their say.
+  const Pose stayed{
+      best.pose.position - dot(way, unitVector(best.pose.heading_rad)) * unitVector(best.pose.heading_rad),
+      best.pose.heading_rad};
+  const double fitting = fittingAt(scan_, map_, stayed);
+  return fitting > kLeapShare * best.fitting ? Match{stayed, {}, fitting} : best;
 }
 
 void ScanOdometry::updateMap() {

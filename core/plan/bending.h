@@ -14,8 +14,15 @@ struct Fix {
 /// The start and the pins in the order of their records, without those past the log's end.
 std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame);
 
+struct Bend {
+  std::vector<Knot> knots;
+  double veer_rad_per_m = 0;
+  double scale_error = 0;
+  SolverSummary summary;
+};
+
 /// The likeliest path through the fixes, which must be in the order of their records. Odometry is taken to have a
 /// steady veer and a wrong scale, and beyond those to wander in heading more than in place.
-std::vector<Knot> bendThrough(const RangeLog& log, const std::vector<Fix>& fixes);
+Bend bendThrough(const PlacedPath& path, const std::vector<Fix>& fixes);
 
 }  // namespace cairn::plan

@@ -31,6 +31,12 @@ struct Frame {
     return {inner.x_m / m_per_px, height_px - inner.y_m / m_per_px};
   }
 
+  [[nodiscard]] Frame withOriginAt(Pixel zero) const {
+    Frame moved = *this;
+    moved.origin.position = origin.position - toWorld(zero);
+    return moved;
+  }
+
   bool operator==(const Frame&) const = default;
 };
 

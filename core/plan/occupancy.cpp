@@ -76,6 +76,24 @@ void removeSpecks(cv::Mat1b& walls, const cv::Mat1w& echoes, double cell_m) {
 
 }  // namespace
 
+cv::Mat resampled(const cv::Mat& picture, cv::Size size, const std::function<Pixel(Pixel)>& from, bool is_map) {
+  // OpenCV counts from the middle of a pixel.
+  const Pixel first = from({0.5, 0.5});
+  const Pixel right = from({1.5, 0.5});
+  const Pixel down = from({0.5, 1.5});
+  const cv::Matx23d move(right.x - first.x, down.x - first.x, first.x - 0.5, right.y - first.y, down.y - first.y,
+                         first.y - 0.5);
+  const auto warped = [&](const cv::Mat& source, int interpolation, double around) {
+    cv::Mat result;
+    cv::warpAffine(source, result, move, size, interpolation | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT,
+                   cv::Scalar::all(around));
+    return result;
+  };
+  if (!is_map) return warped(picture, cv::INTER_LINEAR, 255);
+  cv::Mat cells = warped(picture, cv::INTER_NEAREST, +kUnknown);
+  return cells.setTo(+kOccupied, warped(picture == +kOccupied, cv::INTER_LINEAR, 0) > 90);
+}
+
 PosedRun PosedRun::along(const PlacedPath& path) {
   PosedRun run{path.log()};
   for (size_t record = 0; record < run.log.size(); ++record) run.poses.push_back(path.pose(record));

@@ -17,6 +17,10 @@ struct Grid {
   Frame frame;
 };
 
+/// A picture moved rigidly. `from` gives the old place of each new one. A map's cells keep their three greys and its
+/// walls get no gaps; any other picture is interpolated, and has white around it.
+cv::Mat resampled(const cv::Mat& picture, cv::Size size, const std::function<Pixel(Pixel)>& from, bool is_map);
+
 struct PosedRun {
   RangeLog log;
   /// For its first records, or all.

@@ -26,7 +26,42 @@ std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Fram
 }
 
 PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
-  return {log, bendThrough(log, fixesOf(log, anchors, frame))};
+  PlacedPath path(log, {});
+  path.unplaced_ = anchors.unplaced;
+  for (const Start& knot : anchors.track) {
+    if (knot.record < log.size()) path.knots_.push_back({knot.record, poseOf(knot, frame)});
+  }
+  const std::vector<Fix> fixes = fixesOf(log, anchors, frame);
+  if (fixes.empty()) return path;
+  const Bend bend = bendThrough(path, fixes);
+  // Before the first fix and after the last, the track goes on rigidly.
+  std::vector<Knot> knots = bend.knots;
+  for (const Knot& knot : path.knots_) {
+    const Knot& end = knot.record < bend.knots.front().record ? bend.knots.front() : bend.knots.back();
+    if (knot.record < bend.knots.front().record || knot.record > end.record)
+      knots.push_back({knot.record, end.pose.toOuter(path.pose(end.record).toInner(knot.pose))});
+  }
+  std::ranges::sort(knots, {}, &Knot::record);
+  path.knots_ = std::move(knots);
+  path.bending_ = bend.summary;
+  return path;
+}
+
+std::vector<Start> trackOf(const RangeLog& log, const std::vector<Pose>& poses, const Frame& frame) {
+  std::vector<Start> track;
+  for (size_t record = 0; record < poses.size(); ++record) {
+    const Pose& pose = poses[record];
+    if (record > 0 && record + 1 < poses.size()) {
+      const size_t last = track.back().record;
+      const Pose miss = poses[last].toOuter(log.pose(last).toInner(log.pose(record))).toInner(pose);
+      if (length(miss.position) + std::abs(miss.heading_rad) < 0.05 && length(pose.position - poses[last].position) < 1)
+        continue;
+    }
+    const Pixel at = frame.toPixel(pose.position);
+    track.push_back(
+        {{record, {rounded(at.x, 2), rounded(at.y, 2)}}, rounded(pose.heading_rad - frame.origin.heading_rad, 4)});
+  }
+  return track;
 }
 
 Pose PlacedPath::pose(size_t record) const {
@@ -39,6 +74,12 @@ Pose PlacedPath::pose(size_t record) const {
   const Column<double>& travel_m = log_.travelM();
   return blended(seen_from(next[-1]), seen_from(*next),
                  shareBetween(travel_m[next[-1].record], travel_m[next->record], travel_m[record]));
+}
+
+bool PlacedPath::isUnplacedAfter(double travel_m) const {
+  if (unplaced_.empty() || log_.empty()) return false;
+  const size_t record = nearestIndex(log_.travelM(), travel_m);
+  return std::ranges::any_of(unplaced_, [&](const auto& span) { return record >= span.first && record < span.second; });
 }
 
 Pose PlacedPath::poseAfter(double travel_m) const {

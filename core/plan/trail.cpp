@@ -10,8 +10,10 @@ WaypointIndex::WaypointIndex(std::vector<Waypoint> waypoints, double radius_m)
 WaypointIndex WaypointIndex::ofLandmarks(const std::vector<Outing>& runs, double radius_m) {
   std::vector<Waypoint> waypoints;
   for (size_t run = 0; run < runs.size(); ++run) {
-    for (const double travel_m : runs[run].landmarks_m)
-      waypoints.push_back({run, travel_m, runs[run].path.poseAfter(travel_m)});
+    for (const double travel_m : runs[run].landmarks_m) {
+      if (!runs[run].path.isUnplacedAfter(travel_m))
+        waypoints.push_back({run, travel_m, runs[run].path.poseAfter(travel_m)});
+    }
   }
   return {std::move(waypoints), radius_m};
 }
@@ -23,7 +25,8 @@ WaypointIndex WaypointIndex::ofPaths(const std::vector<Outing>& runs, double ste
     for (size_t step = 0; !log.empty() && static_cast<double>(step) * step_m < log.lengthM() + step_m; ++step) {
       const double travel_m =
           std::min(log.travelM().front() + static_cast<double>(step) * step_m, log.travelM().back());
-      waypoints.push_back({run, travel_m, runs[run].path.poseAfter(travel_m)});
+      if (!runs[run].path.isUnplacedAfter(travel_m))
+        waypoints.push_back({run, travel_m, runs[run].path.poseAfter(travel_m)});
     }
   }
   return {std::move(waypoints), radius_m};

@@ -12,14 +12,9 @@ namespace {
 constexpr size_t kMostDoubtsListed = 5;
 
 mapping::Drawing drawnAsLogged(const std::vector<LoadedLog>& loaded, const plan::Settings& settings) {
-  std::vector<plan::PosedRun> runs;
-  mapping::Drawing drawing;
-  for (const LoadedLog& one : loaded) {
-    runs.push_back(plan::PosedRun::along(plan::placeRun(one.log, one.map_poses, {}, {})));
-    drawing.poses.push_back(runs.back().poses);
-  }
-  drawing.grid = orThrow(plan::drawGrid(runs, settings, terminalProgress()));
-  return drawing;
+  std::vector<plan::PlacedPath> paths;
+  for (const LoadedLog& one : loaded) paths.push_back(plan::placeRun(one.log, one.map_poses, {}, {}));
+  return mapping::drawAsPlaced(paths, settings, terminalProgress());
 }
 
 void drawPlanFromLogs(const Call& call) {

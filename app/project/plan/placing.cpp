@@ -68,7 +68,7 @@ Result<Survey> surveyOf(Project project, const std::string& plan_name, bool with
     const Item plan = planNamed(project, plan_name);
     const PlanPicture picture = loadMarkedPlan(project, plan);
     const PlanWork& work = project.workOn(PlanId(plan.id));
-    Survey survey{frameOf(picture, work), work.marks};
+    Survey survey{frameOf(picture, work), work.marks, {}, picture.image};
     std::vector<Item> runs = project.itemsOf(kRunKind);
     std::erase_if(runs, [&](const Item& run) { return !with_runs || !run.shown; });
     const auto logs = parallelMap(runs.size(), progress,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QImage>
+
 #include "app/project/project.h"
 #include "core/formats/log/log_file.h"
 #include "core/formats/plan/plan_file.h"
@@ -28,6 +30,7 @@ struct Survey {
   Frame frame;
   std::vector<Mark> marks;
   std::vector<Outing> runs;
+  QImage picture;
 };
 
 /// `plan_name` may be empty if there is only one. Without `with_runs`, no log is read.

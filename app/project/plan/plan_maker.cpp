@@ -1,6 +1,5 @@
 #include "app/project/plan/plan_maker.h"
 
-#include "app/project/plan/placing.h"
 #include "app/project/plan_store.h"
 #include "app/project/range/demo_drive.h"
 #include "core/common/parallel.h"
@@ -28,38 +27,6 @@ std::vector<DemoPass> writeDemo(const Path& map_file, const Progress& progress) 
 }
 
 }  // namespace
-
-void drawFromRun(Workspace& workspace) {
-  const RunEntry* current = workspace.runs().currentWithRecords();
-  if (current == nullptr) return;
-  const PlanStore& store = workspace.plans();
-  const Frame frame = store.frame().value_or(Frame());
-  const Anchors anchors = store.frame() ? store.work().anchorsOf(current->id) : Anchors();
-  workspace.perform(
-      "Drawing a plan",
-      [run = *current, anchors, frame, settings = workspace.project().settingsOf<Settings>(tuning()),
-       folder = workspace.storage().newDataFolder("plan")](const Progress& progress) {
-        const Grid grid =
-            orThrow(drawGrid(placeRun(run.log, run.map_poses, anchors, frame), settings, progress), run.name);
-        Item item = Item::ofFile(kPlanKind, orThrow(folder) / "map.yaml");
-        item.name = "Drawn from " + run.name;
-        item.made_from = run.id;
-        orThrow(saveRosMap(grid, item.file()));
-        Anchors carried = anchors;
-        for (Pin& pin : carried.pins) pin.at = grid.frame.toPixel(frame.toWorld(pin.at));
-        if (carried.start)
-          carried.start = Start{{anchors.start->record, grid.frame.toPixel(frame.toWorld(anchors.start->at))},
-                                anchors.start->heading_rad + frame.origin.heading_rad};
-        return std::pair(item, carried);
-      },
-      [&](const std::pair<Item, Anchors>& drawn) {
-        workspace.addAndChoose("Draw a plan", [&](Project& project) {
-          const PlanId id = project.addPlan(drawn.first);
-          if (!drawn.second.empty()) project.plans[id].runs[drawn.first.made_from] = drawn.second;
-          return id;
-        });
-      });
-}
 
 void addDemo(Workspace& workspace) {
   const Path map_file = orThrow(workspace.storage().newDataFolder("demo")) / "simulated-corridor.yaml";

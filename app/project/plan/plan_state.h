@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/project/plan/mark_editor.h"
+#include "app/project/plan/plan_drawer.h"
 
 namespace cairn::plan {
 
@@ -8,6 +9,7 @@ namespace cairn::plan {
 struct PlanState {
   Workspace& workspace;
   range::RangeSession& ranges;
+  PlanDrawer drawer{workspace};
   PlanSession session{workspace, ranges};
   MarkEditor marks{workspace, session, ranges};
 };

@@ -4,10 +4,10 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
+#include <QPainter>
 #include <QToolBar>
 #include <QToolButton>
 
-#include "app/project/plan/plan_maker.h"
 #include "app/project/plan/run_fitter.h"
 #include "app/workbench/plan/mark_panel.h"
 #include "app/workbench/plan/plan_tables.h"
@@ -32,9 +32,11 @@ PlanPage::PlanPage(PlanState& state)
       tool_bar_(new QToolBar),
       help_(shrinkingLabel()),
       pointer_(plainLabel()),
-      view_(new PlanView(state)) {
+      view_(new PlanView(state)),
+      preview_(new Canvas("plan-so-far", Canvas::Up::kPicture)) {
   auto* tables = new PlanTables(state);
   addTools();
+  addPlanMenu();
   addLayerMenu();
   tool_bar_->addSeparator();
   tool_bar_->addWidget(new ThresholdSlider(state.workspace.document()));
@@ -44,7 +46,10 @@ PlanPage::PlanPage(PlanState& state)
   row->setContentsMargins(6, 0, 6, 0);
   row->addWidget(help_, 1);
   row->addWidget(pointer_);
-  stackRows(*this, {banner_, tool_bar_, hints, splitter("plan/rows", Qt::Vertical, {{view_, 76}, {tables, 24}})});
+  auto* views = new QWidget;
+  stackRows(*views, {view_, preview_});
+  preview_->hide();
+  stackRows(*this, {banner_, tool_bar_, hints, splitter("plan/rows", Qt::Vertical, {{views, 76}, {tables, 24}})});
 
   connect(tables, &PlanTables::placeChosen, this, [this](Pixel at) { view_->keepInView(toScene(at)); });
   connect(view_, &Canvas::hovered, this, &PlanPage::showPointer);
@@ -52,6 +57,7 @@ PlanPage::PlanPage(PlanState& state)
   connect(view_, &Canvas::released, this, &PlanPage::showStatus);
   connect(&store_, &PlanStore::changed, this, &PlanPage::showStatus);
   connect(&session_, &PlanSession::runsChanged, this, &PlanPage::showStatus);
+  connect(&state.drawer, &PlanDrawer::progressed, this, &PlanPage::showPreview);
   showStatus();
 }
 
@@ -102,8 +108,9 @@ void PlanPage::addLayerMenu() {
   button->setPopupMode(QToolButton::InstantPopup);
   button->setMenu(new QMenu(button));
   for (const auto& [name, what] :
-       {std::pair("Grid", &Shown::grid), std::pair("Runs and their landmarks", &Shown::runs),
-        std::pair("Readings at the cursor", &Shown::readings), std::pair("Clusters", &Shown::clusters)}) {
+       {std::pair("Grid", &Shown::grid), std::pair("Paths", &Shown::paths),
+        std::pair("Picked landmarks", &Shown::landmarks), std::pair("Readings at the cursor", &Shown::readings),
+        std::pair("Clusters", &Shown::clusters)}) {
     QAction* action =
         button->menu()->addAction(name, this, [this, layer = what](bool shown) { view_->setShown(layer, shown); });
     action->setCheckable(true);
@@ -153,7 +160,7 @@ QList<QAction*> PlanPage::makeRunActions() {
     return session_.current() != nullptr && !store_.work().anchorsOf(session_.current()->id).empty();
   };
   const auto fit = [this] { fitCurrentRun(workspace_); };
-  const auto draw = [this] { drawFromRun(workspace_); };
+  const auto draw = [this] { state_.drawer.draw(); };
   const auto unpin = [this] {
     store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); });
   };
@@ -161,9 +168,9 @@ QList<QAction*> PlanPage::makeRunActions() {
       addCommand("Fit to the walls", Qt::Key_F, "Pin the run where its readings match the plan", can_fit, fit);
   // It acts on no selection, so the focus may be anywhere, as it is just after opening a plan.
   fitting->setShortcutContext(Qt::WindowShortcut);
-  return {
-      fitting, addCommand("Unpin", {}, "Take away the run's start and pins", is_anchored, unpin),
-      addCommand("Draw a plan", {}, "Add a plan that is drawn from the run's readings, as it lies now", has_run, draw)};
+  return {fitting, addCommand("Unpin", {}, "Take away the run's start and pins", is_anchored, unpin),
+          addCommand("Draw a plan", {}, "Add a plan that is drawn from the ticked runs, with their poses corrected",
+                     has_run, draw)};
 }
 
 QWidget* PlanPage::makeSidePanel() {
@@ -180,6 +187,18 @@ QWidget* PlanPage::makeSidePanel() {
   return side;
 }
 
+void PlanPage::showPreview() {
+  const QImage image = state_.drawer.preview();
+  preview_->setExtent(image.rect());
+  preview_->setPainting([image](QPainter& painter, const Viewport& viewport) {
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(viewport.scene_to_view.mapRect(QRectF(image.rect())), image);
+  });
+  view_->setVisible(image.isNull());
+  preview_->setVisible(!image.isNull());
+  showStatus();
+}
+
 void PlanPage::showStatus() {
   using Tone = Banner::Tone;
   // A banner that came or went now would shift the plan under the pointer.
@@ -189,13 +208,27 @@ void PlanPage::showStatus() {
   const bool is_live = run != nullptr && run->isLive();
   place_tool_->setVisible(!is_live);
   const Banner::Remedy fit{"Fit to the walls", [this] { fitCurrentRun(workspace_); }};
-  if (store_.item() == nullptr && !is_live) {
+  const std::string trouble = troubleWith(workspace_.project(), store_.id());
+  const bool has_converged = session_.current() == nullptr || !session_.current()->outing.path.bending() ||
+                             session_.current()->outing.path.bending()->has_converged;
+  if (state_.drawer.isBusy()) {
+    banner_->say("Drawing the plan…", Tone::kNote, {{"Cancel", [this] { state_.drawer.cancel(); }}});
+  } else if (store_.item() == nullptr && !is_live) {
     banner_->say("Open a floor plan, or draw one from the run's own readings.", Tone::kProblem,
-                 {{"Open…", [this] { Q_EMIT openRequested(); }}, {"Draw a plan", [this] { drawFromRun(workspace_); }}});
+                 {{"Open…", [this] { Q_EMIT openRequested(); }}, {"Draw a plan", [this] { state_.drawer.draw(); }}});
   } else if (!store_.failure().empty()) {
     banner_->say(toQt(store_.failure()), Tone::kProblem,
                  {{"Relink…", [this] { askAndRelink(this, workspace_, store_.item()->id); }},
                   {"Try again", [this] { store_.reload(); }}});
+  } else if (!trouble.empty() && !store_.work().drawn->doubts.empty()) {
+    banner_->say(toQt(trouble), Tone::kProblem,
+                 {{"Tie two places", [this] { tie_tool_->trigger(); }},
+                  {"Strike out a closure", [this] { strike_tool_->trigger(); }}});
+  } else if (!trouble.empty()) {
+    banner_->say(toQt(trouble), Tone::kNote, {fit});
+  } else if (!has_converged) {
+    banner_->say("The path could not be bent smoothly through its pins. Check them for one that is misplaced.",
+                 Tone::kNote);
   } else if (store_.loaded() != nullptr && !store_.hasScale()) {
     banner_->say("This plan has no scale yet.", Tone::kNote,
                  {{"Measure a known length", [this] { scale_tool_->trigger(); }}});

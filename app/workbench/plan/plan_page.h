@@ -37,6 +37,7 @@ class PlanPage : public Page {
 
  private:
   void addTools();
+  void addPlanMenu();
   void addLayerMenu();
   /// It is enabled while `usable` says so.
   QAction* addCommand(const QString& name, const QKeySequence& key, const QString& help, std::function<bool()> usable,
@@ -44,6 +45,7 @@ class PlanPage : public Page {
   QList<QAction*> makeMarkActions();
   QList<QAction*> makeRunActions();
   void showStatus();
+  void showPreview();
   void showPointer(QPointF scene);
 
   PlanState& state_;
@@ -56,11 +58,15 @@ class PlanPage : public Page {
   QLabel* help_;
   QLabel* pointer_;
   PlanView* view_;
+  /// In place of the view while a plan is being drawn.
+  Canvas* preview_;
   QActionGroup* tool_group_ = nullptr;
   QAction* after_tools_ = nullptr;
   QBoxLayout* side_ = nullptr;
   QAction* scale_tool_ = nullptr;
   QAction* place_tool_ = nullptr;
+  QAction* tie_tool_ = nullptr;
+  QAction* strike_tool_ = nullptr;
   std::vector<std::unique_ptr<PlanTool>> tools_;
 };
 

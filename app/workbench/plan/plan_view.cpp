@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/workbench/plan/drawing_tools.h"
 #include "core/formats/plan/mark_file.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/path_painting.h"
@@ -54,8 +55,10 @@ void PlanView::follow() {
   setHint(plan == ItemId::kNone ? "No plan yet" : store_.failure().empty() ? "Reading the plan…" : "");
   setTable(store_.hasScale() ? markTable(store_.work().marks, *store_.frame()) : Table());
   std::vector<LegendEntry> legend;
-  if (shown_.runs && !session_.runs().empty())
-    legend = {{"Run", Symbol::kLine, Hue::kBlue}, {"Picked", Symbol::kDot, Hue::kRed}};
+  if (shown_.paths && !session_.runs().empty()) legend.push_back({"Run", Symbol::kLine, Hue::kBlue});
+  if (shown_.landmarks && !session_.runs().empty()) legend.push_back({"Picked", Symbol::kDot, Hue::kRed});
+  if (shown_.paths && !doubtfulStretches(store_.work()).empty())
+    legend.push_back({"Doubtful", Symbol::kLine, Hue::kYellow});
   if (shown_.clusters && !session_.clusters().empty()) legend.push_back({"Cluster", Symbol::kRing, Hue::kPurple});
   const auto rejected = std::ranges::count(store_.work().marks, Mark::Kind::kRejected, &Mark::kind);
   if (rejected < std::ssize(store_.work().marks)) legend.push_back({"Marked", Symbol::kDiamond, Hue::kGreen});
@@ -74,9 +77,10 @@ void PlanView::paintAll(QPainter& painter, const Viewport& viewport) const {
   const PlanBackdrop backdrop(store_, painter, viewport);
   backdrop.drawPicture();
   if (shown_.grid && store_.hasScale()) backdrop.drawGrid();
-  const PlacedRun* current = shown_.runs ? session_.current() : nullptr;
+  if (shown_.paths) paintDoubts(painter, viewport);
+  const PlacedRun* current = session_.current();
   for (const PlacedRun& run : session_.runs()) {
-    if (shown_.runs && &run != current) paintRun(painter, viewport, run, false);
+    if (&run != current) paintRun(painter, viewport, run, false);
   }
   if (current != nullptr && shown_.readings && !viewport.is_figure)
     paintReadings(painter, backdrop, current->outing.path);
@@ -102,8 +106,18 @@ void PlanView::paintRun(QPainter& painter, const Viewport& viewport, const Place
   const PlacedPath& path = run.outing.path;
   const double opacity = current ? 1 : 0.4;
   painter.setPen(QPen(PlanBackdrop::colour(Hue::kBlue, opacity), 1));
-  drawPath(painter, viewport, path.log().travelM(), 1.5 / frame.m_per_px,
-           [&](size_t record) { return toScene(frame.toPixel(path.pose(record).position)); });
+  if (shown_.paths)
+    drawPath(painter, viewport, path.log().travelM(), 1.5 / frame.m_per_px,
+             [&](size_t record) { return toScene(frame.toPixel(path.pose(record).position)); });
+  painter.setPen(QPen(PlanBackdrop::colour(Hue::kGrey), 3, Qt::DotLine));
+  for (const auto& [first, end] : path.unplaced()) {
+    QPolygonF line;
+    for (size_t record = first; shown_.paths && record < std::min(end, path.log().size());
+         record += 1 + (end - first) / kMostDots)
+      line << viewport.toView(toScene(frame.toPixel(path.pose(record).position)));
+    painter.drawPolyline(line);
+  }
+  if (!shown_.landmarks) return;
   QPolygonF in_view;
   for (const Pixel landmark : run.landmarks) {
     if (const QPointF place = viewport.toView(toScene(landmark)); viewport.rect().contains(place)) in_view << place;
@@ -114,6 +128,12 @@ void PlanView::paintRun(QPainter& painter, const Viewport& viewport, const Place
   }
   for (const QPointF& place : in_view)
     drawSymbol(painter, Symbol::kDot, place, PlanBackdrop::colour(Hue::kRed, opacity));
+}
+
+void PlanView::paintDoubts(QPainter& painter, const Viewport& viewport) const {
+  painter.setPen(QPen(PlanBackdrop::colour(Hue::kYellow, 0.7), 7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (const QPolygonF& stretch : doubtfulStretches(store_.work()))
+    painter.drawPolyline(viewport.scene_to_view.map(stretch));
 }
 
 void PlanView::paintReadings(QPainter& painter, const PlanBackdrop& backdrop, const PlacedPath& path) const {

@@ -10,7 +10,8 @@ class PlanView : public Canvas {
  public:
   struct Shown {
     bool grid = false;
-    bool runs = true;
+    bool paths = true;
+    bool landmarks = true;
     bool readings = true;
     bool clusters = true;
   };
@@ -34,6 +35,7 @@ class PlanView : public Canvas {
   void follow();
   void paintAll(QPainter& painter, const Viewport& viewport) const;
   void paintRun(QPainter& painter, const Viewport& viewport, const PlacedRun& run, bool current) const;
+  void paintDoubts(QPainter& painter, const Viewport& viewport) const;
   void paintReadings(QPainter& painter, const PlanBackdrop& backdrop, const PlacedPath& path) const;
   /// Returns the captions that are still to be drawn.
   std::vector<Caption> paintClusters(QPainter& painter, const Viewport& viewport, const PlanBackdrop& backdrop) const;
