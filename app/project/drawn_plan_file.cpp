@@ -1,5 +1,6 @@
 #include "app/project/drawn_plan_file.h"
 
+#include <algorithm>
 #include <array>
 
 namespace cairn {

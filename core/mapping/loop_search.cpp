@@ -184,8 +184,7 @@ LoopCandidate clearWinner(const Graph& graph, const std::vector<Hypothesis>& hyp
   }
   const double lead =
       ClosureRule::kLeastLead + ClosureRule::kLeadShare * best.evidence + rule.lead_per_risk * best.risk;
-  const bool wins =
-      best.score() >= rival + ClosureRule::kLeastLead && conflict_m < most_conflict_share * shared_m;
+  const bool wins = best.score() >= rival + ClosureRule::kLeastLead && conflict_m < most_conflict_share * shared_m;
   if (!wins) return {};
   return {0, edgesOf(graph, best, haystack), std::min(best.evidence, best.score() - rival),
           std::max(least_evidence, rival + lead) - best.score()};
@@ -246,7 +245,8 @@ LoopCandidate searchForLoop(const Graph& graph, std::span<const Piece> pieces, s
   const ClosureRule& rule = is_sparse ? kSparseClosures : kLaserClosures;
   const double poses_in_window = window.radius_m * window.radius_m * window.turn_rad / radians(5);
   LoopCandidate candidate = clearWinner(graph, hypotheses, haystack, rule,
-                                        rule.least_evidence + rule.evidence_per_log * std::log1p(poses_in_window), ClosureRule::kMostConflictShare);
+                                        rule.least_evidence + rule.evidence_per_log * std::log1p(poses_in_window),
+                                        ClosureRule::kMostConflictShare);
   candidate.piece = index;
   return candidate;
 }
@@ -286,7 +286,8 @@ std::vector<Edge> searchForJoin(const Graph& graph, std::span<const Piece> piece
   for (Hypothesis& hypothesis : hypotheses) hypothesis.risk = is_whole ? 0.5 : 5;
   const bool is_sparse = graph.node(moved_part).is_sparse || graph.node(fixed_part).is_sparse;
   const ClosureRule& rule = is_sparse ? kSparseClosures : kLaserClosures;
-  const LoopCandidate candidate = clearWinner(graph, hypotheses, haystack, rule, rule.join_evidence, ClosureRule::kMostJoinConflictShare);
+  const LoopCandidate candidate =
+      clearWinner(graph, hypotheses, haystack, rule, rule.join_evidence, ClosureRule::kMostJoinConflictShare);
   return candidate.shortfall <= 0 ? candidate.edges : std::vector<Edge>();
 }
 

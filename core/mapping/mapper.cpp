@@ -1,5 +1,9 @@
 #include "core/mapping/mapper.h"
 
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
 #include "core/common/result.h"
 #include "core/mapping/links.h"
 #include "core/matching/scan_matcher.h"

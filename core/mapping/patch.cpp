@@ -1,6 +1,8 @@
 #include "core/mapping/patch.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <opencv2/imgproc.hpp>
 
 namespace cairn::mapping {

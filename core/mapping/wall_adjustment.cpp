@@ -1,4 +1,5 @@
 #include <ceres/loss_function.h>
+#include <algorithm>
 
 #include "core/mapping/pose_cost.h"
 #include "core/mapping/walls.h"

@@ -1,5 +1,6 @@
 #include "core/mapping/wall_window.h"
 
+#include <algorithm>
 #include <map>
 
 namespace cairn::mapping {

@@ -1,5 +1,7 @@
 #include "core/plan/placed_path.h"
 
+#include <algorithm>
+
 #include "core/matching/uncertain_pose.h"
 #include "core/plan/bending.h"
 

@@ -1,6 +1,8 @@
 #include "app/workbench/plan/drawing_tools.h"
 
 #include <QPainter>
+#include <algorithm>
+#include <utility>
 
 #include "app/project/plan/plan_edits.h"
 

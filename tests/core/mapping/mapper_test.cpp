@@ -134,19 +134,30 @@ class MapperTest : public QObject {
     CAIRN_NEAR(length(poses.back().position - truth_.back().position), 0, 0.5);
   }
 
-  void aFoldIsDoubtedAndATieMendsIt() {
-    // Twelve metres go missing, which is more than any search allows for.
-    const Reconstruction built = reconstruct({{"lap", withBlindSlip(laser_, 520, 150)}});
-    const Drawing drawing = drawPlan(built, {});
-    const std::vector<Pose>& poses = drawing.poses[0];
-    QVERIFY(length(poses.back().position - truth_.back().position) > 3);
+  void aFoldIsDoubted() {
+    // Without finish(), which would mend it.
+    Mapper mapper;
+    mapper.take(withBlindSlip(laser_, 520, 75));
+    mapper.endRun();
+    const Drawing drawing = drawPlan(mapper.reconstruction(), {});
+    QVERIFY(length(drawing.poses[0].back().position - truth_.back().position) > 3);
     QVERIFY(!drawing.doubts.empty());
+  }
 
-    const Point corner{-1, -1};
-    const size_t again = truth_.size() - 200;
-    const Tie tie = tieBetween(built, drawing.graph_frame, corner, poses[again].toOuter(truth_[again].toInner(corner)));
-    const std::vector<Pose> mended = corrected(built, {.ties = {tie}}).posesOf(0);
-    CAIRN_NEAR(length(mended.back().position - truth_.back().position), 0, 0.5);
+  void aTieBringsTwoPlacesTogether() {
+    // The lap stops short of its start, so only the tie can tell that 3 m went missing.
+    const size_t last = 850;
+    const Reconstruction built = reconstruct({{"lap", withBlindSlip(laser_, 520, 40).cut(0, last + 1)}});
+    const Drawing drawing = drawPlan(built, {});
+    const Point place = truth_[last].position + Point{0, -1};
+    const Point drawn = drawing.poses[0][last].toOuter(truth_[last].toInner(place));
+    const Tie tie{{0, 0}, place, {0, last}, truth_[last].toInner(place)};
+    QVERIFY(length(drawn - place) > 2);
+    CAIRN_NEAR(length(corrected(built, {.ties = {tie}}).posesOf(0)[last].toOuter(tie.to_point) - place), 0, 0.15);
+
+    const Tie clicked = tieBetween(built, drawing.graph_frame, {0.5, -1}, drawn);
+    QVERIFY(clicked.from.record < 60 && clicked.to.record > last - 60);
+    CAIRN_CONTAINS(test::failureOf(guarded([&] { return tieBetween(built, {}, {0, 0}, {50, 50}); })), "no two passes");
   }
 
   void itCanBeCancelledAndRefusesWhatItCannotMap() {

@@ -3,6 +3,8 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <map>
+#include <opencv2/core.hpp>
 #include <set>
 
 #include "core/formats/plan/plan_file.h"
