@@ -10,7 +10,6 @@ namespace {
 /// What it costs besides to have come there on the way, and not to have started there.
 constexpr double kLogPriorOfArrival = -2;
 constexpr double kLogOddsOfHint = 9;
-constexpr double kLogOddsToLocate = 3.5;
 constexpr double kLogOddsToStay = 1;
 
 constexpr double kRecentM = 2;
@@ -31,7 +30,7 @@ constexpr size_t kMostBirths = 10;
 constexpr double kSearchEveryM = 0.5;
 constexpr double kLongestUnsearchedM = 4;
 constexpr double kHopelessLag = 14;
-constexpr double kDropToEndTrace = 4;
+constexpr double kDropToEndTrace = 3;
 
 constexpr double kNoWeight = -std::numeric_limits<double>::infinity();
 
@@ -146,8 +145,9 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
     status_ = Status::kLocated;
   }
   // Even a wrong corridor tells how the wheels veer.
-  if (!modes_.empty() && modes_.front().log_weight > log_elsewhere_ + kLogPriorOfCandidate)
-    calibration_ = modes_.front().hypothesis.calibration();
+  if (modes_.empty() || modes_.front().log_weight < log_elsewhere_ + kLogPriorOfCandidate) return;
+  const Calibration& learned = modes_.front().hypothesis.calibration();
+  calibration_ = {status_ == Status::kLocated ? learned.stretch : calibration_.stretch, learned.veer_rad_per_m};
 }
 
 bool Belief::deservesFix() const {

@@ -26,6 +26,7 @@ class Belief {
   /// The log odds of a place that the search has just turned up. The weights of the range sensors are fitted to suit
   /// it.
   static constexpr double kLogPriorOfCandidate = -3;
+  static constexpr double kLogOddsToLocate = 3.5;
   /// The log odds of a fix never grow past this, since the robot may have been carried off in the last metre.
   static constexpr double kMostLogOdds = 14;
 

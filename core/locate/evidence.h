@@ -15,14 +15,16 @@ enum Channel : uint8_t { kRanges, kPanorama, kStereo, kAhead };
 inline constexpr size_t kChannelCount = 4;
 
 /// Measures of how a reading agrees with the map, which fitted weights turn into a likelihood ratio.
-using Features = std::array<float, 22>;
+using Features = std::array<float, 19>;
 
 struct Likelihood {
   /// The logarithm of how much likelier the reading is here than somewhere else that looks like this, for each metre
-  /// over which the sensor goes on agreeing so well. A sum of about +12 locates a robot, and one of -10 loses it.
+  /// over which the sensor goes on agreeing so well. A sum of about +7 locates a robot, and one of -13 loses it.
   double log_ratio_per_m = 0;
   /// The share of the reading that agrees with the map.
   double agreement = 1;
+  /// The ratio counts for -12 at worst, as a crowd may stand round the robot. This is added for what no crowd explains.
+  double veto_per_m = 0;
   /// Only of sensors whose weights are fitted.
   Features features{};
 };

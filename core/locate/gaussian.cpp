@@ -16,11 +16,10 @@ cv::Matx33d informationOf(const cv::Matx33d& covariance) { return (covariance + 
 // The normals of a wall that is drawn in cells are a few degrees off, so that even a bare corridor seems to tell how
 // far along it the robot is. That much information is taken away from the weakest direction.
 void PoseSolver::discountAlongWalls() {
-  constexpr double kNormalVarianceRad2 = 0.008;
   const double half_sum = (information_(0, 0) + information_(1, 1)) / 2;
   const Point lean{(information_(0, 0) - information_(1, 1)) / 2, information_(0, 1)};
   const double weakest = half_sum - length(lean);
-  const double spurious = 2 * half_sum * kNormalVarianceRad2;
+  const double spurious = 2 * half_sum * normal_sigma_rad_ * normal_sigma_rad_;
   if (weakest >= 20 * spurious) return;
   const Point across = unitVector(directionOf(lean) / 2);
   const cv::Vec3d along(-across.y_m, across.x_m, 0);

@@ -41,7 +41,9 @@ cv::Matx33d informationOf(const cv::Matx33d& covariance);
 /// Gauss-Newton on a pose with a Gaussian prior, for points of the robot that should lie on walls.
 class PoseSolver {
  public:
-  explicit PoseSolver(const PoseGaussian& prior) : prior_(prior), prior_information_(informationOf(prior.covariance)) {}
+  /// `normal_sigma_rad` is how far off the normals of the walls may be.
+  PoseSolver(const PoseGaussian& prior, double normal_sigma_rad)
+      : prior_(prior), normal_sigma_rad_(normal_sigma_rad), prior_information_(informationOf(prior.covariance)) {}
 
   /// Of the last solution from the prior's mean.
   [[nodiscard]] const cv::Vec3d& offset() const { return offset_; }
@@ -70,6 +72,7 @@ class PoseSolver {
   void discountAlongWalls();
 
   PoseGaussian prior_;
+  double normal_sigma_rad_;
   cv::Matx33d prior_information_;
   cv::Vec3d offset_;
   cv::Matx33d covariance_ = prior_.covariance;

@@ -12,10 +12,10 @@ struct OdometryNoise {
   Spread per_root_rad{0.06, 0.06, 0.08};
   /// Without headings, a robot that weaves covers the route more slowly than its wheels tell.
   double weaving_per_root_m = 0.25;
-  Calibration at_first{0.03, 0.035};
-  Calibration drift_per_root_m{0.002, 0.003};
+  Calibration at_first{0.02, 0.035};
+  Calibration drift_per_root_m{0.0015, 0.003};
   /// No wheels are worse than this. It keeps a wrong hypothesis from bending the way to suit itself.
-  Calibration most{0.15, 0.15};
+  Calibration most{0.08, 0.15};
 };
 constexpr OdometryNoise kOdometryNoise;
 
@@ -97,7 +97,9 @@ double Hypothesis::absorb(const Observation& observation) {
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     if (!observation.evidence[channel]) continue;
     likelihoods_[channel] = observation.evidence[channel]->absorb(node_, posterior);
-    log_ratio += std::max(likelihoods_[channel].log_ratio_per_m, kLeastLogRatioPerM) * observation.worth_m[channel];
+    const Likelihood& likelihood = likelihoods_[channel];
+    log_ratio += (std::max(likelihood.log_ratio_per_m, kLeastLogRatioPerM) + likelihood.veto_per_m) *
+                 observation.worth_m[channel];
   }
   fit_ = log_ratio / std::max(std::ranges::max(observation.worth_m), 0.01) - adopt(posterior);
   return log_ratio - map_->priorOf(node_, pose_).per_m * std::ranges::max(observation.worth_m);
@@ -105,7 +107,7 @@ double Hypothesis::absorb(const Observation& observation) {
 
 // Someone who walks away ahead also makes ranges grow, so a step is only turned round if the map bears that out.
 double Hypothesis::follow(const Observation& from, const Observation& to) {
-  constexpr double kFitToTurnRound = 0.5;
+  constexpr double kFitToTurnRound = 1;
   if ((from.record < to.record ? to : from).follows_jump) widen(Candidate::kUsualSpread);
   const Pose logged = from.odometry.toInner(to.odometry);
   const Pose suggested = from.suggested_odometry.toInner(to.suggested_odometry);

@@ -17,7 +17,8 @@ constexpr double kAlongTheWayCosine = 0.82;
 constexpr double kIndependentBeams = 4;
 // The chance of a change of sign from one comparison to the next, to the wrong one and back.
 constexpr double kChanceOfReversal = 0.01;
-constexpr double kChanceOfReturn = 0.1;
+constexpr double kChanceOfReturn = 0.3;
+constexpr double kLogOddsToTurnRound = 2;
 constexpr double kJustAfterStopM = 0.35;
 constexpr double kSurelyReversingM = 0.15;
 
@@ -37,7 +38,7 @@ double StepReader::logRatioOfReversed(const std::vector<matching::Ray>& rays, co
         std::ranges::max_element(rays_, {}, [&](const auto& old) { return dot(old.direction, direction); });
     if (!before->echoes || dot(before->direction, direction) < std::cos(same_way_rad)) continue;
     const double growth_m = ray.range_m - before->range_m;
-    const auto density = [&](double error_m) { return 0.05 + std::pow(closeness(error_m, 0.025 + 0.4 * step_m), 2); };
+    const auto density = [&](double error_m) { return 0.05 + std::pow(closeness(error_m, 0.025 + 0.3 * step_m), 2); };
     sum += std::log(density(growth_m - closing_m) / density(growth_m + closing_m));
     ++count;
   }
@@ -64,7 +65,7 @@ Pose StepReader::read(const RangeLog& log, size_t record) {
     rays_ = std::move(rays);
     since_ = {};
   }
-  if (reversed_log_odds_ > 0) step.position = -1 * step.position;
+  if (reversed_log_odds_ > kLogOddsToTurnRound) step.position = -1 * step.position;
   return step;
 }
 

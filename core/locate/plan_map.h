@@ -25,6 +25,7 @@ class PlanMap final : public Map, public RangeMap {
   [[nodiscard]] double searchCost() const override { return search_.cost(); }
 
   [[nodiscard]] MapSource source() const override { return source_; }
+  [[nodiscard]] bool isSmeared() const override { return layers_.size() > 1; }
   [[nodiscard]] const WallGrid& gridAt(size_t node) const override { return layers_[node]; }
   [[nodiscard]] std::vector<Candidate> propose(const Outline& outline) const override;
 

@@ -5,27 +5,26 @@
 namespace cairn::locate {
 namespace {
 
-// WEIGHTS
-constexpr Weights kLaserOnSurvey{{-3.99F, 0.00F,  0.00F, -1.11F, -19.43F, -3.07F, 0.00F, 0.00F, -7.04F, -8.55F, -3.51F,
-                                  1.25F,  -0.75F, 6.02F, 0.20F,  0.00F,   0.00F,  0.00F, 0.00F, 0.00F,  0.00F,  0.00F},
+// As `cairn-cli experiment weights` prints them, fitted on the Intel lab, Freiburg 079, ACES and Wean Hall, and on a
+// drawing of the Intel lab. They are in the order of the features.
+constexpr Weights kLaserOnSurvey{{-4.00F, 0.00F, 0.00F, -1.19F, -19.90F, -3.04F, 0.00F, 0.00F, -7.47F, -8.35F, -3.42F,
+                                  1.38F, -0.73F, 5.98F, 0.15F, 0.00F, 0.00F, 0.00F, 0.00F},
                                  0.60};
-constexpr Weights kLaserOnDrawing{{-0.26F, 3.41F, 3.41F, 0.00F,  0.00F, 0.00F, -6.35F, -5.49F, -0.00F, 2.06F, -4.85F,
-                                   4.34F,  0.00F, 0.84F, -0.06F, 0.00F, 0.00F, 0.00F,  0.00F,  0.00F,  0.00F, 0.00F},
-                                  0.07};
-constexpr Weights kLaserOnRoute{{-1.45F, 1.26F, 0.00F, -14.45F, -8.03F, -0.79F, 0.00F, 0.00F, -6.23F, -11.09F, -5.14F,
-                                 3.05F,  0.00F, 0.00F, 0.41F,   0.00F,  0.00F,  0.00F, 0.00F, 0.00F,  0.00F,   0.00F},
+constexpr Weights kLaserOnDrawing{{-0.51F, 3.32F, 3.86F, 0.00F, 0.00F, 0.00F, -6.33F, -5.75F, 0.00F, 2.13F, -4.83F,
+                                   4.10F, 0.00F, 0.93F, 0.05F, 0.00F, 0.00F, 0.00F, 0.00F},
+                                  0.05};
+constexpr Weights kLaserOnRoute{{-1.44F, 2.32F, 0.00F, -14.12F, -7.35F, -0.93F, 0.00F, 0.00F, -6.37F, -9.21F, -4.84F,
+                                 2.56F, -0.04F, 0.00F, 0.14F, 0.00F, 0.00F, 0.00F, 0.00F},
                                 1.00};
-constexpr Weights kSonarOnSurvey{
-    {-10.83F, 0.00F,  0.00F, 13.71F, -2.50F, 0.00F, -24.96F, -4.19F, 0.00F, -1.19F, 0.00F,
-     -1.35F,  -8.78F, 0.00F, 0.00F,  -1.19F, 0.00F, 0.00F,   0.00F,  0.00F, 0.00F,  -2.35F},
-    1.00};
-constexpr Weights kSonarOnDrawing{{-9.34F, 0.00F,  0.79F, 8.70F, -2.50F, 0.00F, -19.56F, -9.03F, -1.34F, 1.90F, 0.00F,
-                                   0.00F,  -6.38F, 0.00F, 0.00F, 1.03F,  0.00F, 0.00F,   0.00F,  0.00F,  0.00F, -2.96F},
+constexpr Weights kSonarOnSurvey{{-10.18F, 0.00F, 0.00F, 15.26F, -1.41F, 0.00F, -15.84F, -2.23F, 0.00F, 0.46F, 0.00F,
+                                  0.00F, -7.10F, 0.00F, 0.00F, -2.88F, 0.00F, 0.00F, -1.97F},
+                                 1.00};
+constexpr Weights kSonarOnDrawing{{-9.10F, 0.00F, 0.00F, 10.22F, -1.83F, 0.00F, -12.10F, -8.76F, -1.32F, 2.30F, 0.00F,
+                                   0.00F, -5.81F, 0.00F, 0.00F, 0.07F, 0.00F, 0.00F, -2.20F},
                                   0.79};
-constexpr Weights kSonarOnRoute{{-2.82F, 0.00F,  0.00F,  2.19F, -8.48F, -0.01F, -3.06F, -0.02F, -1.00F, -0.55F, -0.21F,
-                                 -4.80F, -1.67F, -9.10F, 5.15F, -0.16F, 0.00F,  0.00F,  -3.25F, 0.00F,  1.43F,  -0.33F},
-                                0.99};
-// END
+constexpr Weights kSonarOnRoute{{-3.05F, 0.00F, 0.00F, 1.63F, -8.85F, 0.00F, -8.01F, 0.00F, -0.66F, 0.72F, -5.33F,
+                                 -1.38F, -1.54F, -6.10F, 4.00F, -0.08F, -0.25F, 3.95F, -0.63F},
+                                0.85};
 
 }  // namespace
 

@@ -60,12 +60,9 @@ enum SonarFeature : uint8_t {
   kUnlikeTaught,
   kLikeTaught,
   kSonarConstant,
-  /// Pings that passed a wall which fills their beam.
-  kPastWideWall,
-  /// Where a range leaps, as at a door or a corner: those that fit, that do not, and that a taught ping repeats.
-  kLeapingEcho,
+  /// Pings that do not fit where the range leaps, as at a door or a corner.
   kLeapingMisfit,
-  kLeapLikeTaught,
+  /// Far echoes that a taught ping repeats closely.
   kFarLikeTaught,
   /// The root of the share that does not fit: the first few say the most.
   kRootOfMisfit,

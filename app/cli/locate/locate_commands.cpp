@@ -10,7 +10,8 @@ namespace {
 /// What both commands take.
 struct LogOnPlan {
   RangeLog log;
-  locate::PlanMapPointer map;
+  plan::Grid grid;
+  bool has_scale = false;
   std::vector<locate::Clue> clues;
   locate::Settings settings;
 };
@@ -23,28 +24,39 @@ LogOnPlan logOnPlan(const Call& call) {
     if (!start) throw UsageError("--from takes X,Y,DEG, such as 2.5,-1,90");
     given.clues.push_back({0, *start});
   }
-  const std::string& file = call.arguments()[1];
-  const plan::PlanPicture picture = orThrow(plan::loadPlan(file));
-  if (!picture.has_scale && !call.has("scale")) throw Error("{}: it has no scale; give --scale", file);
+  const plan::PlanPicture picture = orThrow(plan::loadPlan(call.arguments()[1]));
+  given.has_scale = picture.has_scale || call.has("scale");
   plan::Frame frame = picture.frame;
   frame.m_per_px = call.number("scale", 1e-6, 1000).value_or(frame.m_per_px);
-  given.map = orThrow(guarded([&] { return locate::PlanMap::of(plan::gridOf(picture.image, frame)); }), file);
+  given.grid = plan::gridOf(picture.image, frame);
   given.log = loadMovingLog(call, call.arguments()[0]);
   return given;
 }
 
 void followLog(const Call& call) {
   const LogOnPlan given = logOnPlan(call);
-  const auto follow = [&] {
-    return followOnPlan(given.log, given.map, given.clues, given.settings, terminalProgress());
-  };
+  const std::string& plan = call.arguments()[1];
+  if (!given.has_scale) throw Error("{}: it has no scale; give --scale, which `plan fit` can estimate", plan);
+  const locate::PlanMapPointer map = orThrow(guarded([&] { return locate::PlanMap::of(given.grid); }), plan);
+  const auto follow = [&] { return followOnPlan(given.log, map, given.clues, given.settings, terminalProgress()); };
   call.deliver(estimateTable(orThrow(guarded(follow), call.arguments()[0]), given.log.firstRecord()));
 }
 
 void fitLog(const Call& call) {
   const LogOnPlan given = logOnPlan(call);
-  const auto fit = [&] { return fitToPlan(given.log, given.map, given.clues, given.settings, terminalProgress()); };
-  call.deliver(estimateTable(orThrow(guarded(fit), call.arguments()[0]), given.log.firstRecord()));
+  const std::string subject = fmt::format("{} on {}", call.arguments()[0], call.arguments()[1]);
+  const auto work = [&] {
+    return fitOrRescale(given.log, given.grid, given.has_scale, given.clues, given.settings, terminalProgress());
+  };
+  locate::PlanFit fit = orThrow(guarded(work), subject);
+  if (const auto offered = fit.offered_m_per_px) {
+    throw Error("{}: {}. The readings fit it if it is {:.1f} m wide; to take that scale, give --scale {}", subject,
+                given.has_scale ? "the plan's scale seems to be wrong" : "the plan has no scale",
+                *offered * given.grid.cells.cols, *offered);
+  }
+  if (const double left_m = (1 - locatedShare(given.log, fit.estimates)) * given.log.lengthM(); left_m >= 1)
+    note(fmt::format("{}: {:.0f} m of {:.0f} m do not fit, and are left empty", subject, left_m, given.log.lengthM()));
+  call.deliver(estimateTable(std::move(fit.estimates), given.log.firstRecord()));
 }
 
 std::vector<Command> locateCommands() {

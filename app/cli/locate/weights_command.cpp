@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/logs.h"
-#include "app/experiments/locate/contests.h"
+#include "app/experiments/locate/weight_fit.h"
 #include "core/common/text.h"
 #include "core/formats/plan/plan_file.h"
 #include "core/formats/text/table_reader.h"
@@ -52,23 +52,9 @@ void fitWeights(const Call& call) {
     const locate::Reference reference = referenceOf(call, argument);
     buildings.push_back(orThrow(guarded([&] { return contestsIn(reference, count, seed, progress); }), argument));
   }
-  // DUMP
-  std::string text;
-  size_t id = 0;
-  for (size_t b = 0; b < buildings.size(); ++b)
-    for (const auto& c : buildings[b]) {
-      ++id;
-      const auto row = [&](const locate::Features& f, int truth) {
-        text += fmt::format("{} {} {} {} {} {} {}", id, b, int(c.is_laser), int(c.source), int(c.is_simulated),
-                            c.length_m, truth);
-        for (float v : f) text += fmt::format(" {}", v);
-        text += "\n";
-      };
-      if (c.truth) row(*c.truth, 1);
-      for (const auto& f : c.lookalikes) row(f, 0);
-    }
-  print(text);
-  // END
+  const locate::WeightReport report = locate::reportWeights(buildings);
+  call.deliver(report.scores);
+  note("The weights, fitted on every building:\n" + report.source);
 }
 
 std::vector<Command> weightsCommands() {

@@ -6,6 +6,9 @@
 namespace cairn::locate {
 namespace {
 
+// A crowd can hide walls, but nothing lets this many beams through them.
+constexpr double kMostThroughWalls = 0.3;
+constexpr double kLogRatioOfImpossiblePerM = -100;
 constexpr double kEchoSpacingM = 0.12;
 constexpr size_t kBeamsToJudge = 80;
 constexpr size_t kFewestEchoes = 5;
@@ -14,6 +17,7 @@ constexpr double kBeamsOfFullView = 30;
 // The echoes of one scan err together, and place the robot as well as this many independent ones.
 constexpr double kIndependentEchoes = 14;
 constexpr double kOutOfLineM = 0.035;
+constexpr double kNormalOfScanRad = radians(5);
 constexpr int kMostAlignmentRounds = 5;
 
 struct Beam {
@@ -53,7 +57,7 @@ class LaserEvidence final : public Evidence {
 
   Likelihood absorb(size_t node, PoseGaussian& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
-    PoseSolver solver(pose);
+    PoseSolver solver(pose, kNormalOfScanRad);
     double slack = 2;
     for (int round = 0; round < kMostAlignmentRounds; ++round, slack /= 4) {
       align(grid, solver, slack);
@@ -63,6 +67,8 @@ class LaserEvidence final : public Evidence {
     Likelihood likelihood = judge(grid, pose.mean);
     likelihood.features[kLaserPull] = static_cast<float>(std::log1p(solver.surprise()));
     likelihood.log_ratio_per_m = laserWeights(map_->source()).logRatioPerM(likelihood.features);
+    likelihood.veto_per_m =
+        kLogRatioOfImpossiblePerM * std::max(likelihood.features[kThroughTogether] - kMostThroughWalls, 0.0);
     return likelihood;
   }
 
@@ -119,8 +125,12 @@ class LaserEvidence final : public Evidence {
 
   static BeamFit fitOf(const WallGrid& grid, const matching::Transform& robot, const Beam& beam) {
     const matching::Ray ray = robot.toOuter(beam.ray);
-    BeamFit fit{grid.faces.sample(ray.end()).distance_m / toleranceOf(grid, beam), grid.cellAt(ray.end()),
-                grid.cast(ray.origin, ray.direction, 0.2, 0.93 * ray.range_m - 0.35)};
+    // A beam that meets its wall at a slant runs along it for a while.
+    const double grazing_m =
+        beam.isPlain() ? 2 * grid.error_m / (std::abs(dot(beam.normal, beam.ray.direction)) + 0.01) : 0;
+    BeamFit fit{
+        grid.faces.sample(ray.end()).distance_m / toleranceOf(grid, beam), grid.cellAt(ray.end()),
+        grid.cast(ray.origin, ray.direction, 0.2, std::min(0.93 * ray.range_m - 0.35, ray.range_m - grazing_m))};
     // A map draws its walls too thick rather than too thin.
     if (fit.cell == WallGrid::kSolid) fit.gap /= 3;
     return fit;

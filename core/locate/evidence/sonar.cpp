@@ -15,6 +15,9 @@ constexpr double kPingsOfFullSweep = 6;
 constexpr double kShareOfIndependentPing = 0.6;
 // Beyond this angle of incidence a smooth wall may send a pulse away.
 constexpr double kFacingCosine = 0.9;
+constexpr double kNormalOfGridRad = radians(11);
+// What sonars then hear of a door is mostly the map's own error, which comes again on each pass. Set on Wean Hall.
+constexpr double kTrustInSmearedMap = 0.7;
 constexpr double kFarPingM = 3;
 constexpr double kSectorOfLaserRad = radians(22.5);
 
@@ -38,7 +41,7 @@ class SonarEvidence final : public Evidence {
     const WallGrid& grid = map_->gridAt(node);
     const PoseGaussian prior = pose;
     std::vector<Cone::Walls> walls = wallsFrom(grid, pose.mean);
-    PoseSolver solver(pose);
+    PoseSolver solver(pose, kNormalOfGridRad);
     for (const double slack : {2.0, 0.4}) {
       align(grid, walls, solver, slack);
       solver.step();
@@ -53,14 +56,17 @@ class SonarEvidence final : public Evidence {
     }
     Likelihood likelihood = judge(node, pose.mean, walls, moved);
     likelihood.features[kSonarPull] = static_cast<float>(std::log1p(pull));
-    likelihood.log_ratio_per_m = sonarWeights(map_->source()).logRatioPerM(likelihood.features);
+    likelihood.log_ratio_per_m =
+        (map_->isSmeared() ? kTrustInSmearedMap : 1) * weights().logRatioPerM(likelihood.features);
     return likelihood;
   }
 
   // One sweep is too little to search with, so odometry joins the last few into one outline.
   [[nodiscard]] std::vector<Candidate> propose() const override { return map_->propose(Outline(recent_)); }
 
-  [[nodiscard]] double lookalikeDiscount() const override { return sonarWeights(map_->source()).lookalike_discount; }
+  [[nodiscard]] double lookalikeDiscount() const override {
+    return map_->isSmeared() ? 0 : weights().lookalike_discount;
+  }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
@@ -83,6 +89,10 @@ class SonarEvidence final : public Evidence {
   }
 
  private:
+  [[nodiscard]] const Weights& weights() const {
+    return sonarWeights(map_->isSmeared() ? MapSource::kDrawing : map_->source());
+  }
+
   static double toleranceOf(const WallGrid& grid, const Ping& ping) {
     return 0.02 + grid.error_m + 0.012 * ping.ray.range_m;
   }
@@ -184,12 +194,10 @@ class SonarEvidence final : public Evidence {
       } else {
         sums[kSilentWay] += fits;
       }
-      sums[kLeapingEcho] += fits * ping.leap;
       sums[kLeapingMisfit] += (1 - fits) * ping.leap;
       const auto [likeness, sureness] = map_->precedentOf(node, on_map.toOuter(ping.ray));
       sums[kUnlikeTaught] += (1 - likeness) * sureness * far;
       sums[kLikeTaught] += likeness * ping.surprise;
-      sums[kLeapLikeTaught] += likeness * ping.leap;
       sums[kFarLikeTaught] += ping.ray.echoes ? likeness * likeness * far : 0;
     }
     const auto count = static_cast<double>(pings_.size());

@@ -117,10 +117,45 @@ class LocatorTest : public QObject {
   void noticesBeingCarriedWhileItStands() {
     const Lesson& lesson = lessonFor(true);
     Rover rover = lesson.driven(lesson.site, 1, 6);
+    const size_t carried = rover.truths().size();
     rover.place(Pose{lesson.site.poseAt(20).position, 1});
     for (int i = 0; i < 40; ++i) rover.step({});
-    const Fix fix = orThrow(follow(lesson.atlas(), rover.drive())).fixes.back();
-    QVERIFY(!fix.isLocated() || fix.place.route_m > 15);
+    const Journey journey = orThrow(follow(lesson.atlas(), rover.drive()));
+    QVERIFY(journey.fixes[carried - 1].isLocated());
+    CAIRN_NEAR(journey.fixes[carried - 1].place.route_m, 6, 0.5);
+    const auto is_lost = [](const Fix& fix) { return fix.status == Status::kLost; };
+    QVERIFY(std::any_of(journey.fixes.begin() + carried, journey.fixes.begin() + carried + 25, is_lost));
+    QVERIFY(!journey.fixes.back().isLocated() || journey.fixes.back().place.route_m > 15);
+  }
+
+  void aHintLocatesAStandingRobot() {
+    const Lesson& lesson = lessonFor(false);
+    Rover rover(lesson.site, lesson.outfit, lesson.site.poseAt(5), 5);
+    for (int i = 0; i < 30; ++i) rover.step({});
+    Follower follower(lesson.atlas(), rover.drive().log.rig());
+    follower.hint(5);
+    follower.catchUp(rover.drive());
+    QCOMPARE(locatedIn(follower.journey()), rover.truths().size());
+    CAIRN_NEAR(follower.locator().fix().place.route_m, 5, 0.3);
+  }
+
+  void aLoopIsKnownAndFollowedAcrossItsSeam() {
+    QVERIFY(!lessonFor(true).atlas()->isLoop());
+    const Site site = Site::wing(30, 3);
+    Rover rover(site, {.laser = true}, site.poseAt(4).toOuter(Pose{{0, -0.7}, 0}), 1);
+    const auto drive_round = [&] {
+      for (int i = 0; i < 157; ++i) rover.step({0.28, 0.4});
+    };
+    drive_round();
+    const AtlasPointer atlas = Atlas::of(std::make_shared<const Route>(orThrow(teach(rover.drive()))));
+    QVERIFY(atlas->isLoop());
+    drive_round();
+    Follower follower(atlas, rover.drive().log.rig());
+    follower.hint(0);
+    follower.catchUp(rover.drive());
+    const Journey journey = follower.journey();
+    QCOMPARE(locatedIn(journey), journey.fixes.size());
+    CAIRN_NEAR(journey.fixes[157 + 78].place.route_m, atlas->route().lengthM() / 2, 0.3);
   }
 
   void locatesAlongTheRouteWithoutHeadings() {

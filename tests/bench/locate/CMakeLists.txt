@@ -1,0 +1,1 @@
+cairn_benchmarks(cairn_locate_bench cairn_route)
