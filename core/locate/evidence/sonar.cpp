@@ -16,8 +16,9 @@ constexpr double kShareOfIndependentPing = 0.6;
 // Beyond this angle of incidence a smooth wall may send a pulse away.
 constexpr double kFacingCosine = 0.9;
 constexpr double kNormalOfGridRad = radians(11);
-// What sonars then hear of a door is mostly the map's own error, which comes again on each pass. Set on Wean Hall.
-constexpr double kTrustInSmearedMap = 0.7;
+// On the second layer of a smeared plan, what sonars hear of a door is mostly the plan's own error, which comes again
+// on each pass. Set on Wean Hall, where more gave wrong fixes.
+constexpr double kTrustInSmearedMap = 0.25;
 constexpr double kFarPingM = 3;
 constexpr double kSectorOfLaserRad = radians(22.5);
 
@@ -57,7 +58,7 @@ class SonarEvidence final : public Evidence {
     Likelihood likelihood = judge(node, pose.mean, walls, moved);
     likelihood.features[kSonarPull] = static_cast<float>(std::log1p(pull));
     likelihood.log_ratio_per_m =
-        (map_->isSmeared() ? kTrustInSmearedMap : 1) * weights().logRatioPerM(likelihood.features);
+        (map_->isSmeared() && node > 0 ? kTrustInSmearedMap : 1) * weights().logRatioPerM(likelihood.features);
     return likelihood;
   }
 
@@ -89,9 +90,7 @@ class SonarEvidence final : public Evidence {
   }
 
  private:
-  [[nodiscard]] const Weights& weights() const {
-    return sonarWeights(map_->isSmeared() ? MapSource::kDrawing : map_->source());
-  }
+  [[nodiscard]] const Weights& weights() const { return sonarWeights(map_->source()); }
 
   static double toleranceOf(const WallGrid& grid, const Ping& ping) {
     return 0.02 + grid.error_m + 0.012 * ping.ray.range_m;
