@@ -54,6 +54,7 @@ class ScanTable final : public FileSource {
         list_(listColumn(table_)),
         beams_(arrayColumns(table_, "ranges")),
         first_angle_(fieldColumn(table_, "angle_min")),
+        last_angle_(fieldColumn(table_, "angle_max")),
         step_(fieldColumn(table_, "angle_increment")),
         least_(fieldColumn(table_, "range_min")),
         most_(fieldColumn(table_, "range_max")),
@@ -66,10 +67,9 @@ class ScanTable final : public FileSource {
     // `rostopic echo -p` heads its table for the first scan alone. The ranges end each row, or as many intensities do.
     const size_t intensities = arrayColumns(table_, "intensities").size();
     cells_per_beam_ = intensities == 0 ? 1 : 2;
-    if (!list_ && (intensities == 0 || intensities == beams_.size()) &&
-        beams_.front().index + cells_per_beam_ * beams_.size() == table_.headings().size()) {
-      table_.allowAnyWidthFrom(beams_.front().index + 1);
-    }
+    may_vary_ = !list_ && (intensities == 0 || intensities == beams_.size()) &&
+                beams_.front().index + cells_per_beam_ * beams_.size() == table_.headings().size();
+    if (may_vary_) table_.allowAnyWidthFrom(beams_.front().index + 1);
   }
 
   bool readOn() override {
@@ -99,7 +99,8 @@ class ScanTable final : public FileSource {
     scan_.ranges_m.clear();
     for (size_t at = 0, end = 0; at < list.size(); at = end + 1) {
       end = at;
-      while (end < list.size() && list[end] > ' ' && list[end] != ',' && list[end] != ';') ++end;
+      while (end < list.size() && static_cast<unsigned char>(list[end]) > ' ' && list[end] != ',' && list[end] != ';')
+        ++end;
       const std::string_view word = list.substr(at, end - at);
       if (word.empty()) continue;
       const auto range = parseNumber<float>(word);
@@ -110,13 +111,18 @@ class ScanTable final : public FileSource {
   }
 
   void readCells() {
-    if (table_.cellCount() == table_.headings().size()) {
+    const size_t first = beams_.front().index;
+    size_t end = table_.cellCount();
+    while (may_vary_ && end > first && table_.cell(end - 1).empty()) --end;
+    if (end == table_.headings().size()) {
       scan_.ranges_m.resize(beams_.size());
       return table_.readNumbers(beams_, scan_.ranges_m);
     }
-    const size_t first = beams_.front().index;
-    if (lines_.isUnfinished()) lines_.fail("the row may be cut short");
-    scan_.ranges_m.resize((table_.cellCount() - first) / cells_per_beam_);
+    scan_.ranges_m.resize((end - first) / cells_per_beam_);
+    const float steps = (field(last_angle_) - scan_.first_rad) / scan_.step_rad;
+    if (lines_.isUnfinished() && !(last_angle_ && static_cast<float>(scan_.ranges_m.size()) > steps - 0.5F)) {
+      lines_.fail("the row may be cut short");
+    }
     for (size_t i = 0; i < scan_.ranges_m.size(); ++i) scan_.ranges_m[i] = field(first + i);
   }
 
@@ -127,7 +133,10 @@ class ScanTable final : public FileSource {
     scan_.min_m = field(least_);
     scan_.max_m = field(most_);
     list_ ? readList(*list_) : readCells();
-    if (scan_.ranges_m.empty() || std::isnan(scan_.first_rad)) return false;
+    const bool has_angles = std::isfinite(scan_.first_rad + scan_.step_rad);
+    const auto is_empty = [](float range_m) { return std::isnan(range_m); };
+    if (scan_.ranges_m.empty() || (!has_angles && std::ranges::all_of(scan_.ranges_m, is_empty))) return false;
+    if (!has_angles) lines_.fail("the scan does not state its angles");
     ros::convertToMetres(scan_, scale_);
     if (!frame_) return true;
     if (first_scans_.empty() && !usual_) scan_.header.frame = table_.cell(*frame_);
@@ -176,8 +185,9 @@ class ScanTable final : public FileSource {
   Scale scale_ = options_.rangeScale();
   std::optional<size_t> list_;
   std::vector<NumberColumn> beams_;
-  std::optional<size_t> first_angle_, step_, least_, most_, frame_;
+  std::optional<size_t> first_angle_, last_angle_, step_, least_, most_, frame_;
   size_t cells_per_beam_ = 1;
+  bool may_vary_ = false;
 
   ros::LaserScan scan_;
   std::vector<ros::LaserScan> first_scans_;

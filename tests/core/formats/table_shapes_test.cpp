@@ -125,6 +125,7 @@ class TableShapesTest : public QObject {
       QCOMPARE(loaded->log.timesS()[0], 7.5);
     }
     CAIRN_CONTAINS(test::failureOf(test::loadText(head + "0,7,0,0,0.5,8,\"[1, ..., 2]\"\n")), "was shortened");
+    CAIRN_CONTAINS(test::failureOf(test::loadText(head + "0,7,0,,0.5,8,\"[1, 2]\"\n")), "does not state its angles");
     CAIRN_CONTAINS(test::failureOf(test::loadText("time,ranges\n0,\"[1, 2]\"\n")), "give a layout");
   }
 
@@ -163,6 +164,8 @@ class TableShapesTest : public QObject {
                             with_intensities ? rows(",47", beams) : "");
       }
       const RangeLog log = orThrow(test::loadText(text, {.step_m = 0.1})).log;
+      const std::string padded = QByteArray::fromStdString(text).replace("\n", ",\n").toStdString();
+      QCOMPARE(test::plainOf(test::loadText(padded, {.step_m = 0.1})), test::plainOf(LoadedLog{log}));
       QVERIFY(log.size() == 6 && log.rig().sensors.size() == 360);
       QVERIFY(missInRoomM(log, 1) < 0.1 && missInRoomM(log, 4) < 0.1);
       QVERIFY(log.rangesM(0)[6] > 0 && isUnknown(log.rangesM(0)[3]));
