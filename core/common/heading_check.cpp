@@ -14,6 +14,7 @@ constexpr double kAgreeingShare = 0.75;
 constexpr double kLeastContradictionRad = radians(2);
 constexpr double kWidestAgreementRad = radians(12);
 constexpr double kUnrelatedRad = radians(40);
+constexpr double kAskewRad = radians(30);
 constexpr double kSnapToAxisRad = radians(5);
 
 struct Leg {
@@ -68,11 +69,11 @@ HeadingVerdict checkHeadings(const RangeLog& log) {
   const std::vector<Leg> legs = log.hasPoses() ? legsOf(log) : std::vector<Leg>();
   if (legs.size() < kFewestLegs) return {};
   const HeadingFit as_stated = fitHeadings(legs, 1);
-  if (as_stated.spread_rad < kLeastContradictionRad) return {};
+  const HeadingVerdict counter_clockwise{.unrelated = as_stated.spread_rad > kUnrelatedRad,
+                                         .askew = std::abs(std::remainder(as_stated.offset_rad, kPi)) > kAskewRad};
+  if (as_stated.spread_rad < kLeastContradictionRad) return counter_clockwise;
   const HeadingFit clockwise = fitHeadings(legs, -1);
-  if (clockwise.spread_rad > std::min(kWidestAgreementRad, as_stated.spread_rad / 3)) {
-    return {.unrelated = as_stated.spread_rad > kUnrelatedRad};
-  }
+  if (clockwise.spread_rad > std::min(kWidestAgreementRad, as_stated.spread_rad / 3)) return counter_clockwise;
   const double off_axis_rad = std::remainder(clockwise.offset_rad, kPi / 2);
   return {clockwise.offset_rad - (std::abs(off_axis_rad) < kSnapToAxisRad ? off_axis_rad : 0)};
 }

@@ -10,6 +10,8 @@ struct HeadingVerdict {
   std::optional<double> clockwise_from_rad;
   /// They follow it in neither sense.
   bool unrelated = false;
+  /// They follow it, but at a steady angle of more than 30 degrees.
+  bool askew = false;
 };
 
 HeadingVerdict checkHeadings(const RangeLog& log);

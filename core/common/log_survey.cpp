@@ -74,9 +74,10 @@ LogSurvey survey(const RangeLog& log) {
   }
   if (const HeadingVerdict headings = checkHeadings(log); headings.clockwise_from_rad) {
     found.suspicions.emplace_back("the heading turns against the travel: it runs clockwise");
-  } else if (headings.unrelated) {
+  } else if (headings.unrelated || headings.askew) {
     found.suspicions.emplace_back(
-        "the heading does not follow the travel. Unless the robot can drive sideways, is its unit right?");
+        "the heading does not point along the travel. Unless the robot drives sideways, check its unit, zero and "
+        "sense");
   } else if (2 * found.reversing_m > log.lengthM()) {
     found.suspicions.emplace_back("the robot mostly reverses, where no landmarks are picked; is the heading right?");
   }

@@ -130,8 +130,9 @@ struct BagImages::Contents {
     for (const bag::Shot& shot : shots) {
       odometry_on_map = shot.odometry_on_map.value_or(odometry_on_map);
       auto pose = whereabouts.track().at(shot.odometry_time_s);
+      const bool is_stale = !pose && whereabouts.track().spans(shot.odometry_time_s);
       if (!pose) pose = shot.pose ? shot.pose : whereabouts.firstPose();
-      frames.push_back({shot.time_s, pose ? std::optional(odometry_on_map.toOuter(*pose)) : std::nullopt});
+      frames.push_back({shot.time_s, pose ? std::optional(odometry_on_map.toOuter(*pose)) : std::nullopt, is_stale});
     }
   }
 

@@ -19,6 +19,8 @@ class BagImages {
     double time_s = 0;
     /// The robot's: on its map if the bag has one, else by odometry. All frames have one, or none has.
     std::optional<Pose> pose;
+    /// The odometry was silent for long at the time, and `pose` is only the last known.
+    bool pose_is_stale = false;
   };
 
   struct Camera {

@@ -7,7 +7,8 @@
 namespace cairn {
 namespace {
 
-const TableReader::Stems kBeamAngleStems = {"angle", "bearing", "azimuth", "degree", "degrees"};
+// The last is how Slamtec's frame grabber spells it.
+const TableReader::Stems kBeamAngleStems = {"angle", "bearing", "azimuth", "degree", "degrees", "angule"};
 const TableReader::Stems kBeamRangeStems = {kRangeStem, "distance", "dist", "r"};
 
 constexpr size_t kBeamsToFindSweep = 20'000;
@@ -91,9 +92,10 @@ class BeamTable final : public FileSource {
     return in_degrees ? Scale{kPi, 180} : Scale();
   }
 
-  // Taken for centimetres, such values would lie beyond the reach of any lidar that is logged this way.
+  // Taken for centimetres, large values would lie beyond the reach of any lidar that is logged this way. Quarters of a
+  // millimetre are an RPLIDAR's own steps.
   Scale rangeScale() {
-    constexpr double kSurelyMillimetres = 1500;
+    constexpr double kSurelyMillimetres = 1200;
     if (!table_.headings()[range_].unit.empty()) return table_.asNumbers(range_, Quantity::kLength).scale;
     if (options_.unit != LogOptions::Unit::kAuto) return options_.rangeScale();
     std::vector<double> ranges;
@@ -101,7 +103,11 @@ class BeamTable final : public FileSource {
       if (beam.range > 0 && std::isfinite(beam.range)) ranges.push_back(beam.range);
     }
     if (!ranges.empty()) std::erase(ranges, std::ranges::max(ranges));
-    if (!(quantile(ranges, 0.9) > kSurelyMillimetres)) return {};
+    const auto in_steps_of = [&](double step) {
+      return std::ranges::all_of(ranges, [=](double range) { return std::fmod(range, step) == 0; });
+    };
+    const bool in_quarters = in_steps_of(0.25) && !in_steps_of(0.5) && quantile(ranges, 0.5) > 100;
+    if (!in_quarters && !(quantile(ranges, 0.9) > kSurelyMillimetres)) return {};
     notes_.emplace_back("the ranges state no unit; by their size they are millimetres");
     return {1, 1000};
   }

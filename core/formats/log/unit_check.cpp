@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/common/statistics.h"
@@ -15,15 +16,22 @@ constexpr double kNearestUsualM = 0.008;
 // One sensor may well look down a long corridor, so it takes more to doubt it alone.
 constexpr double kFarthestUsualOfOneM = 150;
 constexpr size_t kFewestToDoubtOne = 5;
+constexpr size_t kMostCodes = 2;
 
-// Leaves out the largest value and those just past the reach, which are a sensor's ways of saying "no echo".
+// Leaves out the largest value, and those past the reach if they are few or near it. These are a sensor's ways of
+// saying "no echo".
 std::vector<double> echoesAmong(std::span<const float> readings_m, size_t first, size_t stride, double reach_m) {
   std::vector<double> echoes_m;
   for (size_t i = first; i < readings_m.size(); i += stride) {
     if (readings_m[i] > 0 && std::isfinite(readings_m[i])) echoes_m.push_back(readings_m[i]);
   }
   if (!echoes_m.empty()) std::erase(echoes_m, double{std::ranges::max(echoes_m)});
-  std::erase_if(echoes_m, [=](double echo_m) { return echo_m >= reach_m && echo_m < 2 * reach_m; });
+  std::set<double> beyond_m;
+  for (const double echo_m : echoes_m) {
+    if (echo_m >= reach_m && beyond_m.size() <= kMostCodes) beyond_m.insert(echo_m);
+  }
+  const bool are_codes = beyond_m.size() <= kMostCodes;
+  std::erase_if(echoes_m, [=](double echo_m) { return echo_m >= reach_m && (are_codes || echo_m < 2 * reach_m); });
   return echoes_m;
 }
 

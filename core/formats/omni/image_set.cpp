@@ -107,15 +107,23 @@ class SetColumns {
   size_t frames_without_pose_ = 0;
 };
 
+void noteFramesWithoutPose(size_t lost, ImageSet& set) {
+  if (lost > 0)
+    set.notes.push_back(fmt::format("{} of {} frames have no pose, and are left out", lost, lost + set.size()));
+}
+
 ImageSet setInBag(const Path& path, const std::string& topic) {
   const BagImages bag = orThrow(BagImages::open(path, BagImages::Eyes::kOne, splitAt(topic, ",")));
-  ImageSet set{.path = path, .taught = std::vector(bag.size(), true), .notes = bag.notes()};
+  ImageSet set{.path = path, .notes = bag.notes()};
   for (size_t frame = 0; frame < bag.size(); ++frame) {
     const std::optional<Pose>& pose = bag.frame(frame).pose;
     if (!pose) throw Error("{}: the bag has no odometry to say where its pictures were taken", path.string());
+    if (bag.frame(frame).pose_is_stale) continue;
     set.files.push_back({path, frame, topic});
     set.places.push_back({pose->position, pose->heading_rad});
   }
+  set.taught.assign(set.size(), true);
+  noteFramesWithoutPose(bag.size() - set.size(), set);
   return set;
 }
 
@@ -155,9 +163,7 @@ Result<ImageSet> loadImageSet(const Path& path, const std::string& topic) {
       columns.readRow(set);
     }
     if (set.files.empty()) throw Error("{}: lists no images with a position", set.path.string());
-    if (const size_t lost = columns.framesWithoutPose(); lost > 0) {
-      set.notes.push_back(fmt::format("{} of {} frames have no pose, and are left out", lost, lost + set.size()));
-    }
+    noteFramesWithoutPose(columns.framesWithoutPose(), set);
     return set;
   });
 }

@@ -124,6 +124,8 @@ void RunAssembler::read(const Rig& rig, const Reading& reading) {
     if (!rounds_.isComplete()) return;
   } else {
     sensors_.read(reading.message, rig, record_.ranges_m);
+    const auto* scan = std::get_if<LaserScan>(&reading.message);
+    if (scan != nullptr && scan->ranges_m.size() == rig.sensors.size()) unit_check_.take(scan->ranges_m, rig);
     std::ranges::fill(record_.arrivals_s, arrival_s);
     std::ranges::fill(record_.stamps_s, headerOf(reading.message).stamp_s);
   }

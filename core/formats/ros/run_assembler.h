@@ -35,7 +35,7 @@ struct Patience {
   double for_pose_s = 0;
   /// At the start, to hear all sensors that share a topic, and a laser's usual beams.
   size_t rounds = 3;
-  /// Before the unit of a ring's readings is judged.
+  /// Before the unit of the readings is judged.
   size_t records_for_unit = 40;
 };
 

@@ -2,37 +2,19 @@
 
 #include <cmath>
 #include <cstring>
-#include <opencv2/core/simd_intrinsics.hpp>
 #include <utility>
 
 #include "core/common/text.h"
-#include "core/formats/text/kernels/decimals.h"
+#include "core/formats/text/kernels/cells.h"
 #include "core/formats/text/line_reader.h"
 #include "core/formats/text/numbers.h"
 
 namespace cairn {
-namespace {
 
-constexpr size_t kBytesAtOnce = 64;
 static_assert(kBytesAtOnce <= LineReader::kReadablePastLine);
 
-/// A bit for each of the first bytes of `rest` at which a cell ends.
-uint64_t findCellEnds(std::string_view rest, char separator) {
-  const cv::v_uint8x16 wanted = cv::v_setall_u8(static_cast<uint8_t>(separator));
-  uint64_t ends = 0;
-  for (size_t at = 0; at < kBytesAtOnce; at += 16) {
-    const cv::v_uint8x16 bytes = cv::v_load(reinterpret_cast<const uint8_t*>(rest.data()) + at);
-    ends |= static_cast<uint64_t>(cv::v_signmask(bytes == wanted)) << at;
-  }
-  if (rest.size() >= kBytesAtOnce) return ends;
-  const uint64_t line_end = uint64_t{1} << rest.size();
-  return (ends & (line_end - 1)) | line_end;
-}
-
-}  // namespace
-
 PlainRow::PlainRow(size_t width)
-    : width_(width), words_(width + kBytesAtOnce + kDecimalsAtOnce), signs_(words_.size()), numbers_(words_.size()) {}
+    : width_(width), words_(width + kDecimalsAtOnce), signs_(words_.size()), numbers_(words_.size()) {}
 
 // The ends are found first, and nothing branches on a cell, so that reading one need not wait for the one before.
 bool PlainRow::split(std::string_view line, char separator, int decimal_mark, std::span<std::string_view> cells) {
@@ -43,9 +25,14 @@ bool PlainRow::split(std::string_view line, char separator, int decimal_mark, st
   size_t column = 0;
   size_t filled = 0;
   const char* start = line.data();
-  for (size_t block = 0; block <= line.size(); block += kBytesAtOnce) {
-    for (uint64_t ends = findCellEnds(line.substr(block), separator); ends != 0; ends &= ends - 1) {
-      const char* const end = line.data() + block + std::countr_zero(ends);
+  const size_t blocks = line.size() / kBytesAtOnce + 1;
+  if (ends_.size() < blocks) ends_.resize(blocks);
+  findSeparators(line.data(), blocks, separator, ends_.data());
+  const uint64_t line_end = uint64_t{1} << (line.size() % kBytesAtOnce);
+  ends_[blocks - 1] = (ends_[blocks - 1] & (line_end - 1)) | line_end;
+  for (size_t block = 0; block < blocks; ++block) {
+    for (uint64_t ends = ends_[block]; ends != 0; ends &= ends - 1) {
+      const char* const end = line.data() + block * kBytesAtOnce + std::countr_zero(ends);
       const std::string_view cell(std::exchange(start, end + 1), end);
       if (by_blanks && cell.empty()) continue;
       if (column == cells.size()) return false;

@@ -24,6 +24,8 @@ class PlainRow {
  private:
   size_t width_;
   size_t end_of_unread_ = 0;
+  /// A bit for each byte at which a cell ends.
+  std::vector<uint64_t> ends_;
   std::vector<uint64_t> words_;
   std::vector<uint64_t> signs_;
   std::vector<double> numbers_;

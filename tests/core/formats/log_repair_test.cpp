@@ -92,6 +92,8 @@ class LogRepairTest : public QObject {
         return Pose{truth.position, kPi / 2 + follows * truth.heading_rad};
       }));
       QCOMPARE(test::notesOf(sideways), "");
+      CAIRN_CONTAINS(QString::fromStdString(joined(survey(sideways->log).suspicions)),
+                     "does not point along the travel");
     }
   }
 

@@ -165,6 +165,19 @@ class BagFaultsTest : public QObject {
     }
   }
 
+  void aLaserInMillimetresIsNoOpenWay() {
+    const std::string bag = bagOf([](const Tick& tick) {
+      tick.odometry();
+      tick.mount("laser");
+      ros::LaserScan scan = tick.seen();
+      scan.max_m = 12;
+      for (float& range : scan.ranges_m) range *= 1000;
+      tick.scan(scan);
+    });
+    CAIRN_CONTAINS(test::failureOf(test::loadText(bag)), "State the unit");
+    checkSound(bag, "", {.unit = LogOptions::Unit::kMillimetres});
+  }
+
   void aLayoutGoesWithTheTopicsByName() {
     const std::string bag = bagOf([](const Tick& tick) {
       tick.odometry();

@@ -5,6 +5,11 @@
 
 namespace cairn {
 
+inline constexpr size_t kBytesAtOnce = 64;
+
+/// Sets a bit for each separator in so many blocks of kBytesAtOnce, with a word of `bits` for each block.
+void findSeparators(const char* text, size_t blocks, char separator, uint64_t* bits);
+
 /// readDecimals() works on whole groups of so many, so its arrays need room for that.
 inline constexpr size_t kDecimalsAtOnce = 8;
 

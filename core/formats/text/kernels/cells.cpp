@@ -1,8 +1,8 @@
-#include "core/formats/text/kernels/decimals.h"
+#include "core/formats/text/kernels/cells.h"
 
 #include <limits>
 
-#define HWY_TARGET_INCLUDE "core/formats/text/kernels/decimals.cpp"
+#define HWY_TARGET_INCLUDE "core/formats/text/kernels/cells.cpp"
 #include <hwy/foreach_target.h>
 // Highway needs this after foreach_target.h.
 #include <hwy/highway.h>
@@ -10,8 +10,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
+void findSeparatorBits(const char* text, size_t blocks, char separator, uint64_t* bits) {
+  const hn::CappedTag<uint8_t, kBytesAtOnce> tag;
+  const auto wanted = hn::Set(tag, static_cast<uint8_t>(separator));
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text);
+  for (size_t block = 0; block < blocks; ++block, bytes += kBytesAtOnce) {
+    uint64_t found = 0;
+    for (size_t at = 0; at < kBytesAtOnce; at += hn::Lanes(tag)) {
+      uint64_t part = 0;
+      hn::StoreMaskBits(tag, hn::LoadU(tag, bytes + at) == wanted, reinterpret_cast<uint8_t*>(&part));
+      found |= part << at;
+    }
+    bits[block] = found;
+  }
+}
+
 void readDecimalGroups(const uint64_t* words, const uint64_t* signs, size_t count, int decimal_mark, double* numbers) {
-  namespace hn = hwy::HWY_NAMESPACE;
   constexpr uint64_t kEachByte = 0x0101010101010101;
   const hn::CappedTag<uint64_t, kDecimalsAtOnce> whole;
   const hn::CappedTag<double, kDecimalsAtOnce> real;
@@ -63,7 +79,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cairn {
 
+HWY_EXPORT(findSeparatorBits);
 HWY_EXPORT(readDecimalGroups);
+
+void findSeparators(const char* text, size_t blocks, char separator, uint64_t* bits) {
+  HWY_DYNAMIC_DISPATCH(findSeparatorBits)(text, blocks, separator, bits);
+}
 
 void readDecimals(const uint64_t* words, const uint64_t* signs, size_t count, int decimal_mark, double* numbers) {
   HWY_DYNAMIC_DISPATCH(readDecimalGroups)(words, signs, count, decimal_mark, numbers);
