@@ -26,6 +26,8 @@ ReadingForm::ReadingForm(Path log, const LogPreview& preview, LogOptions& option
   addChoice("unit");
   addOdometry(is_table);
   addChoice("laser-mount");
+  findChildren<ParameterEditor*>().back()->findChild<QLineEdit*>()->setPlaceholderText(
+      "As the file says; or x, y and bearing, as in 0.2,0,180");
 }
 
 void ReadingForm::addChoice(const char* name) {

@@ -85,10 +85,11 @@ Columns forLayout(const TableReader& table, Columns free, const Columns& stated,
 [[noreturn]] void failForWantOfBearings(const TableReader& table) {
   const std::vector<Heading>& headings = table.headings();
   std::string found;
-  if (!table.hasHeader()) {
+  const bool names_no_sensor = std::ranges::none_of(headings, looksLikeSensor);
+  if (names_no_sensor && !table.hasHeader()) {
     found = fmt::format("this is a table of {} columns without a header; say what each holds (--columns). ",
                         headings.size());
-  } else if (std::ranges::none_of(headings, looksLikeSensor)) {
+  } else if (names_no_sensor) {
     std::vector<std::string> titles;
     for (size_t i = 0; i < std::min<size_t>(headings.size(), 6); ++i) titles.push_back(excerpt(headings[i].text));
     found = fmt::format("this is a table of {}{}, and no column is named as a range reading. ", joined(titles),
