@@ -1,5 +1,8 @@
 #include "core/formats/log/beam_table.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/common/statistics.h"
 #include "core/formats/log/motion_columns.h"
 #include "core/formats/log/sensor_columns.h"

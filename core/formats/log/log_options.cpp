@@ -1,5 +1,7 @@
 #include "core/formats/log/log_options.h"
 
+#include <tuple>
+
 #include "core/common/json.h"
 #include "core/common/rig.h"
 #include "core/common/text.h"

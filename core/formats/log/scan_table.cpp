@@ -1,5 +1,7 @@
 #include "core/formats/log/scan_table.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/common/text.h"

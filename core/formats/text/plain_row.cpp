@@ -1,5 +1,6 @@
 #include "core/formats/text/plain_row.h"
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <utility>
