@@ -134,6 +134,9 @@ PlanDrawer::Outcome PlanDrawer::work(const Request& request, const std::function
   orThrow(saveRosMap(drawing.grid, request.file));
 
   const PosePairs pairs = beforeAndAfter(runs, outcome.work, request.frame, drawing.poses);
+  if (pairs.empty() && !(outcome.work.marks.empty() && outcome.work.zones.empty()))
+    throw Error(
+        "None of the runs that drew this plan lies on it any more, so its marks cannot follow. Draw a new plan.");
   for (const RunEntry& run : runs) outcome.work.runs.erase(run.id);
   carryToNewPlan(outcome.work, pairs, request.frame, drawing.grid.frame);
   for (size_t i = 0; i < runs.size(); ++i) {

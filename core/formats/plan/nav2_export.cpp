@@ -85,9 +85,11 @@ Result<std::vector<Path>> exportForNav2(const Grid& grid, const std::vector<Mark
   return guarded([&] {
     const WayGraph graph = WayGraph::of(grid, marks, paths);
     std::vector<std::pair<Path, std::string>> texts;
-    if (!graph.stops.empty())
-      texts.emplace_back(Path(map_file).replace_extension("waypoints.yaml"), waypointsText(graph.stops));
-    if (!graph.edges.empty()) texts.emplace_back(Path(map_file).replace_extension("graph.geojson"), graphText(graph));
+    const Path waypoints = Path(map_file).replace_extension("waypoints.yaml");
+    const Path ways = Path(map_file).replace_extension("graph.geojson");
+    // Those of an earlier export may be in another frame, so they never stay.
+    if (!graph.stops.empty() || isPresent(waypoints)) texts.emplace_back(waypoints, waypointsText(graph.stops));
+    if (!graph.edges.empty() || isPresent(ways)) texts.emplace_back(ways, graphText(graph));
     for (const auto& [path, text] : texts) WriteGuard::admit(path);
     orThrow(saveRosMap(upright(grid), map_file));
     std::vector<Path> files = {map_file, Path(map_file).replace_extension("png")};

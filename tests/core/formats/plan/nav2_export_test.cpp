@@ -78,6 +78,9 @@ class Nav2ExportTest : public QObject {
     }
     QVERIFY(nodes.size() > 6);
     QCOMPARE(reached.size(), nodes.size());
+
+    orThrow(exportForNav2(grid, {}, {}, scratch.path("lab.yaml")));
+    QVERIFY(scratch.read("lab.waypoints.yaml").find("pose") == std::string::npos);
   }
 };
 
