@@ -19,7 +19,7 @@ struct ForwardCamera {
 /// A robot's cameras, by what they are for. Each states the size of the pictures that its numbers hold for, if known.
 struct Cameras {
   std::optional<omni::Camera> omni;
-  std::optional<stereo::Rig> stereo;
+  std::optional<stereo::StereoRig> stereo;
   std::optional<ForwardCamera> ahead;
   /// The reach of the pan-tilt heads that carry them.
   std::optional<GazeLimits> heads;

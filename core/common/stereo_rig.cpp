@@ -61,7 +61,7 @@ void checkSideBySide(double right_m, double down_m) {
   if (!(right_m > 0)) throw Error("the baseline is zero: the cameras were not calibrated as a pair");
 }
 
-void Rig::check() const {
+void StereoRig::check() const {
   if (!isFocalLength(focal_px) || !isFocalLength(focal_y_px)) {
     throw Error("the focal length is {} px, and must be from 1 to 1,000,000 px", focal_px);
   }
@@ -72,7 +72,7 @@ void Rig::check() const {
   checkLens(raw->right, "right");
 }
 
-void Rig::checkUnit() const {
+void StereoRig::checkUnit() const {
   if (unit_m) return;
   throw Error(
       "the calibration gives the baseline as {:.4g} without a unit. Give the length of its unit (such as mm, or 25mm "
@@ -80,7 +80,7 @@ void Rig::checkUnit() const {
       baseline);
 }
 
-bool Rig::needsRectifying(cv::Size picture) const {
+bool StereoRig::needsRectifying(cv::Size picture) const {
   if (raw && raw->size == picture) return true;
   if (size == picture) return false;
   if (const cv::Size stated = raw && !raw->size.empty() ? raw->size : size; !stated.empty()) {
@@ -100,8 +100,8 @@ bool Rig::needsRectifying(cv::Size picture) const {
   return raw.has_value();
 }
 
-Rig readRig(const JsonReader& json) {
-  Rig rig{.size = readSize(json),
+StereoRig readRig(const JsonReader& json) {
+  StereoRig rig{.size = readSize(json),
           .focal_px = json["focal_px"].number(),
           .focal_y_px = json["focal_y_px"].number(),
           .offset_px = json["offset_px"].number(),
@@ -116,7 +116,7 @@ Rig readRig(const JsonReader& json) {
   return rig;
 }
 
-void writeRig(const Rig& rig, JsonWriter& json) {
+void writeRig(const StereoRig& rig, JsonWriter& json) {
   rig.checkUnit();
   json.set("width_px", rig.size.width).set("height_px", rig.size.height).set("baseline_m", *rig.baselineM());
   json.set("focal_px", rig.focal_px)

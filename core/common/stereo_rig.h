@@ -37,7 +37,7 @@ struct RawCameras {
 };
 
 /// Two fixed cameras. Depth is focal_px x baseline / (disparity + offset_px).
-struct Rig {
+struct StereoRig {
   /// Of the rectified pictures; empty if unknown.
   cv::Size size;
   double focal_px = 0;
@@ -66,7 +66,7 @@ struct Rig {
   /// Throws an Error if the baseline has no unit.
   void checkUnit() const;
 
-  bool operator==(const Rig&) const = default;
+  bool operator==(const StereoRig&) const = default;
 };
 
 // These throw Error.
@@ -74,7 +74,7 @@ void checkLens(const Lens& lens, std::string_view side);
 void checkRotation(const cv::Matx33d& matrix, std::string_view subject);
 /// For a right camera that lies so far to the right of the left one, and so far below it.
 void checkSideBySide(double right_m, double down_m);
-Rig readRig(const JsonReader& json);
-void writeRig(const Rig& rig, JsonWriter& json);
+StereoRig readRig(const JsonReader& json);
+void writeRig(const StereoRig& rig, JsonWriter& json);
 
 }  // namespace cairn::stereo

@@ -41,7 +41,7 @@ struct Model::Contents {
   std::unique_ptr<const Localiser> localiser;
 };
 
-Model Model::build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings, const Atlas* atlas,
+Model Model::build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings, const Survey* survey,
                    const Progress& progress) {
   Settings used = settings;
   used.width_px = unwrapper.size().width;
@@ -50,7 +50,7 @@ Model Model::build(std::vector<View> views, const Unwrapper& unwrapper, const Se
   std::unique_ptr<const Localiser> localiser;
   if (used.method == Method::kMorph) {
     localiser = std::make_unique<MorphLocaliser>(views, unwrapper, used,
-                                                 atlas != nullptr ? std::optional(*atlas) : std::nullopt, progress);
+                                                 survey != nullptr ? std::optional(*survey) : std::nullopt, progress);
   } else {
     localiser = std::make_unique<SubspaceLocaliser>(views, used, progress);
   }
@@ -71,7 +71,7 @@ Result<Model> Model::retuned(const Settings& settings, const Progress& progress)
     if (stage == kImage)
       throw Error("the model was taught at a width of {} px; train it again to change that",
                   contents_->settings.width_px);
-    return build(views(), unwrapper(), settings, stage > kAppearance ? atlas() : nullptr, progress);
+    return build(views(), unwrapper(), settings, stage > kAppearance ? survey() : nullptr, progress);
   });
 }
 
@@ -92,13 +92,13 @@ const Unwrapper& Model::unwrapper() const { return contents_->unwrapper; }
 const std::vector<View>& Model::views() const { return contents_->views; }
 const Situations& Model::situations() const { return contents_->localiser->situations(); }
 
-const Atlas* Model::atlas() const {
+const Survey* Model::survey() const {
   const auto* morph = dynamic_cast<const MorphLocaliser*>(contents_->localiser.get());
-  return morph != nullptr ? &morph->atlas() : nullptr;
+  return morph != nullptr ? &morph->survey() : nullptr;
 }
 
 std::vector<std::string> Model::notes() const {
-  if (atlas() == nullptr || !atlas()->overruled_headings) return {};
+  if (survey() == nullptr || !survey()->overruled_headings) return {};
   return {
       "the given headings disagree with the images, so the images decide. Check that headings run counter-clockwise "
       "and that the panorama is not flipped"};

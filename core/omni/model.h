@@ -8,7 +8,7 @@
 
 namespace cairn::omni {
 
-struct Atlas;
+struct Survey;
 
 inline constexpr size_t kMostTaughtViews = 100'000;
 
@@ -47,10 +47,10 @@ class Model {
  private:
   struct Contents;
 
-  static Model build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings, const Atlas* atlas,
+  static Model build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings, const Survey* survey,
                      const Progress& progress);
   /// Null unless the method is morph.
-  [[nodiscard]] const Atlas* atlas() const;
+  [[nodiscard]] const Survey* survey() const;
 
   std::shared_ptr<const Contents> contents_;
 };

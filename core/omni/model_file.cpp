@@ -5,7 +5,7 @@
 
 #include "core/common/container.h"
 #include "core/omni/model.h"
-#include "core/omni/morph/atlas.h"
+#include "core/omni/morph/survey.h"
 
 namespace cairn::omni {
 namespace {
@@ -23,20 +23,20 @@ JsonWriter writeView(const View& view) {
   return json;
 }
 
-JsonWriter writeAtlas(const Atlas& atlas) {
+JsonWriter writeSurvey(const Survey& survey) {
   std::vector<double> links;
-  for (const auto [from, to] : atlas.mesh.links)
+  for (const auto [from, to] : survey.mesh.links)
     links.insert(links.end(), {static_cast<double>(from), static_cast<double>(to)});
   std::vector<double> triangles;
-  for (const Triangle& triangle : atlas.mesh.triangles)
+  for (const Triangle& triangle : survey.mesh.triangles)
     triangles.insert(triangles.end(), triangle.begin(), triangle.end());
   JsonWriter json;
-  return json.set("horizon", atlas.horizon)
-      .set("overruled_headings", atlas.overruled_headings)
-      .set("headings_rad", atlas.headings_rad)
+  return json.set("horizon", survey.horizon)
+      .set("overruled_headings", survey.overruled_headings)
+      .set("headings_rad", survey.headings_rad)
       .set("links", links)
       .set("triangles", triangles)
-      .set("roughnesses", atlas.roughnesses);
+      .set("roughnesses", survey.roughnesses);
 }
 
 Camera readCamera(const JsonReader& json) {
@@ -75,17 +75,17 @@ Mesh readMesh(const JsonReader& json, size_t views) {
   return mesh;
 }
 
-Atlas readAtlas(const JsonReader& json, size_t views, cv::Size size, ContainerReader& body) {
-  Atlas atlas{.mesh = readMesh(json, views),
+Survey readSurvey(const JsonReader& json, size_t views, cv::Size size, ContainerReader& body) {
+  Survey survey{.mesh = readMesh(json, views),
               .headings_rad = json["headings_rad"].numbers(views),
               .horizon = json["horizon"].number(0, 1),
               .overruled_headings = json["overruled_headings"].flag()};
-  atlas.roughnesses = json["roughnesses"].numbers(atlas.mesh.links.size());
-  while (atlas.middles.size() < atlas.mesh.links.size()) {
+  survey.roughnesses = json["roughnesses"].numbers(survey.mesh.links.size());
+  while (survey.middles.size() < survey.mesh.links.size()) {
     const std::string_view middle = body.takeBytes(static_cast<size_t>(size.area()));
-    atlas.middles.emplace_back(middle.begin(), middle.end());
+    survey.middles.emplace_back(middle.begin(), middle.end());
   }
-  return atlas;
+  return survey;
 }
 
 }  // namespace
@@ -100,17 +100,17 @@ Result<void> Model::save(const Path& path) const {
     head.set("settings", JsonWriter(Settings::schema().valuesOf(settings())))
         .set("camera", camera_json)
         .setEach("views", views(), writeView);
-    if (atlas() != nullptr) head.set("atlas", writeAtlas(*atlas()));
+    if (survey() != nullptr) head.set("atlas", writeSurvey(*survey()));
 
     ContainerWriter file = orThrow(guarded([&] { return ContainerWriter(head); }), path.string());
-    const size_t middles = atlas() != nullptr ? atlas()->middles.size() : 0;
+    const size_t middles = survey() != nullptr ? survey()->middles.size() : 0;
     file.reserve((3 * views().size() + middles) * static_cast<size_t>(unwrapper().size().area()));
     for (const View& view : views()) {
       const cv::Mat& panorama = view.panorama;
       for (int row = 0; row < panorama.rows; ++row)
         file.putAll<uint8_t>({panorama.ptr(row), panorama.elemSize() * static_cast<size_t>(panorama.cols)});
     }
-    for (size_t i = 0; i < middles; ++i) file.putAll<int8_t>(atlas()->middles[i]);
+    for (size_t i = 0; i < middles; ++i) file.putAll<int8_t>(survey()->middles[i]);
     const std::string bytes = std::move(file).finish();
     if (bytes.size() > kLargestModelBytes)
       throw Error("{}: the model is larger than 4 GB; teach fewer or smaller images", path.string());
@@ -130,11 +130,11 @@ Result<Model> Model::load(const Path& path, const Progress& progress) {
     const Unwrapper unwrapper = orThrow(Unwrapper::of(readCamera(head["camera"]), settings.width_px), path.string());
     std::vector<View> views;
     for (const JsonReader& view : head["views"].items()) views.push_back(readView(view, unwrapper.size(), body));
-    std::optional<Atlas> atlas;
-    if (settings.method == Method::kMorph) atlas = readAtlas(head["atlas"], views.size(), unwrapper.size(), body);
+    std::optional<Survey> survey;
+    if (settings.method == Method::kMorph) survey = readSurvey(head["atlas"], views.size(), unwrapper.size(), body);
     std::string().swap(file);
     return orThrow(
-        guarded([&] { return build(std::move(views), unwrapper, settings, atlas ? &*atlas : nullptr, progress); }),
+        guarded([&] { return build(std::move(views), unwrapper, settings, survey ? &*survey : nullptr, progress); }),
         path.string());
   });
 }

@@ -10,7 +10,7 @@ namespace {
 using Groups = std::vector<std::vector<size_t>>;
 
 /// Halves the places along their longer extent until each part is small enough.
-void splitByPosition(std::span<size_t> views, std::span<const Place> places, size_t largest, Groups& groups) {
+void splitByPosition(std::span<size_t> views, std::span<const Viewpoint> places, size_t largest, Groups& groups) {
   if (views.size() <= largest) {
     groups.emplace_back(views.begin(), views.end());
     return;
@@ -37,13 +37,13 @@ void addBorders(Situations& situations, const Mesh& mesh) {
 
 }  // namespace
 
-std::vector<Point> positionsOf(std::span<const Place> places) {
+std::vector<Point> positionsOf(std::span<const Viewpoint> places) {
   std::vector<Point> positions(places.size());
-  std::ranges::transform(places, positions.begin(), &Place::position);
+  std::ranges::transform(places, positions.begin(), &Viewpoint::position);
   return positions;
 }
 
-bool isRoute(std::span<const Place> places, const Mesh& mesh) {
+bool isRoute(std::span<const Viewpoint> places, const Mesh& mesh) {
   size_t steps = 0;
   for (size_t i = 0; i + 1 < places.size(); ++i) {
     if (mesh.find(i, i + 1) < mesh.links.size() || places[i].position == places[i + 1].position) ++steps;
@@ -51,12 +51,12 @@ bool isRoute(std::span<const Place> places, const Mesh& mesh) {
   return 5 * steps >= 3 * (places.size() - 1) && 2 * mesh.triangles.size() < places.size();
 }
 
-Situations Situations::of(std::span<const Place> places, const Mesh& mesh, const FeatureDistance& distance,
+Situations Situations::of(std::span<const Viewpoint> places, const Mesh& mesh, const FeatureDistance& distance,
                           const Settings& settings, const Progress& progress) {
   std::vector<size_t> all(places.size());
   std::iota(all.begin(), all.end(), 0);
   const auto largest = static_cast<size_t>(settings.situation_size);
-  const bool is_given = std::ranges::all_of(places, [](const Place& place) { return place.situation.has_value(); });
+  const bool is_given = std::ranges::all_of(places, [](const Viewpoint& place) { return place.situation.has_value(); });
   const bool is_cut = !is_given && settings.grouping == Grouping::kOverlap && isRoute(places, mesh);
 
   Situations situations;

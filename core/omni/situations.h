@@ -18,13 +18,13 @@ struct Situations {
   /// What each group is called: the user's number for it, or else its index.
   std::vector<int> labels;
 
-  static Situations of(std::span<const Place> places, const Mesh& mesh, const FeatureDistance& distance,
+  static Situations of(std::span<const Viewpoint> places, const Mesh& mesh, const FeatureDistance& distance,
                        const Settings& settings, const Progress& progress);
 };
 
-std::vector<Point> positionsOf(std::span<const Place> places);
+std::vector<Point> positionsOf(std::span<const Viewpoint> places);
 
 /// Whether the places follow one another along a line, straight or not, as the overlap measure needs.
-bool isRoute(std::span<const Place> places, const Mesh& mesh);
+bool isRoute(std::span<const Viewpoint> places, const Mesh& mesh);
 
 }  // namespace cairn::omni

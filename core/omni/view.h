@@ -9,7 +9,7 @@
 namespace cairn::omni {
 
 /// Where a panorama was taken.
-struct Place {
+struct Viewpoint {
   Point position;
   std::optional<double> heading_rad;
   /// Set if the user groups the places into situations.
@@ -19,7 +19,7 @@ struct Place {
 struct View {
   /// Bytes, grey or RGB, in the size that the model's Unwrapper gives.
   cv::Mat panorama;
-  Place place;
+  Viewpoint place;
 };
 
 /// Columns of a panorama. They may run past its right edge and on from the left one.

@@ -78,9 +78,9 @@ void Locator::passMarks() {
   const double low_m = fix_.place.route_m - kMarkReachM;
   const double high_m = fix_.place.route_m + kMarkReachM;
   const auto [from_m, to_m] = passed_m_.value_or(std::pair(low_m, low_m));
-  const std::vector<Mark>& marks = atlas_->route().marks;
+  const std::vector<RouteMark>& marks = atlas_->route().marks;
   const auto index_at = [&](double route_m) {
-    return static_cast<size_t>(std::ranges::lower_bound(marks, route_m, {}, &Mark::route_m) - marks.begin());
+    return static_cast<size_t>(std::ranges::lower_bound(marks, route_m, {}, &RouteMark::route_m) - marks.begin());
   };
   fix_.first_mark = index_at(high_m > to_m ? to_m : std::min(low_m, from_m));
   fix_.end_mark = index_at(high_m > to_m ? high_m : from_m);

@@ -25,7 +25,7 @@ size_t Route::forwardViewCount() const {
   return static_cast<size_t>(std::ranges::count_if(nodes, [](const Node& node) { return !node.views.ahead.empty(); }));
 }
 
-Result<void> Route::addMark(Mark mark) {
+Result<void> Route::addMark(RouteMark mark) {
   return guarded([&] {
     constexpr double kRoundingM = 0.01;
     if (trimmed(mark.name).empty()) throw Error("a mark needs a name");
@@ -35,14 +35,14 @@ Result<void> Route::addMark(Mark mark) {
                   lengthM());
     }
     mark.route_m = std::min(mark.route_m, lengthM());
-    const auto after = std::ranges::upper_bound(marks, mark.route_m, {}, &Mark::route_m);
+    const auto after = std::ranges::upper_bound(marks, mark.route_m, {}, &RouteMark::route_m);
     marks.insert(after, std::move(mark));
   });
 }
 
-Result<Mark> Route::markNamed(const std::string& name) const {
+Result<RouteMark> Route::markNamed(const std::string& name) const {
   std::vector<std::string> names;
-  for (const Mark& mark : marks) {
+  for (const RouteMark& mark : marks) {
     if (mark.name == name) return mark;
     names.push_back(mark.name);
   }
@@ -61,7 +61,7 @@ Table summaryTable(const Route& route) {
                                   {"panoramas", route.skylineCount()},
                                   {"stereo_landmarks", route.beaconCount()},
                                   {"views_ahead", route.forwardViewCount()}};
-  for (const Mark& mark : route.marks) rows.push_back({"mark_m: " + mark.name, rounded(mark.route_m, 2)});
+  for (const RouteMark& mark : route.marks) rows.push_back({"mark_m: " + mark.name, rounded(mark.route_m, 2)});
   return Table::of({"property", "value"}, std::move(rows));
 }
 

@@ -32,11 +32,11 @@ struct Node {
   Views views;
 };
 
-struct Mark {
+struct RouteMark {
   std::string name;
   double route_m = 0;
 
-  bool operator==(const Mark&) const = default;
+  bool operator==(const RouteMark&) const = default;
 };
 
 struct RangeLandmark {
@@ -52,7 +52,7 @@ struct Route {
   std::vector<Node> nodes;
   std::vector<RangeLandmark> landmarks;
   /// In the order of travel.
-  std::vector<Mark> marks;
+  std::vector<RouteMark> marks;
   /// Those that it was taught with.
   Cameras cameras;
 
@@ -64,8 +64,8 @@ struct Route {
   [[nodiscard]] size_t forwardViewCount() const;
 
   /// Fails if the name is empty or taken, or the place is not on the route.
-  [[nodiscard]] Result<void> addMark(Mark mark);
-  [[nodiscard]] Result<Mark> markNamed(const std::string& name) const;
+  [[nodiscard]] Result<void> addMark(RouteMark mark);
+  [[nodiscard]] Result<RouteMark> markNamed(const std::string& name) const;
 };
 
 using RoutePointer = std::shared_ptr<const Route>;

@@ -113,7 +113,7 @@ std::string encode(const Route& route) {
   head.set("sensors", static_cast<int>(route.rig.sensors.size())).set("nodes", static_cast<int>(route.nodes.size()));
   writeCameras(route.cameras, head);
   head.setEach("marks", route.marks,
-               [](const Mark& mark) { return JsonWriter().set("name", mark.name).set("route_m", mark.route_m); });
+               [](const RouteMark& mark) { return JsonWriter().set("name", mark.name).set("route_m", mark.route_m); });
   head.setEach("landmarks", route.landmarks, [](const RangeLandmark& landmark) {
     return JsonWriter().set("route_m", rounded(landmark.route_m, 3)).set("strength", rounded(landmark.strength, 2));
   });

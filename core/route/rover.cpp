@@ -33,7 +33,7 @@ sim::Vehicle vehicleOf(sim::World world, const Outfit& outfit, const Pose& start
 
 }  // namespace
 
-stereo::Rig Rover::stereoRig() { return stereo::fixedRigOf(stereoPair()); }
+stereo::StereoRig Rover::stereoRig() { return stereo::fixedRigOf(stereoPair()); }
 
 Rover::Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed, Album album)
     : site_(std::move(site)),

@@ -31,7 +31,7 @@ class Rover {
 
   Rover(Site site, const Outfit& outfit, const Pose& start, uint64_t seed, Album album = {});
 
-  static stereo::Rig stereoRig();
+  static stereo::StereoRig stereoRig();
 
   /// Drives for one period, and takes a record.
   void step(const Velocity& velocity);

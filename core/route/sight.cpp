@@ -79,14 +79,14 @@ Result<Skyline> SkylineMaker::skylineOf(const cv::Mat& image) const {
   });
 }
 
-BeaconFinder::BeaconFinder(const stereo::Rig& rig) : rig_(rig), pipeline_({.count = kBeaconsPerView}, rig) {
+BeaconFinder::BeaconFinder(const stereo::StereoRig& rig) : rig_(rig), pipeline_({.count = kBeaconsPerView}, rig) {
   rig.checkUnit();
 }
 
 Result<std::vector<Beacon>> BeaconFinder::beaconsOf(const stereo::PicturePair& pictures) {
-  return pipeline_.process(pictures).map([&](std::span<const stereo::Sighting> sightings) {
+  return pipeline_.process(pictures).map([&](std::span<const stereo::LocatedLandmark> sightings) {
     std::vector<Beacon> beacons;
-    for (const stereo::Sighting& sighting : sightings) {
+    for (const stereo::LocatedLandmark& sighting : sightings) {
       if (!sighting.position || !(sighting.position->distance_m < kFarthestBeaconM)) continue;
       const stereo::Position& seen = *sighting.position;
       const Point left_camera{0, rig_.baselineM().value_or(0) / 2};

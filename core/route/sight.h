@@ -27,12 +27,12 @@ class SkylineMaker {
 class BeaconFinder {
  public:
   /// Throws Error if the rig's baseline has no unit.
-  explicit BeaconFinder(const stereo::Rig& rig);
+  explicit BeaconFinder(const stereo::StereoRig& rig);
 
   [[nodiscard]] Result<std::vector<Beacon>> beaconsOf(const stereo::PicturePair& pictures);
 
  private:
-  stereo::Rig rig_;
+  stereo::StereoRig rig_;
   stereo::Pipeline pipeline_;
 };
 

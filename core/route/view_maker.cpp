@@ -38,7 +38,7 @@ Skyline ViewMaker::skylineOf(const cv::Mat& picture) {
 
 std::vector<Beacon> ViewMaker::beaconsOf(stereo::PicturePair pictures) {
   if (!known_.stereo) throw Error("stereo pairs need the cameras' calibration");
-  const stereo::Rig& rig = *known_.stereo;
+  const stereo::StereoRig& rig = *known_.stereo;
   if (!beacons_) beacons_.emplace(rig);
   used_.stereo = rig;
   const cv::Size size = pictures.left.size();

@@ -124,7 +124,7 @@ void Viewpoint::meetLids(Vector3 direction, Contact& nearest) const {
   }
 }
 
-Sighting Viewpoint::look(Vector3 direction, double spread_rad) const {
+SceneHit Viewpoint::look(Vector3 direction, double spread_rad) const {
   const double unit = 1 / std::sqrt(direction.x * direction.x + direction.y * direction.y + direction.z * direction.z);
   direction = {unit * direction.x, unit * direction.y, unit * direction.z};
 

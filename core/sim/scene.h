@@ -44,7 +44,7 @@ struct Scene {
   void furnish(int count);
 };
 
-struct Sighting {
+struct SceneHit {
   Colour colour;
   /// Along the ray; infinite if it meets nothing.
   double distance_m;
@@ -57,7 +57,7 @@ class Viewpoint {
   Viewpoint(const Scene& scene, Vector3 eye_m);
 
   /// `direction` may have any length. Detail finer than `spread_rad`, the angle that a pixel covers, is averaged away.
-  [[nodiscard]] Sighting look(Vector3 direction, double spread_rad = 0) const;
+  [[nodiscard]] SceneHit look(Vector3 direction, double spread_rad = 0) const;
 
  private:
   /// An upright rectangle, measured from the eye.

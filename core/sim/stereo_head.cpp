@@ -59,7 +59,7 @@ Rendering renderRays(const Viewpoint& eye, cv::Size size, double pixel_rad, cons
   parallelFor(static_cast<size_t>(size.height), progress, [&](size_t row, const Progress&) {
     const auto y = static_cast<int>(row);
     for (int x = 0; x < size.width; ++x) {
-      const Sighting seen = eye.look(plain(direction(x, y)), pixel_rad);
+      const SceneHit seen = eye.look(plain(direction(x, y)), pixel_rad);
       made.picture(y, x) = bytes(seen.colour);
       made.distances_m(y, x) = static_cast<float>(seen.distance_m);
     }
@@ -85,8 +85,8 @@ Rendering renderRays(const Viewpoint& eye, cv::Size size, double pixel_rad, cons
 }
 
 /// For each pixel, the two numbers that `place` makes of its position.
-template <class Place>
-cv::Mat2f smoothMap(cv::Size size, const Place& place) {
+template <class Placing>
+cv::Mat2f smoothMap(cv::Size size, const Placing& place) {
   cv::Mat2f coarse(size.height / kGridPx + 3, size.width / kGridPx + 3);
   for (int y = 0; y < coarse.rows; ++y) {
     for (int x = 0; x < coarse.cols; ++x)

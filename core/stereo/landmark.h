@@ -8,7 +8,7 @@
 namespace cairn::stereo {
 
 /// What became of a place that might have been a landmark.
-enum class Verdict {
+enum class MatchStatus {
   kAccepted,
   kAtBorder,
   kNoLikeness,
@@ -25,11 +25,11 @@ enum class Verdict {
 };
 
 /// The reason, as the end of a sentence that begins "This place".
-std::string_view describe(Verdict verdict);
+std::string_view describe(MatchStatus status);
 
 /// The search for one left pixel in the right picture.
 struct Match {
-  Verdict verdict = Verdict::kAtBorder;
+  MatchStatus status = MatchStatus::kAtBorder;
   double disparity_px = std::nan("");
   /// The expected error of the disparity.
   double sigma_px = std::nan("");
@@ -43,7 +43,7 @@ struct Match {
 
   /// Near 0 for a match without a rival, and 1 for a tie.
   [[nodiscard]] double ambiguity() const { return (1.02 - correlation) / (1.02 - rival); }
-  [[nodiscard]] bool accepted() const { return verdict == Verdict::kAccepted; }
+  [[nodiscard]] bool accepted() const { return status == MatchStatus::kAccepted; }
 };
 
 /// A place that both eyes see, in the pixels of the rectified left picture.

@@ -4,7 +4,7 @@
 
 namespace cairn::stereo {
 
-Pipeline::Pipeline(const Settings& settings, std::optional<Rig> rig)
+Pipeline::Pipeline(const Settings& settings, std::optional<StereoRig> rig)
     : rig_(std::move(rig)), detector_(settings, rig_ ? rig_->farthest_px : 0) {}
 
 const PicturePair& Pipeline::rectify(const PicturePair& pictures) {
@@ -16,7 +16,7 @@ const PicturePair& Pipeline::rectify(const PicturePair& pictures) {
   return rectifier_->rectify(pictures);
 }
 
-std::span<const Sighting> Pipeline::locate(std::span<const Landmark> landmarks) {
+std::span<const LocatedLandmark> Pipeline::locate(std::span<const Landmark> landmarks) {
   sightings_.clear();
   for (const Landmark& landmark : landmarks) {
     if (!rectifier_) {
@@ -29,24 +29,24 @@ std::span<const Sighting> Pipeline::locate(std::span<const Landmark> landmarks) 
     const bool inside =
         std::min({pixel.x, pixel.y, size.width - 1 - pixel.x, size.height - 1 - pixel.y}) >= kBorderPx / 2.0;
     if (inside && std::ranges::none_of(sightings_,
-                                       [&](const Sighting& other) { return crowds(other.pixel, pixel, spacing_px); })) {
+                                       [&](const LocatedLandmark& other) { return crowds(other.pixel, pixel, spacing_px); })) {
       sightings_.push_back({landmark, pixel, rectifier_->positionOf(landmark)});
     }
   }
   return sightings_;
 }
 
-Result<std::span<const Sighting>> Pipeline::process(const PicturePair& pictures) {
+Result<std::span<const LocatedLandmark>> Pipeline::process(const PicturePair& pictures) {
   return guarded([&] { return locate(orThrow(detector_.track(rectify(pictures)))); });
 }
 
-Table sightingTable(std::vector<Sighting> sightings) {
+Table sightingTable(std::vector<LocatedLandmark> sightings) {
   const size_t count = sightings.size();
   return {{"x_px", "y_px", "disparity_px", "depth_m", "distance_m", "azimuth_deg", "elevation_deg", "sigma_m",
            "sigma_px", "saliency", "visits", "id", "frame"},
           count,
           [all = std::move(sightings)](size_t row) -> Table::Row {
-            const Sighting& one = all[row];
+            const LocatedLandmark& one = all[row];
             const double none = std::nan("");
             const Position place = one.position.value_or(Position{none, none, none, none, none});
             return {rounded(one.pixel.x, 2),

@@ -6,7 +6,7 @@
 
 namespace cairn::stereo {
 
-struct Sighting {
+struct LocatedLandmark {
   Landmark landmark;
   /// In the left picture as it was given.
   Spot pixel;
@@ -20,26 +20,26 @@ struct Sighting {
 class Pipeline {
  public:
   /// Without a rig, pairs are taken as rectified.
-  explicit Pipeline(const Settings& settings = {}, std::optional<Rig> rig = {});
+  explicit Pipeline(const Settings& settings = {}, std::optional<StereoRig> rig = {});
 
   /// The landmarks of the next frame, best first; valid until the next call.
-  [[nodiscard]] Result<std::span<const Sighting>> process(const PicturePair& pictures);
+  [[nodiscard]] Result<std::span<const LocatedLandmark>> process(const PicturePair& pictures);
 
   /// The rectified pair, valid until the next call. Throws an Error if the pictures do not suit the rig.
   const PicturePair& rectify(const PicturePair& pictures);
   /// For landmarks of the pair that was rectified last. Leaves out those that rectifying has made up or crowded.
-  std::span<const Sighting> locate(std::span<const Landmark> landmarks);
+  std::span<const LocatedLandmark> locate(std::span<const Landmark> landmarks);
 
   [[nodiscard]] Detector& detector() { return detector_; }
   [[nodiscard]] const Detector& detector() const { return detector_; }
 
  private:
-  std::optional<Rig> rig_;
+  std::optional<StereoRig> rig_;
   std::optional<Rectifier> rectifier_;
   Detector detector_;
-  std::vector<Sighting> sightings_;
+  std::vector<LocatedLandmark> sightings_;
 };
 
-Table sightingTable(std::vector<Sighting> sightings);
+Table sightingTable(std::vector<LocatedLandmark> sightings);
 
 }  // namespace cairn::stereo

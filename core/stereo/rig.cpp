@@ -13,7 +13,7 @@ constexpr FileFormat kRigFormat{kRigFormatName, 1};
 
 }  // namespace
 
-Rig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right) {
+StereoRig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right) {
   const auto differs = [&](int row, int column) { return std::abs(left(row, column) - right(row, column)) > 0.01; };
   const double baseline = (left(0, 3) - right(0, 3)) / left(0, 0);
   if (left(0, 0) > 0) checkSideBySide(baseline, (left(1, 3) - right(1, 3)) / left(1, 1));
@@ -23,7 +23,7 @@ Rig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right) {
         "pair");
   }
   const double offset_px = right(0, 2) - left(0, 2);
-  Rig rig{.focal_px = left(0, 0),
+  StereoRig rig{.focal_px = left(0, 0),
           .focal_y_px = left(1, 1),
           .centre = Spot{left(0, 2), left(1, 2)},
           .offset_px = offset_px,
@@ -33,7 +33,7 @@ Rig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right) {
   return rig;
 }
 
-Rig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& translation) {
+StereoRig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& translation) {
   checkLens(cameras.left, "left");
   checkLens(cameras.right, "right");
   checkRotation(rotation, "the rotation between the cameras");
@@ -53,7 +53,7 @@ Rig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& 
                     right.rotation, unused_left, unused_right, cv::noArray());
   const double focal_px = (ideal(0, 0) + ideal(1, 1) + right.camera(0, 0) + right.camera(1, 1)) / 4;
   const cv::Vec3d axis = left.rotation * cv::Vec3d(0, 0, 1) + right.rotation * cv::Vec3d(0, 0, 1);
-  Rig rig{.size = cameras.size,
+  StereoRig rig{.size = cameras.size,
           .focal_px = focal_px,
           .focal_y_px = focal_px,
           .centre = Spot{ideal(0, 2) - focal_px * axis[0] / axis[2], ideal(1, 2) - focal_px * axis[1] / axis[2]},
@@ -78,11 +78,11 @@ Result<double> parseLengthM(std::string_view text) {
                               toNumber(word) ? "is a length without a unit" : "is no length above zero"));
 }
 
-Result<Rig> loadRig(const Path& path) {
+Result<StereoRig> loadRig(const Path& path) {
   return guarded([&] { return readRig(JsonReader::open(path, kRigFormat)); });
 }
 
-Result<void> saveRig(const Rig& rig, const Path& path) {
+Result<void> saveRig(const StereoRig& rig, const Path& path) {
   return guarded([&] {
     JsonWriter json(kRigFormat);
     writeRig(rig, json);

@@ -21,17 +21,17 @@ struct Position {
 };
 
 /// From two rectified projection matrices. The baseline has the unit of their last columns. Throws Error.
-Rig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right);
+StereoRig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right);
 
 /// From the pose of the right camera: a point p of the left frame is `rotation` p + `translation` there. Throws Error.
-Rig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& translation);
+StereoRig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::Vec3d& translation);
 
 /// A length that states its unit, such as "60 mm" or "0.12m". A unit alone is one of it.
 [[nodiscard]] Result<double> parseLengthM(std::string_view text);
 
 /// Cairn's own calibration file.
-[[nodiscard]] Result<Rig> loadRig(const Path& path);
-[[nodiscard]] Result<void> saveRig(const Rig& rig, const Path& path);
+[[nodiscard]] Result<StereoRig> loadRig(const Path& path);
+[[nodiscard]] Result<void> saveRig(const StereoRig& rig, const Path& path);
 inline constexpr std::string_view kRigFormatName = "cairn-stereo-rig";
 
 }  // namespace cairn::stereo

@@ -47,7 +47,7 @@ struct HeadView {
 };
 
 struct PairedTarget {
-  Observation seen;
+  TargetCoordinates seen;
   Bearing place;
 };
 
@@ -118,8 +118,8 @@ class Scanner {
     const GreyPair pair{&strips_[kLeft], &strips_[kRight], line.range, view.eyes.greys().level};
     const Spot in_strip{left.x, kSmallestSidePx / 2.0};
     Match match = matcher_.measure(pair, in_strip, settings_);
-    if (match.accepted()) match.verdict = matcher_.verify(pair, in_strip, match);
-    if (match.accepted() && match.mismatch > kWorstMismatch) match.verdict = Verdict::kDepthEdge;
+    if (match.accepted()) match.status = matcher_.verify(pair, in_strip, match);
+    if (match.accepted() && match.mismatch > kWorstMismatch) match.status = MatchStatus::kDepthEdge;
     match.row_offset_px += line.rowsDownAt(match.disparity_px);
     return match;
   }
@@ -139,13 +139,13 @@ class Scanner {
       target.match.row_offset_px += view.lift_px;
     }
     if (!target.match.accepted()) return std::nullopt;
-    const Observation seen{target.pixel, target.rightPixel(), view.gaze};
+    const TargetCoordinates seen{target.pixel, target.rightPixel(), view.gaze};
     const std::optional<Bearing> place = model_.triangulate(seen, target.match.sigma_px);
     return place ? std::optional(PairedTarget{seen, *place}) : std::nullopt;
   }
 
   /// The paper's linear estimate: a pixel is the same angle everywhere.
-  [[nodiscard]] Gaze gazeTowards(const Observation& seen) const {
+  [[nodiscard]] Gaze gazeTowards(const TargetCoordinates& seen) const {
     const auto angle = [&](Eye eye, double offset_px) { return offset_px / model_.cameras[eye].focal_px; };
     const double tilt_rad =
         seen.gaze.tilt_rad - (angle(kLeft, seen.left.y - middle().y) + angle(kRight, seen.right.y - middle().y)) / 2;
@@ -153,7 +153,7 @@ class Scanner {
             seen.gaze.right_pan_rad - angle(kRight, seen.right.x - middle().x) / std::cos(tilt_rad), tilt_rad};
   }
 
-  [[nodiscard]] bool isCentred(const Observation& seen) const {
+  [[nodiscard]] bool isCentred(const TargetCoordinates& seen) const {
     return std::max({std::abs(seen.left.x - middle().x), std::abs(seen.right.x - middle().x),
                      std::abs((seen.left.y + seen.right.y) / 2 - middle().y)}) <= settings_.centred_px;
   }

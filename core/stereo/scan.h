@@ -8,7 +8,7 @@ namespace cairn::stereo {
 /// A target that the heads have centred.
 struct ScanLandmark {
   /// Of its first sighting.
-  Observation seen;
+  TargetCoordinates seen;
   Bearing triangulated;
   /// Nothing without a net, or where the net has no answer.
   std::optional<Bearing> by_net;

@@ -6,7 +6,7 @@
 namespace cairn::stereo {
 
 /// The rig of sim::renderFixedPair.
-inline Rig fixedRigOf(const sim::StereoHeadSpec& spec) {
+inline StereoRig fixedRigOf(const sim::StereoHeadSpec& spec) {
   return {.size = spec.size,
           .focal_px = spec.focal_px,
           .focal_y_px = spec.focal_px,

@@ -12,7 +12,7 @@ namespace {
 
 using cli::Call;
 
-std::optional<stereo::Rig> rigOf(const Call& call) {
+std::optional<stereo::StereoRig> rigOf(const Call& call) {
   if (!call.has("calibration")) return std::nullopt;
   return orThrow(stereo::loadCalibration(call.text("calibration")));
 }
@@ -34,8 +34,8 @@ LoadedDrive driveOf(const Call& call, const std::string& log, const Cameras& tau
   return loaded;
 }
 
-std::vector<Mark> marksOf(const Call& call) {
-  std::vector<Mark> marks;
+std::vector<RouteMark> marksOf(const Call& call) {
+  std::vector<RouteMark> marks;
   for (const std::string& text : call.texts("mark")) {
     const size_t equals = text.rfind('=');
     const auto route_m = equals == std::string::npos ? std::nullopt : toNumber(text.substr(equals + 1));
@@ -48,10 +48,10 @@ std::vector<Mark> marksOf(const Call& call) {
 void teachRoute(const Call& call) {
   const std::string& log = call.arguments().front();
   const auto settings = call.settings<Settings>(tuning());
-  const std::vector<Mark> marks = marksOf(call);
+  const std::vector<RouteMark> marks = marksOf(call);
   const LoadedDrive loaded = driveOf(call, log);
   Route route = orThrow(teach(loaded.drive, settings, loaded.marks, cli::terminalProgress()), log);
-  for (const Mark& mark : marks) orThrow(route.addMark(mark));
+  for (const RouteMark& mark : marks) orThrow(route.addMark(mark));
   orThrow(saveRoute(route, call.text("out")));
   cli::print(toCsv(summaryTable(route)));
 }

@@ -16,7 +16,7 @@ stereo::PairSource openPairs(const Call& call) {
       stereo::PairSource::open(files[0], files.size() > 1 ? files[1] : "", call.texts("topic"), terminalProgress()));
 }
 
-std::optional<stereo::Rig> rigOf(const Call& call, const stereo::PairSource& source) {
+std::optional<stereo::StereoRig> rigOf(const Call& call, const stereo::PairSource& source) {
   const auto& schema = stereo::RigOptions::schema();
   auto rig = orThrow(source.chooseRig(call.text("calibration"), orThrow(schema.changed({}, call.given(schema)))));
   // Calibration files with a wrong baseline are common, and nothing in the pictures can reveal one.
@@ -30,13 +30,13 @@ void detectLandmarks(const Call& call) {
   stereo::PairSource source = openPairs(call);
   stereo::Pipeline pipeline(settings, rigOf(call, source));
   const Progress progress = terminalProgress();
-  std::vector<stereo::Sighting> sightings;
+  std::vector<stereo::LocatedLandmark> sightings;
   size_t refused = 0;
   for (size_t frame = 0; frame < source.size(); ++frame) {
     progress.step(frame, source.size()).report(0);
     const Result<void> done = guarded([&] {
       const stereo::NamedPair pair = orThrow(source.pair(frame));
-      for (stereo::Sighting sighting : orThrow(pipeline.process(pair.pictures), pair.name)) {
+      for (stereo::LocatedLandmark sighting : orThrow(pipeline.process(pair.pictures), pair.name)) {
         sighting.frame = frame;
         sightings.push_back(sighting);
       }
@@ -60,7 +60,7 @@ void calibrateRig(const Call& call) {
 
 void rectifyPairs(const Call& call) {
   stereo::PairSource source = openPairs(call);
-  const std::optional<stereo::Rig> rig = rigOf(call, source);
+  const std::optional<stereo::StereoRig> rig = rigOf(call, source);
   if (!rig) throw UsageError("rectifying needs --calibration");
   stereo::Pipeline pipeline({}, rig);
   const Path folder = call.text("out");

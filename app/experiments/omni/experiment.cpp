@@ -133,7 +133,7 @@ class Experiment {
           Score::of(run(set, shoot.camera, variant, variant.name), set.places, tested));
     }
     ImageSet unoriented = set;
-    for (Place& place : unoriented.places) place.heading_rad.reset();
+    for (Viewpoint& place : unoriented.places) place.heading_rad.reset();
     add("grid", "45 cm, random headings that are not given", "robust",
         Score::of(run(unoriented, shoot.camera, {"robust", {}}, "robust-without-headings"), set.places, tested));
   }

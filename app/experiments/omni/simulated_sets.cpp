@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kSensorNoise = 2;
 
-Place placeAt(Point position, double heading_rad, std::optional<int> situation = {}) {
+Viewpoint placeAt(Point position, double heading_rad, std::optional<int> situation = {}) {
   return {{rounded(position.x_m, 4), rounded(position.y_m, 4)}, heading_rad, situation};
 }
 

@@ -11,7 +11,7 @@ struct Shoot {
   sim::Scene scene;
   Camera camera;
   double height_m = 1;
-  std::vector<Place> places;
+  std::vector<Viewpoint> places;
   std::vector<bool> taught;
   /// In these a person stands beside the camera.
   std::vector<size_t> bystander_images;

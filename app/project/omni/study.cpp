@@ -60,7 +60,7 @@ std::vector<double> distancesAlong(const ImageSet& set) {
 
 /// Of the route's point nearest to `position`. Beyond its ends the route runs straight on.
 double distanceAlong(const Study& study, Point position) {
-  const std::vector<Place>& places = study.set.places;
+  const std::vector<Viewpoint>& places = study.set.places;
   const size_t stride = places.size() / kMostRoutePieces + 1;
   double nearest_m2 = std::numeric_limits<double>::infinity();
   double along_m = 0;

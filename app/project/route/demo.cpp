@@ -19,7 +19,7 @@ plan::Anchors teachDemo(const Site& site, const Path& folder, const Progress& pr
   Rover rover(site, kDemoOutfit, site.poseAt(0), 3);
   rover.driveByHand(0, kDemoLengthM, progress);
   Route route = orThrow(teach(rover.drive()));
-  for (const Mark& mark : {Mark{"Printer", 3}, {"Lab", 13}, {"Charger", 20}}) orThrow(route.addMark(mark));
+  for (const RouteMark& mark : {RouteMark{"Printer", 3}, {"Lab", 13}, {"Charger", 20}}) orThrow(route.addMark(mark));
   orThrow(saveRoute(route, folder / "simulated-wing.route"));
   orThrow(saveLog(rover.drive().log, folder / "simulated-teaching.csv"));
   const plan::Grid grid = plan::gridOf(site.world);

@@ -11,8 +11,8 @@ namespace cairn::route {
 namespace {
 
 /// Those whose names are taken are left out.
-void addNewMarks(Route& route, const std::vector<Mark>& marks) {
-  for (const Mark& mark : marks) {
+void addNewMarks(Route& route, const std::vector<RouteMark>& marks) {
+  for (const RouteMark& mark : marks) {
     if (!route.markNamed(mark.name)) orThrow(route.addMark(mark));
   }
 }
@@ -118,13 +118,13 @@ void RouteActions::startEdit() {
       });
 }
 
-void RouteActions::addMark(const Mark& mark) {
+void RouteActions::addMark(const RouteMark& mark) {
   editRoute("Add a mark to the route", [mark](Route& route) { orThrow(route.addMark(mark)); });
 }
 
 void RouteActions::removeMark(const std::string& name) {
   editRoute("Remove a mark from the route",
-            [name](Route& route) { std::erase_if(route.marks, [&](const Mark& mark) { return mark.name == name; }); });
+            [name](Route& route) { std::erase_if(route.marks, [&](const RouteMark& mark) { return mark.name == name; }); });
 }
 
 void RouteActions::takePlanMarks() {

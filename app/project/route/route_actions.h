@@ -16,7 +16,7 @@ class RouteActions : public QObject {
 
   /// From the current run, with its marks and the plan's. A live run is saved beside the route, to pin it by.
   void teachCurrentRun();
-  void addMark(const Mark& mark);
+  void addMark(const RouteMark& mark);
   void removeMark(const std::string& name);
   void takePlanMarks();
   /// Adds the chosen route's path as a run, which can then be pinned to plans.

@@ -26,9 +26,9 @@ std::vector<Pose> posesOn(const plan::PlacedPath& path, const Route& route, bool
   return poses;
 }
 
-std::vector<Mark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks,
+std::vector<RouteMark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks,
                               const plan::Frame& frame) {
-  std::vector<Mark> passed;
+  std::vector<RouteMark> passed;
   for (const plan::Mark& mark : marks) {
     if (mark.name.empty() || mark.kind == plan::Mark::Kind::kRejected) continue;
     const auto distance_m = [&](const Pose& pose) { return length(pose.position - frame.toWorld(mark.at)); };

@@ -93,7 +93,7 @@ class RouteSession : public QObject {
 
   Workspace& workspace_;
   ItemLoader<AtlasPointer> routes_;
-  ItemLoader<stereo::Rig> calibrations_;
+  ItemLoader<stereo::StereoRig> calibrations_;
   /// Of the current run and of every live one, whose pictures must be kept from its start.
   std::map<RunId, Source> sources_;
   size_t announced_record_ = 0;

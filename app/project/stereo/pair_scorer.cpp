@@ -16,7 +16,7 @@ std::optional<PairScorer::Input> pairToScore(StereoSession& session) {
 PairScore scoreShownPair(const PairScorer::Input& input, const PairScore* /*earlier*/, const Progress& /*progress*/) {
   const Snapshot& snapshot = *input.snapshot;
   const PicturePair pictures{toMat(snapshot.pictures[kLeft]), toMat(snapshot.pictures[kRight])};
-  const Rig rig = snapshot.rig.value_or(Rig());
+  const StereoRig rig = snapshot.rig.value_or(StereoRig());
   const Path truth_file = truthBeside(input.left);
   cv::Mat truth = truth_file.empty() ? cv::Mat() : loadDisparities(truth_file, {}).value_or(cv::Mat());
   if (truth.size() != pictures.left.size() || rig.needsRectifying(truth.size())) truth = cv::Mat();

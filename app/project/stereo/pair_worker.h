@@ -40,7 +40,7 @@ class PairWorker {
   std::optional<PairSource> source_;
   std::optional<uint64_t> frame_;
   NamedPair pair_;
-  std::optional<Rig> rig_;
+  std::optional<StereoRig> rig_;
   std::optional<Pipeline> pipeline_;
   bool heads_turned_ = false;
   /// While the fields are being stepped: the snapshot at their start, and how far they have come.

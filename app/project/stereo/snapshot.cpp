@@ -61,10 +61,10 @@ void Snapshot::setFields(const FieldSearch& search) {
   inhibited = search.inhibited();
 }
 
-void Snapshot::setSightings(std::span<const Sighting> sightings, size_t frame) {
-  std::vector<Sighting> numbered(sightings.begin(), sightings.end());
+void Snapshot::setSightings(std::span<const LocatedLandmark> sightings, size_t frame) {
+  std::vector<LocatedLandmark> numbered(sightings.begin(), sightings.end());
   landmarks.clear();
-  for (Sighting& one : numbered) {
+  for (LocatedLandmark& one : numbered) {
     one.frame = frame;
     if (one.landmark.id == 0) one.landmark.id = static_cast<int>(landmarks.size()) + 1;
     landmarks.push_back({one.landmark.id, {one.landmark.pixel, one.landmark.rightPixel()}, one.position});

@@ -44,14 +44,14 @@ struct Snapshot {
   /// A line about the rig, which always gives the baseline.
   std::string rig_text;
   /// Of the fixed cameras, if they are calibrated.
-  std::optional<Rig> rig;
+  std::optional<StereoRig> rig;
   size_t frame_count = 0;
   double frames_per_s = 0;
 
   void setPictures(const PicturePair& pair);
   void setEyes(const Eyes& seen);
   void setFields(const FieldSearch& search);
-  void setSightings(std::span<const Sighting> sightings, size_t frame);
+  void setSightings(std::span<const LocatedLandmark> sightings, size_t frame);
 };
 
 using SnapshotPointer = std::shared_ptr<const Snapshot>;

@@ -64,7 +64,7 @@ void PlacesView::click(const Pointer& pointer) {
   constexpr double kReachPx = 12;
   if (!study_->has_places || study_->set.size() == 0) return;
   const Viewport seen = viewport();
-  const auto distance_px = [&](const Place& place) {
+  const auto distance_px = [&](const Viewpoint& place) {
     return QLineF(toView(place.position, seen), pointer.view).length();
   };
   const auto nearest = std::ranges::min_element(study_->set.places, {}, distance_px);

@@ -80,8 +80,8 @@ void RouteBar::showGoals() {
   const QString chosen = goals_->currentText();
   while (goals_->count() > 1) goals_->removeItem(1);
   while (starts_->count() > 1) starts_->removeItem(1);
-  for (const Mark& mark : listed_marks_) starts_->addItem(toQt(mark.name), mark.route_m);
-  for (const Mark& mark : listed_marks_) goals_->addItem(toQt("to " + mark.name), toQt(mark.name));
+  for (const RouteMark& mark : listed_marks_) starts_->addItem(toQt(mark.name), mark.route_m);
+  for (const RouteMark& mark : listed_marks_) goals_->addItem(toQt("to " + mark.name), toQt(mark.name));
   if (!session_.atlas()->route().markNamed(kStartGoal)) goals_->addItem("to the start", kStartGoal);
   goals_->setCurrentIndex(std::max(goals_->findText(chosen), 0));
 }

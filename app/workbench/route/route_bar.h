@@ -30,7 +30,7 @@ class RouteBar : public QWidget {
   QPushButton* follow_;
   QPushButton* stop_;
   QLabel* status_;
-  std::vector<Mark> listed_marks_;
+  std::vector<RouteMark> listed_marks_;
 };
 
 }  // namespace cairn::route

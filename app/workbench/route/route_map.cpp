@@ -124,7 +124,7 @@ void RouteMap::paintRoute(QPainter& painter, const Viewport& viewport, const The
   painter.setPen(QPen(theme.colour(Hue::kGrey, 0.45), 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   painter.drawPolyline(path);
   Labels labels(painter, viewport.rect(), theme);
-  for (const Mark& mark : route.marks) {
+  for (const RouteMark& mark : route.marks) {
     const QPointF place = to_view(layout.poseAt(mark.route_m).position);
     drawSymbol(painter, Symbol::kDiamond, place, theme.colour(Hue::kGreen));
     labels.drawBeside(place, toQt(mark.name));

@@ -23,7 +23,7 @@ namespace {
 Table markTable(const Route& route) {
   std::vector<Table::Row> rows;
   rows.reserve(route.marks.size());
-  for (const Mark& mark : route.marks) rows.push_back({mark.name, rounded(mark.route_m, 2)});
+  for (const RouteMark& mark : route.marks) rows.push_back({mark.name, rounded(mark.route_m, 2)});
   return Table::of({"name", "route_m"}, std::move(rows));
 }
 

@@ -13,7 +13,7 @@ namespace {
 /// To a hundredth of a millimetre, which is far finer than any estimate.
 double tidyM(double length_m) { return rounded(length_m, 5); }
 
-double headingErrorDeg(const Estimate& estimate, const Place& place) {
+double headingErrorDeg(const Estimate& estimate, const Viewpoint& place) {
   return place.heading_rad ? degrees(wrapped(estimate.pose.heading_rad - *place.heading_rad)) : std::nan("");
 }
 
@@ -54,7 +54,7 @@ Estimates locateAll(const Model& model, std::span<const Result<cv::Mat>> panoram
 }
 
 Estimates trackAll(const Model& model, const ImageSet& sequence, const Progress& progress) {
-  if (!std::ranges::all_of(sequence.places, [](const Place& place) { return place.heading_rad.has_value(); })) {
+  if (!std::ranges::all_of(sequence.places, [](const Viewpoint& place) { return place.heading_rad.has_value(); })) {
     throw Error("{}: tracking needs the odometry's heading_deg in every row", sequence.path.string());
   }
   const auto panoramas = unwrapAll(sequence.files, model.unwrapper(), progress.step(0, 2));
@@ -62,7 +62,7 @@ Estimates trackAll(const Model& model, const ImageSet& sequence, const Progress&
   Estimates estimates;
   for (size_t i = 0; i < sequence.size(); ++i) {
     progress.step(1, 2).step(i, sequence.size()).report(0);
-    const Place& odometry = sequence.places[i];
+    const Viewpoint& odometry = sequence.places[i];
     estimates.push_back(tracker.step(panoramas[i].value_or(cv::Mat()), {odometry.position, *odometry.heading_rad}));
     if (!panoramas[i]) estimates.back() = tl::unexpected(panoramas[i].error());
   }
@@ -74,11 +74,11 @@ std::vector<bool> taughtIn(const Model& model, const ImageSet& set) {
   for (const View& view : model.views()) positions.emplace(view.place.position.x_m, view.place.position.y_m);
   std::vector<bool> taught;
   taught.reserve(set.size());
-  for (const Place& place : set.places) taught.push_back(positions.contains({place.position.x_m, place.position.y_m}));
+  for (const Viewpoint& place : set.places) taught.push_back(positions.contains({place.position.x_m, place.position.y_m}));
   return taught;
 }
 
-Score Score::of(const Estimates& estimates, std::span<const Place> places, const std::vector<bool>& chosen) {
+Score Score::of(const Estimates& estimates, std::span<const Viewpoint> places, const std::vector<bool>& chosen) {
   std::vector<double> errors_m;
   std::vector<double> headings_deg;
   std::vector<double> sigmas_m;
@@ -127,7 +127,7 @@ Table comparisonTable(const ImageSet& set, const Estimates& estimates) {
   columns.insert(columns.end(), {"taught", "true_x_m", "true_y_m", "error_m", "heading_error_deg"});
   std::vector<Table::Row> rows;
   for (size_t i = 0; i < set.size(); ++i) {
-    const Place& place = set.places[i];
+    const Viewpoint& place = set.places[i];
     const auto& estimate = estimates[i];
     Table::Row& row = rows.emplace_back(estimateRow(set.files[i], estimate));
     row.insert(row.end(), {set.taught[i] ? 1 : 0, place.position.x_m, place.position.y_m,

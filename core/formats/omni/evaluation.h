@@ -32,7 +32,7 @@ struct Score {
   double in_two_sigma = 0;
 
   /// Over the chosen images that could be read, with the best guess counted where the place is unknown.
-  static Score of(const Estimates& estimates, std::span<const Place> places, const std::vector<bool>& chosen);
+  static Score of(const Estimates& estimates, std::span<const Viewpoint> places, const std::vector<bool>& chosen);
 
   /// `before`, followed by this score's column names or its cells.
   static std::vector<std::string> columnsAfter(std::vector<std::string> before);

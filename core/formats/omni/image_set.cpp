@@ -52,7 +52,7 @@ class SetColumns {
       return;
     }
     set.files.push_back(readFile(set));
-    Place place{{coordinate(*x_), coordinate(*y_)}};
+    Viewpoint place{{coordinate(*x_), coordinate(*y_)}};
     if (const auto pose = poses_.read(table_); pose && poses_.hasHeading()) place.heading_rad = pose->heading_rad;
     if (situation_) place.situation = wholeNumber(*situation_);
     set.places.push_back(place);
@@ -170,14 +170,14 @@ Result<ImageSet> loadImageSet(const Path& path, const std::string& topic) {
 
 Result<void> saveImageSet(const ImageSet& set) {
   const bool has_situations =
-      std::ranges::all_of(set.places, [](const Place& place) { return place.situation.has_value(); });
+      std::ranges::all_of(set.places, [](const Viewpoint& place) { return place.situation.has_value(); });
   const bool has_frames = std::ranges::any_of(set.files, [](const ImageFile& file) { return file.frame.has_value(); });
   std::vector<std::string> columns{"file", "x_m", "y_m", "heading_deg", "taught"};
   if (has_frames) columns.emplace_back("frame");
   if (has_situations) columns.emplace_back("situation");
   if (set.is_simulated) columns.emplace_back("source");
   const auto row = [&](size_t i) {
-    const Place& place = set.places[i];
+    const Viewpoint& place = set.places[i];
     Table::Row cells{set.files[i].path.lexically_proximate(set.path.parent_path()).string(), place.position.x_m,
                      place.position.y_m, rounded(degrees(place.heading_rad.value_or(std::nan(""))), 9),
                      set.taught[i] ? 1 : 0};

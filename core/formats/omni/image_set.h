@@ -9,7 +9,7 @@ namespace cairn::omni {
 struct ImageSet {
   Path path;
   std::vector<ImageFile> files;
-  std::vector<Place> places;
+  std::vector<Viewpoint> places;
   /// All true unless the table has a `taught` column.
   std::vector<bool> taught;
   bool is_simulated = false;

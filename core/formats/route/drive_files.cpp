@@ -153,7 +153,7 @@ void addForwardViews(Drive& drive, const std::vector<Shot>& shots, const Forward
   drive.cameras.ahead = camera;
 }
 
-void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::Rig& rig, const Progress& progress) {
+void addPairs(Drive& drive, const std::vector<Shot>& shots, const stereo::StereoRig& rig, const Progress& progress) {
   rig.checkUnit();
   ViewMaker maker({.stereo = rig});
   // A single pair may fail its checks, as before a blank wall.

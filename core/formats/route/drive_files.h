@@ -15,7 +15,7 @@ struct DriveFiles {
   /// Tables of pictures that were taken on the drive. If there are none, those of the recording are taken.
   std::vector<Path> pictures;
   /// Needed for pairs, unless a calibration.json lies beside their table.
-  std::optional<stereo::Rig> rig;
+  std::optional<stereo::StereoRig> rig;
   /// The pictures of a single camera are unwrapped already.
   bool gives_panoramas = false;
   /// Or they are an ordinary camera's, which looks ahead.

@@ -44,15 +44,15 @@ cv::Matx44d rigidMotion(const Fields& fields, const std::string& name) {
 }
 
 /// `left_to_right` takes a point of the left camera's frame into the right one's.
-Rig posedRig(const RawCameras& cameras, const cv::Matx44d& left_to_right, double unit_m) {
-  Rig rig = rigOfPose(cameras, left_to_right.get_minor<3, 3>(0, 0),
+StereoRig posedRig(const RawCameras& cameras, const cv::Matx44d& left_to_right, double unit_m) {
+  StereoRig rig = rigOfPose(cameras, left_to_right.get_minor<3, 3>(0, 0),
                       {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)});
   rig.unit_m = unit_m;
   return rig;
 }
 
 // Drivers leave the baseline out, or give it the wrong sign. One that the user gives is all that is missing then.
-Rig projectedRig(const cv::Matx34d& left, cv::Matx34d right, std::optional<double> baseline_m) {
+StereoRig projectedRig(const cv::Matx34d& left, cv::Matx34d right, std::optional<double> baseline_m) {
   if (baseline_m) right(0, 3) = left(0, 3) - left(0, 0) * *baseline_m;
   return rigOfProjections(left, right);
 }
@@ -84,14 +84,14 @@ Lens spelledLens(const Fields& fields, const std::string& prefix, bool fisheye) 
 
 }  // namespace
 
-Rig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right, std::optional<double> baseline_m) {
+StereoRig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right, std::optional<double> baseline_m) {
   const auto lens = [](const ros::CameraInfo& camera) {
     return Lens{cv::Matx33d(camera.k.data()), camera.distortion, isFisheye(camera.distortion_model),
                 cv::Matx33d(camera.r.data())};
   };
   if (left.width_px != right.width_px || left.height_px != right.height_px)
     throw Error("the left and the right camera differ in picture size");
-  Rig rig = projectedRig(cv::Matx34d(left.p.data()), cv::Matx34d(right.p.data()), baseline_m);
+  StereoRig rig = projectedRig(cv::Matx34d(left.p.data()), cv::Matx34d(right.p.data()), baseline_m);
   rig.size = {static_cast<int>(left.width_px), static_cast<int>(left.height_px)};
   rig.unit_m = 1;
   rig.raw = RawCameras{rig.size, lens(left), lens(right)};
@@ -99,7 +99,7 @@ Rig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right, s
   return rig;
 }
 
-Rig openCvRig(const Fields& fields, const CalibrationUse& use) {
+StereoRig openCvRig(const Fields& fields, const CalibrationUse& use) {
   const auto camera_name = [&](const std::string& number, const std::string& side) {
     return fields.firstOf({"M" + number, "K" + number, "CM" + number, "cameraMatrix" + number, "cameraMatrix" + side});
   };
@@ -118,7 +118,7 @@ Rig openCvRig(const Fields& fields, const CalibrationUse& use) {
     return rigOfPose({size, lens("1", "L"), lens("2", "R")}, fields.matrix<3, 3>("R"),
                      cv::Vec3d(fields.numbers("T", 3).data()));
   }
-  Rig rig = projectedRig(fields.matrix<3, 4>("P1"), fields.matrix<3, 4>("P2"), use.baseline_m);
+  StereoRig rig = projectedRig(fields.matrix<3, 4>("P1"), fields.matrix<3, 4>("P2"), use.baseline_m);
   rig.size = size;
   if (!fields.has(camera_name("1", "L"))) return rig;
   rig.raw = RawCameras{size, lens("1", "L"), lens("2", "R")};
@@ -127,7 +127,7 @@ Rig openCvRig(const Fields& fields, const CalibrationUse& use) {
   return rig;
 }
 
-Rig rosRig(const Fields& fields, const CalibrationUse& use) {
+StereoRig rosRig(const Fields& fields, const CalibrationUse& use) {
   const auto info = [&](const std::string& side) {
     const cv::Size size = sizeOf({fields.number(side + "/image_width"), fields.number(side + "/image_height")});
     ros::CameraInfo camera{.width_px = static_cast<uint32_t>(size.width),
@@ -142,7 +142,7 @@ Rig rosRig(const Fields& fields, const CalibrationUse& use) {
   return rigOfCameraInfo(info("left"), info("right"), use.baseline_m);
 }
 
-Rig kalibrRig(const Fields& fields) {
+StereoRig kalibrRig(const Fields& fields) {
   const RawCameras cameras = kalibrCameras(fields);
   const std::string name = fields.firstOf({"cam1/T_cn_cnm1", "cam1/T_cam_imu", "cam1/T_imu_cam"});
   const cv::Matx44d right = rigidMotion(fields, name);
@@ -151,11 +151,11 @@ Rig kalibrRig(const Fields& fields) {
   return posedRig(cameras, name.ends_with("imu") ? right * left.inv() : right.inv() * left, 1);
 }
 
-Rig eurocRig(const Fields& fields) {
+StereoRig eurocRig(const Fields& fields) {
   return posedRig(kalibrCameras(fields), rigidMotion(fields, "cam1/T_BS").inv() * rigidMotion(fields, "cam0/T_BS"), 1);
 }
 
-Rig middleburyRig(const Fields& fields) {
+StereoRig middleburyRig(const Fields& fields) {
   const cv::Matx33d camera = fields.matrix<3, 3>("cam0");
   const double offset_px =
       fields.has("doffs") ? fields.number("doffs") : fields.matrix<3, 3>("cam1")(0, 2) - camera(0, 2);
@@ -170,7 +170,7 @@ Rig middleburyRig(const Fields& fields) {
           .unit_m = 0.001};
 }
 
-Rig kittiRig(const Fields& fields, KittiCameras cameras) {
+StereoRig kittiRig(const Fields& fields, KittiCameras cameras) {
   const int left = cameras == KittiCameras::kColour ? 2 : 0;
   const auto projection = [&](int camera) {
     return fields.matrix<3, 4>(fields.firstOf({fmt::format("P_rect_0{}", camera), fmt::format("P{}", camera)}));
@@ -181,7 +181,7 @@ Rig kittiRig(const Fields& fields, KittiCameras cameras) {
                 .distortion = fields.numbers(named("D", camera)),
                 .rotation = fields.matrix<3, 3>(named("R_rect", camera))};
   };
-  Rig rig = rigOfProjections(projection(left), projection(left + 1));
+  StereoRig rig = rigOfProjections(projection(left), projection(left + 1));
   rig.unit_m = 1;
   if (fields.has(named("S_rect", left))) rig.size = sizeOf(fields.numbers(named("S_rect", left), 2));
   if (fields.has(named("K", left)))
@@ -189,7 +189,7 @@ Rig kittiRig(const Fields& fields, KittiCameras cameras) {
   return rig;
 }
 
-Rig orbSlamRig(const Fields& fields, const CalibrationUse& use) {
+StereoRig orbSlamRig(const Fields& fields, const CalibrationUse& use) {
   const auto size = [&](const std::string& of) {
     return sizeOf({fields.number(of + ".width"), fields.number(of + ".height")});
   };
@@ -198,7 +198,7 @@ Rig orbSlamRig(const Fields& fields, const CalibrationUse& use) {
       return Lens{fields.matrix<3, 3>(side + ".K"), fields.numbers(side + ".D"), false,
                   fields.matrix<3, 3>(side + ".R")};
     };
-    Rig rig = projectedRig(fields.matrix<3, 4>("LEFT.P"), fields.matrix<3, 4>("RIGHT.P"), use.baseline_m);
+    StereoRig rig = projectedRig(fields.matrix<3, 4>("LEFT.P"), fields.matrix<3, 4>("RIGHT.P"), use.baseline_m);
     rig.size = size("LEFT");
     rig.unit_m = 1;
     rig.raw = RawCameras{rig.size, lens("LEFT"), lens("RIGHT")};
@@ -223,7 +223,7 @@ Rig orbSlamRig(const Fields& fields, const CalibrationUse& use) {
       .unit_m = 1};
 }
 
-Rig depthAiRig(const Fields& fields, cv::Size picture) {
+StereoRig depthAiRig(const Fields& fields, cv::Size picture) {
   constexpr int kMostCameras = 8;
   const auto camera_of = [&](const char* side) {
     return fmt::format("cameraData/{}/", fields.number(fmt::format("stereoRectificationData/{}CameraSocket", side)));
@@ -264,7 +264,7 @@ Rig depthAiRig(const Fields& fields, cv::Size picture) {
   return posedRig({size, lens(camera_of("left")), lens(camera_of("right"))}, right.inv() * left, 0.01);
 }
 
-Rig zedRig(const Fields& fields, cv::Size picture) {
+StereoRig zedRig(const Fields& fields, cv::Size picture) {
   const std::array<std::pair<std::string, cv::Size>, 6> modes = {{{"HD", {1280, 720}},
                                                                   {"FHD", {1920, 1080}},
                                                                   {"2K", {2208, 1242}},

@@ -99,7 +99,7 @@ Fields eurocFields(const Path& path) {
   return fields;
 }
 
-Rig foreignRig(const Path& path, const std::string& text, const CalibrationUse& use) {
+StereoRig foreignRig(const Path& path, const std::string& text, const CalibrationUse& use) {
   switch (dialectOf(text)) {
     case Dialect::kOpenCv:
       return openCvRig(openCvFields(path, text), use);
@@ -149,7 +149,7 @@ std::vector<Path> calibrationsIn(const Path& folder) {
   return found;
 }
 
-Rig readCalibration(const Path& path, const CalibrationUse& use) {
+StereoRig readCalibration(const Path& path, const CalibrationUse& use) {
   if (isFolder(path)) {
     const std::vector<Path> files = calibrationsIn(path);
     if (files.size() != 1) throw Error("{}: it holds {} calibrations; name one file", path.string(), files.size());
@@ -158,19 +158,19 @@ Rig readCalibration(const Path& path, const CalibrationUse& use) {
   const std::string text = calibrationText(path);
   if (dialectOf(text) == Dialect::kCairn) return orThrow(loadRig(path));
   return orThrow(guarded([&] {
-                   Rig rig = foreignRig(path, text, use);
+                   StereoRig rig = foreignRig(path, text, use);
                    rig.check();
                    return rig;
                  }),
                  path.string());
 }
 
-bool hasWildBaseline(const Rig& rig) {
+bool hasWildBaseline(const StereoRig& rig) {
   const double baseline_m = rig.baselineM().value_or(kLongestBaselineM);
   return baseline_m < kShortestBaselineM || baseline_m > kLongestBaselineM;
 }
 
-void checkBaseline(const Rig& rig, const Path& path) {
+void checkBaseline(const StereoRig& rig, const Path& path) {
   if (!hasWildBaseline(rig) || dialectOfFile(path) == Dialect::kCairn) return;
   throw Error(
       "{}: a baseline of {:.4g} m cannot be right, so the calibration was made in another unit. Give that unit (--unit "
@@ -219,9 +219,9 @@ bool isCalibration(const Path& path) {
   return guarded([&] { return !calibrationsIn(path).empty(); }).value_or(false);
 }
 
-Result<Rig> loadCalibration(const Path& path, KittiCameras kitti_cameras) {
+Result<StereoRig> loadCalibration(const Path& path, KittiCameras kitti_cameras) {
   return guarded([&] {
-    Rig rig = readCalibration(path, {.kitti_cameras = kitti_cameras});
+    StereoRig rig = readCalibration(path, {.kitti_cameras = kitti_cameras});
     checkBaseline(rig, path);
     return rig;
   });
@@ -236,9 +236,9 @@ std::optional<double> RigOptions::baselineM() const {
   return baseline.empty() ? std::nullopt : std::optional(orThrow(parseLengthM(baseline), "the baseline"));
 }
 
-Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options, const std::optional<Rig>& recorded,
+Result<std::optional<StereoRig>> chooseRig(const Path& path, const RigOptions& options, const std::optional<StereoRig>& recorded,
                                      cv::Size picture) {
-  return guarded([&]() -> std::optional<Rig> {
+  return guarded([&]() -> std::optional<StereoRig> {
     const bool typed = options.focal_px > 0;
     const bool described = !path.empty() || (recorded && !typed);
     if (!described && !typed && options.baseline.empty()) return std::nullopt;
@@ -246,7 +246,7 @@ Result<std::optional<Rig>> chooseRig(const Path& path, const RigOptions& options
       throw Error("without a calibration, both the focal length and the baseline are needed");
     if (!path.empty() && typed) throw Error("give a calibration or a focal length, not both");
 
-    Rig rig = typed          ? Rig{.focal_px = options.focal_px, .focal_y_px = options.focal_px}
+    StereoRig rig = typed          ? StereoRig{.focal_px = options.focal_px, .focal_y_px = options.focal_px}
               : path.empty() ? *recorded
                              : readCalibration(path, {options.kitti_cameras, picture, options.baselineM()});
     if (!options.unit.empty()) {

@@ -71,7 +71,7 @@ size_t countFoundAgain(Detector& detector, const PicturePair& pictures, const st
   }));
 }
 
-Score scorePictures(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings,
+Score scorePictures(const PicturePair& pictures, const cv::Mat& truth, const StereoRig& rig, const Settings& settings,
                     int trials, uint64_t seed) {
   Detector detector(settings, rig.farthest_px);
   Score score;
@@ -99,7 +99,7 @@ Score scorePictures(const PicturePair& pictures, const cv::Mat& truth, const Rig
 Score scoreScene(const TruthFiles& files, const Settings& settings, const EvaluationOptions& options, uint64_t seed) {
   const PicturePair pictures{orThrow(loadPicture(files.left)), orThrow(loadPicture(files.right))};
   const cv::Mat truth = orThrow(loadDisparities(files.truth, options.levels_per_px));
-  Rig rig;
+  StereoRig rig;
   if (!files.calibration.empty()) rig = orThrow(loadCalibration(files.calibration));
   orThrow(guarded([&] {
             checkPictures(pictures);
@@ -139,7 +139,7 @@ Table::Row scoreRow(const std::string& name, const Score& score, int slots) {
 
 }  // namespace
 
-PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings) {
+PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const StereoRig& rig, const Settings& settings) {
   const Score score = scorePictures(pictures, truth, rig, settings, 1, 1);
   const auto accurate = std::ranges::count_if(score.errors, [](double error) { return error <= 0.05; });
   const size_t found_again = score.found_again[kNoise] + score.found_again[kDarkness] + score.found_again[kShift];

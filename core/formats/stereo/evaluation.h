@@ -41,7 +41,7 @@ struct PairScore {
 };
 
 /// For a rectified pair. `truth` may be empty. Throws Error.
-PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const Rig& rig, const Settings& settings);
+PairScore scorePair(const PicturePair& pictures, const cv::Mat& truth, const StereoRig& rig, const Settings& settings);
 /// The true disparities that lie beside a left picture; empty if none do.
 Path truthBeside(const Path& left);
 

@@ -69,9 +69,9 @@ void PairSource::checkInStep(const Path& left, const Path& right) const {
   }
 }
 
-std::optional<Rig> PairSource::recordedRig(const RigOptions& options) const {
+std::optional<StereoRig> PairSource::recordedRig(const RigOptions& options) const {
   if (!bag_ || !bag_->camera(kLeft).info || !bag_->camera(kRight).info) return std::nullopt;
-  Rig rig =
+  StereoRig rig =
       orThrow(guarded([&] {
                 return rigOfCameraInfo(*bag_->camera(kLeft).info, *bag_->camera(kRight).info, options.baselineM());
               }),
@@ -80,7 +80,7 @@ std::optional<Rig> PairSource::recordedRig(const RigOptions& options) const {
   return rig;
 }
 
-Result<std::optional<Rig>> PairSource::chooseRig(const Path& calibration, const RigOptions& options) const {
+Result<std::optional<StereoRig>> PairSource::chooseRig(const Path& calibration, const RigOptions& options) const {
   return guarded([&] {
     const bool overridden = !calibration.empty() || options.focal_px > 0;
     const cv::Size picture =

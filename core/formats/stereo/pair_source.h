@@ -23,7 +23,7 @@ class PairSource {
   /// Zero if unknown.
   [[nodiscard]] double framesPerSecond() const { return left_.video ? left_.video->framesPerSecond() : 0; }
   /// As the function of this name, falling back on the calibration that a bag carries.
-  [[nodiscard]] Result<std::optional<Rig>> chooseRig(const Path& calibration, const RigOptions& options) const;
+  [[nodiscard]] Result<std::optional<StereoRig>> chooseRig(const Path& calibration, const RigOptions& options) const;
   /// For messages.
   [[nodiscard]] std::string name(size_t index) const;
   /// Videos are quickest in order.
@@ -41,7 +41,7 @@ class PairSource {
     [[nodiscard]] cv::Mat frame(size_t index) const;
   };
 
-  [[nodiscard]] std::optional<Rig> recordedRig(const RigOptions& options) const;
+  [[nodiscard]] std::optional<StereoRig> recordedRig(const RigOptions& options) const;
   void separateEyes();
   void checkInStep(const Path& left, const Path& right) const;
 

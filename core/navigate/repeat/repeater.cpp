@@ -40,10 +40,10 @@ double headingError(const Pose& offset) {
 
 }  // namespace
 
-Mark goalOn(const Route& route, const std::optional<std::string>& mark) {
+RouteMark goalOn(const Route& route, const std::optional<std::string>& mark) {
   if (!mark) return {"the end of the route", route.lengthM()};
-  const Result<Mark> named = route.markNamed(*mark);
-  return !named && *mark == kStartGoal ? Mark{"the start of the route", 0} : orThrow(named);
+  const Result<RouteMark> named = route.markNamed(*mark);
+  return !named && *mark == kStartGoal ? RouteMark{"the start of the route", 0} : orThrow(named);
 }
 
 Repeater::Repeater(std::shared_ptr<RouteTracking> tracking, const Settings& settings,

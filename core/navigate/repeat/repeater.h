@@ -10,7 +10,7 @@ namespace cairn::route {
 inline constexpr const char* kStartGoal = "start";
 
 /// The mark, or else the route's end. Throws Error if there is no such mark.
-Mark goalOn(const Route& route, const std::optional<std::string>& mark);
+RouteMark goalOn(const Route& route, const std::optional<std::string>& mark);
 
 /// Drives a robot along a route, from wherever on it the robot stands; a closed loop is driven once round. It waits
 /// for what blocks the way and goes round it if it stays. It stands still while it does not know its place.
@@ -53,7 +53,7 @@ class Repeater final : public Pilot {
   std::shared_ptr<RouteTracking> tracking_;
   bool feeds_tracking_ = false;
   Settings settings_;
-  Mark goal_;
+  RouteMark goal_;
   Listener listener_;
   std::optional<size_t> records_heard_;
 

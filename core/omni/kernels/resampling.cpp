@@ -15,10 +15,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // A pixel's channels are the first lanes of four. The others hold whatever lies next to it, and are never stored.
 constexpr size_t kPixelLanes = 4;
-constexpr hn::FixedTag<float, kPixelLanes> kPixel;
-constexpr hn::FixedTag<int32_t, kPixelLanes> kWholePixel;
-constexpr hn::FixedTag<uint16_t, kPixelLanes> kShortPixel;
-using Pixel = hn::Vec<hn::FixedTag<float, kPixelLanes>>;
+using PixelTag = hn::CappedTag<float, kPixelLanes>;
+using Pixel = hn::Vec<PixelTag>;
+constexpr PixelTag kPixel;
+constexpr hn::Rebind<int32_t, PixelTag> kWholePixel;
+constexpr hn::Rebind<uint16_t, PixelTag> kShortPixel;
+/// All four, unless the processor has no vectors.
+constexpr size_t kLanesAtOnce = hn::MaxLanes(kPixel);
 
 template <size_t kRows>
 HWY_INLINE void sumColumns(const uint8_t* top, size_t pitch, size_t count, uint16_t* sums) {
@@ -50,10 +53,11 @@ void sumBlocks(const Resampling& map, const uint8_t* large, size_t pitch, size_t
     sumColumns<kSide>(large + static_cast<size_t>(run.y_px) * pitch + static_cast<size_t>(run.x_px) * channels, pitch,
                       count, columns.data());
     for (const uint16_t* in = columns.data(); in < columns.data() + count; in += kSide * channels) {
-      auto sum = hn::LoadU(kShortPixel, in);
-      for (size_t column = 1; column < kSide; ++column) sum += hn::LoadU(kShortPixel, in + column * channels);
-      hn::StoreU(hn::ConvertTo(kPixel, hn::PromoteTo(kWholePixel, sum)), kPixel, blocks);
-      blocks += kPixelLanes;
+      for (size_t lane = 0; lane < kPixelLanes; lane += kLanesAtOnce, blocks += kLanesAtOnce) {
+        auto sum = hn::LoadU(kShortPixel, in + lane);
+        for (size_t column = 1; column < kSide; ++column) sum += hn::LoadU(kShortPixel, in + column * channels + lane);
+        hn::StoreU(hn::ConvertTo(kPixel, hn::PromoteTo(kWholePixel, sum)), kPixel, blocks);
+      }
     }
   }
 }
@@ -65,16 +69,18 @@ void resample(const Resampling& map, const uint8_t* large, size_t pitch, size_t 
   sumBlocks(map, large, pitch, channels, blocks.get());
   const Resampling::Tap* taps = map.taps.data();
   for (const auto [begin, end] : map.taps_of_pixel) {
-    std::array<Pixel, Resampling::kTapsAtOnce> sums;
-    for (Pixel& sum : sums) sum = hn::Zero(kPixel);
-    for (const Resampling::Tap* tap = taps + begin; tap < taps + end; tap += sums.size()) {
-      for (size_t k = 0; k < sums.size(); ++k) {
-        const Pixel block = hn::LoadU(kPixel, blocks.get() + kPixelLanes * tap[k].block);
-        sums[k] = hn::MulAdd(block, hn::Set(kPixel, tap[k].weight), sums[k]);
-      }
-    }
     std::array<int32_t, kPixelLanes> means;
-    hn::StoreU(hn::NearestInt((sums[0] + sums[1]) + (sums[2] + sums[3])), kWholePixel, means.data());
+    for (size_t lane = 0; lane < kPixelLanes; lane += kLanesAtOnce) {
+      std::array<Pixel, Resampling::kTapsAtOnce> sums;
+      for (Pixel& sum : sums) sum = hn::Zero(kPixel);
+      for (const Resampling::Tap* tap = taps + begin; tap < taps + end; tap += sums.size()) {
+        for (size_t k = 0; k < sums.size(); ++k) {
+          const Pixel block = hn::LoadU(kPixel, blocks.get() + kPixelLanes * tap[k].block + lane);
+          sums[k] = hn::MulAdd(block, hn::Set(kPixel, tap[k].weight), sums[k]);
+        }
+      }
+      hn::StoreU(hn::NearestInt((sums[0] + sums[1]) + (sums[2] + sums[3])), kWholePixel, &means[lane]);
+    }
     for (size_t channel = 0; channel < channels; ++channel) *small++ = static_cast<uint8_t>(means[channel]);
   }
 }

@@ -91,16 +91,19 @@ void filter(const float* in, ptrdiff_t stride, const float* taps, size_t tap_cou
   }
 }
 
-constexpr hn::FixedTag<float, 4> kFour;
-using Four = hn::Vec<hn::FixedTag<float, 4>>;
+constexpr size_t kCubicTaps = 4;
+using CubicTag = hn::CappedTag<float, kCubicTaps>;
+constexpr CubicTag kCubic;
+/// All four, unless the processor has no vectors.
+constexpr size_t kTapsAtOnce = hn::MaxLanes(kCubic);
 
-/// Of four samples, for a place `share` of the way from the second to the third.
-HWY_INLINE Four catmullRom(float share) {
-  constexpr std::array<std::array<float, 4>, 4> kByPower = {
+/// The weights of four samples, from the `first` on, for a place `share` of the way from the second to the third.
+HWY_INLINE hn::Vec<CubicTag> catmullRom(float share, size_t first) {
+  static constexpr std::array<std::array<float, kCubicTaps>, 4> kByPower = {
       {{0, 1, 0, 0}, {-0.5F, 0, 0.5F, 0}, {1, -2.5F, 2, -0.5F}, {-0.5F, 1.5F, -1.5F, 0.5F}}};
-  Four weights = hn::LoadU(kFour, kByPower[3].data());
+  auto weights = hn::LoadU(kCubic, &kByPower[3][first]);
   for (size_t power = 3; power-- > 0;)
-    weights = hn::MulAdd(weights, hn::Set(kFour, share), hn::LoadU(kFour, kByPower[power].data()));
+    weights = hn::MulAdd(weights, hn::Set(kCubic, share), hn::LoadU(kCubic, &kByPower[power][first]));
   return weights;
 }
 
@@ -109,13 +112,20 @@ void sampleCubic(const float* picture, ptrdiff_t pitch, const float* columns, co
   for (size_t i = 0; i < count; ++i) {
     const int column = static_cast<int>(columns[i]);
     const int row = static_cast<int>(rows[i]);
-    const Four across = catmullRom(columns[i] - static_cast<float>(column));
-    const float* corner = picture + (column - 1) * pitch + row - 1;
-    const Four blended = hn::MulAdd(hn::Broadcast<0>(across), hn::LoadU(kFour, corner),
-                                    hn::Broadcast<1>(across) * hn::LoadU(kFour, corner + pitch)) +
-                         hn::MulAdd(hn::Broadcast<2>(across), hn::LoadU(kFour, corner + 2 * pitch),
-                                    hn::Broadcast<3>(across) * hn::LoadU(kFour, corner + 3 * pitch));
-    out[i] = hn::GetLane(hn::SumOfLanes(kFour, blended * catmullRom(rows[i] - static_cast<float>(row))));
+    std::array<float, kCubicTaps> across;
+    for (size_t tap = 0; tap < kCubicTaps; tap += kTapsAtOnce)
+      hn::StoreU(catmullRom(columns[i] - static_cast<float>(column), tap), kCubic, &across[tap]);
+    auto sum = hn::Zero(kCubic);
+    for (size_t tap = 0; tap < kCubicTaps; tap += kTapsAtOnce) {
+      const float* in = picture + (column - 1) * pitch + row - 1 + tap;
+      auto blended = hn::Zero(kCubic);
+      for (const float weight : across) {
+        blended = hn::MulAdd(hn::Set(kCubic, weight), hn::LoadU(kCubic, in), blended);
+        in += pitch;
+      }
+      sum = hn::MulAdd(blended, catmullRom(rows[i] - static_cast<float>(row), tap), sum);
+    }
+    out[i] = hn::GetLane(hn::SumOfLanes(kCubic, sum));
   }
 }
 

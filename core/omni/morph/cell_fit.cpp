@@ -152,7 +152,7 @@ Point Cell::positionAt(const Shares& shares) const {
   return position;
 }
 
-Observation::Observation(const Ring& appearance, const Ring& expected, std::span<const double> elevations_rad)
+CellFitter::CellFitter(const Ring& appearance, const Ring& expected, std::span<const double> elevations_rad)
     : weights_(pixelWeights(appearance, expected, elevations_rad)) {
   const int width = appearance.width();
   const Ring both = pointwise([](float a, float b) { return 0.5F * (a + b); }, appearance, expected);
@@ -181,7 +181,7 @@ Observation::Observation(const Ring& appearance, const Ring& expected, std::span
   }
 }
 
-Observation::Fit Observation::fit(const Cell& cell) const {
+CellFitter::Fit CellFitter::fit(const Cell& cell) const {
   cv::Matx33d motions = cv::Matx33d::eye() * (1e-4 * products_[0][0] + 1e-6);
   cv::Vec3d seen_by_motion;
   for (size_t i = 0; i < kMotions; ++i) {

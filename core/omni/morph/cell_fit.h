@@ -24,11 +24,11 @@ struct Cell {
 };
 
 /// An appearance at about heading zero, ready to be fitted to cells.
-class Observation {
+class CellFitter {
  public:
   /// `expected` is the best view so far. Pixels count less where they differ from it, and blocked sectors not at all.
   /// `elevations_rad` has one entry for each row.
-  Observation(const Ring& appearance, const Ring& expected, std::span<const double> elevations_rad);
+  CellFitter(const Ring& appearance, const Ring& expected, std::span<const double> elevations_rad);
 
   struct Fit {
     Shares shares{};

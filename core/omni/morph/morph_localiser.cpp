@@ -60,7 +60,7 @@ std::vector<Sector> sectorsOf(const Difference& difference, int width, double he
 
 struct MorphLocaliser::Solution {
   size_t cell = 0;
-  Observation::Fit fit;
+  CellFitter::Fit fit;
   Pose pose;
   double mismatch = 1;
   double cell_size_m = 0;
@@ -75,9 +75,9 @@ struct MorphLocaliser::Solution {
 };
 
 MorphLocaliser::MorphLocaliser(std::span<const View> views, const Unwrapper& unwrapper, const Settings& settings,
-                               std::optional<Atlas> atlas, const Progress& progress)
+                               std::optional<Survey> survey, const Progress& progress)
     : settings_(settings), hidden_(cv::countNonZero(unwrapper.hidden()) > 0 ? unwrapper.hidden() : cv::Mat()) {
-  std::vector<Place> places(views.size());
+  std::vector<Viewpoint> places(views.size());
   std::ranges::transform(views, places.begin(), &View::place);
   positions_ = positionsOf(places);
   const Progress cancelling([&](double) {
@@ -87,22 +87,22 @@ MorphLocaliser::MorphLocaliser(std::span<const View> views, const Unwrapper& unw
   const std::vector<Ring> appearances = parallelMap(views.size(), cancelling, [&](size_t i, const Progress&) {
     return appearanceOf(views[i].panorama, settings_, hidden_);
   });
-  atlas_ = atlas ? std::move(*atlas) : Atlas::survey(appearances, places, progress);
-  elevations_rad_ = elevationsOf(unwrapper, atlas_.horizon);
+  survey_ = survey ? std::move(*survey) : Survey::of(appearances, places, progress);
+  elevations_rad_ = elevationsOf(unwrapper, survey_.horizon);
   for (size_t i = 0; i < views.size(); ++i) {
-    memory_.add(turnedBack(appearances[i], atlas_.headings_rad[i]));
+    memory_.add(turnedBack(appearances[i], survey_.headings_rad[i]));
     entries_.push_back({i, i});
   }
-  for (size_t link = 0; link < atlas_.middles.size(); ++link) {
-    const auto [from, to] = atlas_.mesh.links[link];
+  for (size_t link = 0; link < survey_.middles.size(); ++link) {
+    const auto [from, to] = survey_.mesh.links[link];
     if (Difference(memory_[from], memory_[to]).mismatch() < kUnlikeEnds) continue;
-    memory_.add(Ring::unpacked(atlas_.middles[link], unwrapper.size().height));
+    memory_.add(Ring::unpacked(survey_.middles[link], unwrapper.size().height));
     entries_.push_back({from, to});
   }
-  usual_roughness_ = quantile(atlas_.roughnesses, 0.5);
+  usual_roughness_ = quantile(survey_.roughnesses, 0.5);
   outlineCells();
   const auto between = [this](size_t one, size_t other) { return MorphLocaliser::distance(one, other); };
-  situations_ = Situations::of(places, atlas_.mesh, between, settings, cancelling);
+  situations_ = Situations::of(places, survey_.mesh, between, settings, cancelling);
 }
 
 double MorphLocaliser::distance(size_t one, size_t other) const {
@@ -111,7 +111,7 @@ double MorphLocaliser::distance(size_t one, size_t other) const {
 }
 
 void MorphLocaliser::outlineCells() {
-  const Mesh& mesh = atlas_.mesh;
+  const Mesh& mesh = survey_.mesh;
   links_of_view_ = mesh.linksByPlace(positions_.size());
   std::vector<bool> is_side(mesh.links.size());
   for (const auto& [a, b, c] : mesh.triangles) {
@@ -129,13 +129,13 @@ void MorphLocaliser::outlineCells() {
 
 /// Along a route that bends the same way at both ends of a link, the robot drove an arc and not the chord.
 Point MorphLocaliser::middleOf(size_t link) const {
-  const auto [from, to] = atlas_.mesh.links[link];
+  const auto [from, to] = survey_.mesh.links[link];
   const Point chord = positions_[to] - positions_[from];
   const auto bend_at = [&](size_t end, double sense) {
     const std::vector<size_t>& links = links_of_view_[end];
     if (links.size() != 2) return std::nan("");
     const Point onward =
-        sense * (positions_[atlas_.mesh.links[links[0] + links[1] - link].otherThan(end)] - positions_[end]);
+        sense * (positions_[survey_.mesh.links[links[0] + links[1] - link].otherThan(end)] - positions_[end]);
     const double turn_rad = sense * std::atan2(cross(chord, onward), dot(chord, onward));
     return std::abs(turn_rad) < radians(70) ? 2 * turn_rad * length(chord) / (length(chord) + length(onward)) : 0;
   };
@@ -155,10 +155,10 @@ Cell MorphLocaliser::cellOf(const Outline& outline) const {
     cell.positions.push_back(positions_[view]);
   }
   for (const size_t link : outline.links) {
-    const auto [from, to] = atlas_.mesh.links[link];
-    cell.views.push_back(Ring::unpacked(atlas_.middles[link], cell.views[0].height()));
+    const auto [from, to] = survey_.mesh.links[link];
+    cell.views.push_back(Ring::unpacked(survey_.middles[link], cell.views[0].height()));
     cell.positions.push_back(cell.corners == 2 ? middleOf(link) : 0.5 * (positions_[from] + positions_[to]));
-    cell.roughnesses.push_back(atlas_.roughnesses[link]);
+    cell.roughnesses.push_back(survey_.roughnesses[link]);
   }
   return cell;
 }
@@ -184,11 +184,11 @@ MorphLocaliser::Solution MorphLocaliser::solveFrom(const Ring& appearance, const
   std::vector<size_t> open;
   std::ranges::set_intersection(cells_of_view_[from], cells_of_view_[to], std::back_inserter(open));
   for (int pass = 0; pass < 2; ++pass) {
-    const Observation observation(seen, best.fit.expected, elevations_rad_);
+    const CellFitter fitter(seen, best.fit.expected, elevations_rad_);
     best.fit.cost = std::numeric_limits<double>::infinity();
     for (size_t i = 0; i < open.size() && i < kMostCellsTried; ++i) {
       Cell cell = cellOf(outlines_[open[i]]);
-      Observation::Fit fit = observation.fit(cell);
+      CellFitter::Fit fit = fitter.fit(cell);
       if (i > 0 && !(fit.cost < best.fit.cost)) continue;
       best.cell = open[i];
       best.fit = std::move(fit);
@@ -219,7 +219,7 @@ std::vector<Match> MorphLocaliser::shortlist(const Ring& appearance, std::vector
 
 /// The taught views show how well this camera can be predicted here at best; other light and people add to that.
 double MorphLocaliser::mostMismatchIn(const Outline& outline) const {
-  const double roughness = std::clamp(atlas_.roughnesses[outline.links[0]], usual_roughness_, 1.25 * usual_roughness_);
+  const double roughness = std::clamp(survey_.roughnesses[outline.links[0]], usual_roughness_, 1.25 * usual_roughness_);
   return settings_.tolerance * std::min(0.09 + 1.3 * roughness, 0.35);
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/omni/camera/unwrapper.h"
 #include "core/omni/localiser.h"
-#include "core/omni/morph/atlas.h"
+#include "core/omni/morph/survey.h"
 #include "core/omni/morph/cell_fit.h"
 #include "core/omni/morph/view_memory.h"
 
@@ -12,14 +12,14 @@ namespace cairn::omni {
 /// predicted view fits it best.
 class MorphLocaliser : public Localiser {
  public:
-  /// Without an atlas, one is surveyed, which is nearly all of the work.
+  /// Without a survey, one is made, which is nearly all of the work.
   MorphLocaliser(std::span<const View> views, const Unwrapper& unwrapper, const Settings& settings,
-                 std::optional<Atlas> atlas, const Progress& progress);
+                 std::optional<Survey> survey, const Progress& progress);
 
   [[nodiscard]] Estimate locate(const cv::Mat& panorama, const std::optional<Vicinity>& vicinity) const override;
   [[nodiscard]] const Situations& situations() const override { return situations_; }
   [[nodiscard]] double distance(size_t one, size_t other) const override;
-  [[nodiscard]] const Atlas& atlas() const { return atlas_; }
+  [[nodiscard]] const Survey& survey() const { return survey_; }
 
  private:
   /// The views at a cell's corners, and the links along its sides.
@@ -41,7 +41,7 @@ class MorphLocaliser : public Localiser {
 
   Settings settings_;
   cv::Mat hidden_;
-  Atlas atlas_;
+  Survey survey_;
   std::vector<Point> positions_;
   std::vector<double> elevations_rad_;
   /// Every taught view, turned to heading zero, and then the middles of the links whose ends look unlike each other.

@@ -54,7 +54,7 @@ class SubspaceLocaliser : public Localiser {
   std::vector<Sector> sectors_;
   std::vector<std::vector<size_t>> segments_;
   std::vector<Describer> describers_;
-  std::vector<Place> places_;
+  std::vector<Viewpoint> places_;
   BySector taught_;
   Situations situations_;
   std::vector<std::vector<size_t>> links_of_view_;

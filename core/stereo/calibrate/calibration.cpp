@@ -110,7 +110,7 @@ std::vector<FoundBoard> findBoards(size_t count, const std::function<NamedPair(s
   return kept;
 }
 
-std::vector<Table::Row> rigRows(const Rig& rig) {
+std::vector<Table::Row> rigRows(const StereoRig& rig) {
   std::vector<Table::Row> rows = {{"kind", "stereo calibration"},
                                   {"baseline_m", significant(rig.baselineM().value_or(std::nan("")), 6)},
                                   {"focal_px", significant(rig.focal_px, 7)},
@@ -158,7 +158,7 @@ Result<Calibration> calibrate(size_t count, const std::function<NamedPair(size_t
   });
 }
 
-Table describe(const Rig& rig) { return Table::of({"property", "value"}, rigRows(rig)); }
+Table describe(const StereoRig& rig) { return Table::of({"property", "value"}, rigRows(rig)); }
 
 Table describe(const Calibration& calibration) {
   std::vector<Table::Row> rows = rigRows(calibration.rig);

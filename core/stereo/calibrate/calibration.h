@@ -22,7 +22,7 @@ struct Calibration {
     bool used = false;
   };
 
-  Rig rig;
+  StereoRig rig;
   /// The root-mean-square distance between the corners found and those that the calibration predicts.
   double rms_px = 0;
   std::vector<View> views;
@@ -34,7 +34,7 @@ struct Calibration {
                                             const Chessboard& board, const Progress& progress = {});
 
 /// The rows `property,value`.
-Table describe(const Rig& rig);
+Table describe(const StereoRig& rig);
 Table describe(const Calibration& calibration);
 
 }  // namespace cairn::stereo

@@ -22,7 +22,7 @@ cv::Mat sourcesOf(const Lens& lens, const cv::Matx33d& view, cv::Size size) {
 
 }  // namespace
 
-Rectifier::Rectifier(Rig rig, cv::Size picture)
+Rectifier::Rectifier(StereoRig rig, cv::Size picture)
     : rig_(std::move(rig)),
       picture_(picture),
       raw_(rig_.needsRectifying(picture)),

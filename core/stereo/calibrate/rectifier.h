@@ -9,7 +9,7 @@ namespace cairn::stereo {
 class Rectifier {
  public:
   /// Throws an Error if the rig is for another size.
-  Rectifier(Rig rig, cv::Size picture);
+  Rectifier(StereoRig rig, cv::Size picture);
 
   [[nodiscard]] cv::Size pictureSize() const { return picture_; }
   /// The pictures themselves if they need no rectifying. Otherwise the result's pixels are valid until the next call.
@@ -26,7 +26,7 @@ class Rectifier {
     cv::Mat fractions;
   };
 
-  Rig rig_;
+  StereoRig rig_;
   cv::Size picture_;
   bool raw_;
   Spot centre_;

@@ -112,7 +112,7 @@ Match FieldPairing::pair(const FeatureMaps& left, const Fixation& fixation, cons
     }
   }
   const std::optional<MapCell> partner = search.competeAgain(winner, stimulus_);
-  if (!partner) return {Verdict::kUnpaired};
+  if (!partner) return {MatchStatus::kUnpaired};
 
   // The bump of activity is wider than a cell, and its input tells where between the cells its top lies.
   const auto input = [&](int x) {
@@ -125,7 +125,7 @@ Match FieldPairing::pair(const FeatureMaps& left, const Fixation& fixation, cons
   const double drop = input(top) - std::min(input(top - 1), input(top + 1));
   const double offset = drop > 0 ? std::clamp((input(top + 1) - input(top - 1)) / (2 * drop), -0.5, 0.5) : 0;
   const double disparity_px = (winner.x - top - offset) * kCellPx;
-  return {Verdict::kAccepted, disparity_px, kFieldsSigmaPx, line.rowsDownAt(disparity_px)};
+  return {MatchStatus::kAccepted, disparity_px, kFieldsSigmaPx, line.rowsDownAt(disparity_px)};
 }
 
 Match attend(const FeatureMaps& left, MapCell winner, const FeatureMaps& right, const SearchLine& line,
@@ -156,9 +156,9 @@ Match attend(const FeatureMaps& left, MapCell winner, const FeatureMaps& right, 
               .correlation = peaks.best,
               .rival = peaks.rival};
   match.row_offset_px = line.rowsDownAt(match.disparity_px);
-  match.verdict = peaks.best < settings.likeness            ? Verdict::kNoLikeness
-                  : match.ambiguity() > settings.uniqueness ? Verdict::kAmbiguous
-                                                            : Verdict::kAccepted;
+  match.status = peaks.best < settings.likeness            ? MatchStatus::kNoLikeness
+                  : match.ambiguity() > settings.uniqueness ? MatchStatus::kAmbiguous
+                                                            : MatchStatus::kAccepted;
   return match;
 }
 

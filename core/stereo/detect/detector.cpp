@@ -37,18 +37,18 @@ Landmark Detector::pairUp(const Fixation& fixation) {
   Landmark target{.pixel = fixation.left.pixel(), .saliency = eyes_.saliency(kLeft)(fixation.left.x, fixation.left.y)};
   Match& match = target.match;
   if (!fixation.won) {
-    match.verdict = Verdict::kNoPeak;
+    match.status = MatchStatus::kNoPeak;
   } else if (settings_.refine) {
     target.pixel = anchorNear(*pair.left, target.pixel);
     match = matcher_.measure(pair, target.pixel, settings_);
-    if (match.accepted()) match.verdict = matcher_.verify(pair, target.pixel, match);
+    if (match.accepted()) match.status = matcher_.verify(pair, target.pixel, match);
   } else if (settings_.attention) {
     match = attend(eyes_.maps(kLeft), fixation.left, eyes_.maps(kRight), {pair.range}, settings_);
   } else {
     match = pairing_.pair(eyes_.maps(kLeft), fixation, eyes_.maps(kRight), {pair.range}, search_);
   }
   match.sigma_px = std::hypot(match.sigma_px, calibrationErrorPx(pair, target.pixel, settings_));
-  if (match.accepted() && !hasParallax(match, pair.range)) match.verdict = Verdict::kTooFar;
+  if (match.accepted() && !hasParallax(match, pair.range)) match.status = MatchStatus::kTooFar;
   return target;
 }
 
@@ -65,7 +65,7 @@ void Detector::conclude(const Fixation& fixation) {
     ++known->visits;
     return;
   }
-  if (target.match.accepted() && std::ssize(landmarks_) >= settings_.count) target.match.verdict = Verdict::kOutranked;
+  if (target.match.accepted() && std::ssize(landmarks_) >= settings_.count) target.match.status = MatchStatus::kOutranked;
   if (target.match.accepted()) landmarks_.push_back(target);
   if (fixated_.size() == kMostFixationsKept) fixated_.erase(fixated_.begin());
   fixated_.push_back(target);

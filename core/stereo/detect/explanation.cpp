@@ -19,7 +19,7 @@ Landmark judgeAfresh(const Eyes& eyes, std::span<const Landmark> tried, const Se
                      double reach_px) {
   const GreyPair pair = eyes.greys();
   const MapCell cell = cellAt(eyes.saliency(kLeft), pixel);
-  Landmark place{pixel, {Verdict::kNoPeak}, eyes.saliency(kLeft)(cell.x, cell.y)};
+  Landmark place{pixel, {MatchStatus::kNoPeak}, eyes.saliency(kLeft)(cell.x, cell.y)};
   MaximaFinder finder;
   finder.find(eyes.saliency(kLeft));
   const auto peak =
@@ -30,13 +30,13 @@ Landmark judgeAfresh(const Eyes& eyes, std::span<const Landmark> tried, const Se
   place.pixel = anchorNear(*pair.left, peak->pixel);
   place.saliency = std::min(peak->saliency, 1.0);
   place.match = matcher.measure(pair, place.pixel, settings);
-  if (place.match.accepted()) place.match.verdict = matcher.verify(pair, place.pixel, place.match);
+  if (place.match.accepted()) place.match.status = matcher.verify(pair, place.pixel, place.match);
   if (!place.match.accepted()) return place;
   const double spacing_px = spacingPx(pair.left->width(), pair.left->height(), settings);
   const bool crowded = std::ranges::any_of(tried, [&](const Landmark& other) {
     return other.match.accepted() && crowds(other.pixel, place.pixel, spacing_px);
   });
-  place.match.verdict = crowded ? Verdict::kCrowded : Verdict::kOutranked;
+  place.match.status = crowded ? MatchStatus::kCrowded : MatchStatus::kOutranked;
   return place;
 }
 
@@ -67,7 +67,7 @@ Explanation explain(const Eyes& eyes, std::span<const Landmark> tried, const Set
 
 std::string Explanation::text() const {
   std::string words = fmt::format("The place at ({:.0f}, {:.0f}) {}. Its saliency is {:.0f}% of the peak",
-                                  place.pixel.x, place.pixel.y, describe(place.match.verdict), 100 * place.saliency);
+                                  place.pixel.x, place.pixel.y, describe(place.match.status), 100 * place.saliency);
   std::vector<std::string> features;
   for (const auto& [map, share] : std::span(contributions).first(std::min(contributions.size(), kFeaturesNamed))) {
     features.push_back(fmt::format("{} ({:.0f}%)", mapName(map), 100 * share));

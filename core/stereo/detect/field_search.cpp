@@ -15,8 +15,8 @@ constexpr double kCellSigmaPx = 1.6;
 }  // namespace
 
 Match Fixation::match() const {
-  if (!right) return {Verdict::kUnpaired};
-  return {Verdict::kAccepted, left.pixel().x - right->pixel().x, kCellSigmaPx, right->pixel().y - left.pixel().y};
+  if (!right) return {MatchStatus::kUnpaired};
+  return {MatchStatus::kAccepted, left.pixel().x - right->pixel().x, kCellSigmaPx, right->pixel().y - left.pixel().y};
 }
 
 void FieldSearch::start(const Plane& left, const Plane& right, DisparityRange range, const Settings& settings) {

@@ -117,11 +117,11 @@ Match Matcher::search(const GreyPair& pair, Spot pixel, const Settings& settings
   match.correlation = peaks.best;
   match.rival = peaks.rival;
   if (peaks.best < settings.correlation) {
-    match.verdict = Verdict::kNoLikeness;
+    match.status = MatchStatus::kNoLikeness;
   } else if (match.ambiguity() > settings.uniqueness) {
-    match.verdict = Verdict::kAmbiguous;
+    match.status = MatchStatus::kAmbiguous;
   } else if (std::min(right_x, width - 1 - right_x) >= kBorderPx / 2.0) {
-    match.verdict = Verdict::kAccepted;
+    match.status = MatchStatus::kAccepted;
   }
   return match;
 }
@@ -130,12 +130,12 @@ Match Matcher::measure(const GreyPair& pair, Spot pixel, const Settings& setting
   Match match = search(pair, pixel, settings);
   if (!match.accepted()) return match;
   polish(pair, pixel, match);
-  if (std::abs(match.row_offset_px) > kMostRowOffsetPx) match.verdict = Verdict::kOffRow;
-  if (!hasParallax(match, pair.range)) match.verdict = Verdict::kTooFar;
+  if (std::abs(match.row_offset_px) > kMostRowOffsetPx) match.status = MatchStatus::kOffRow;
+  if (!hasParallax(match, pair.range)) match.status = MatchStatus::kTooFar;
   return match;
 }
 
-Verdict Matcher::verify(const GreyPair& pair, Spot pixel, const Match& match) {
+MatchStatus Matcher::verify(const GreyPair& pair, Spot pixel, const Match& match) {
   const int width = pair.left->width();
   const auto x = static_cast<int>(std::lround(pixel.x));
   const auto y = static_cast<int>(std::lround(pixel.y));
@@ -146,14 +146,14 @@ Verdict Matcher::verify(const GreyPair& pair, Spot pixel, const Match& match) {
   const Columns back(right_x, unlimited.reversed(), width);
   left_.cut(*pair.left, y, back.first - kStripRadius, back.last + kStripRadius);
   right_.cut(*pair.right, y, there.first - kStripRadius, there.last + kStripRadius);
-  if (!quartersAgree(x, right_x)) return Verdict::kDepthEdge;
+  if (!quartersAgree(x, right_x)) return MatchStatus::kDepthEdge;
 
   correlate(right_.at(right_x, 0), left_.at(back.first, 0), left_.stride(), Window::kWhole, back.count(),
             scores_.row(0));
-  if (isRivalled(*pair.right, *pair.left, right_x, y, back.first, back.count(), x)) return Verdict::kOneSided;
+  if (isRivalled(*pair.right, *pair.left, right_x, y, back.first, back.count(), x)) return MatchStatus::kOneSided;
   correlate(left_.at(x, 0), right_.at(there.first, 0), left_.stride(), Window::kWhole, there.count(), scores_.row(0));
-  if (isRivalled(*pair.left, *pair.right, x, y, there.first, there.count(), right_x)) return Verdict::kRepeated;
-  return Verdict::kAccepted;
+  if (isRivalled(*pair.left, *pair.right, x, y, there.first, there.count(), right_x)) return MatchStatus::kRepeated;
+  return MatchStatus::kAccepted;
 }
 
 }  // namespace cairn::stereo

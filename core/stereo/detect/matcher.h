@@ -41,7 +41,7 @@ class Matcher {
   Match measure(const GreyPair& pair, Spot pixel, const Settings& settings);
   /// The last checks on an accepted match: is it on a depth edge, does it hold from the right, and is it only the
   /// repeat of a pattern that lies nearer than the range?
-  Verdict verify(const GreyPair& pair, Spot pixel, const Match& match);
+  MatchStatus verify(const GreyPair& pair, Spot pixel, const Match& match);
 
  private:
   RivalPeaks bestPeaks(const float* own, const float* other, int count);

@@ -92,7 +92,7 @@ bool MaximaSelector::match(Candidate& candidate, const GreyPair& pair, const Set
 
   candidate.score *= matchFactor(found, pair.range, settings);
   found.sigma_px = std::hypot(found.sigma_px, calibrationErrorPx(pair, pixel, settings));
-  found.verdict = Verdict::kOutranked;
+  found.status = MatchStatus::kOutranked;
   return true;
 }
 
@@ -124,7 +124,7 @@ void MaximaSelector::select(std::span<const Maximum> maxima, std::span<const Spo
       Landmark& winner = tried_[static_cast<size_t>(best.trial)];
       const bool crowded = std::ranges::any_of(
           landmarks, [&](const Landmark& other) { return crowds(other.pixel, winner.pixel, spacing_px); });
-      winner.match.verdict = crowded ? Verdict::kCrowded : matcher_.verify(pair, winner.pixel, winner.match);
+      winner.match.status = crowded ? MatchStatus::kCrowded : matcher_.verify(pair, winner.pixel, winner.match);
       if (winner.match.accepted()) landmarks.push_back(winner);
       stays = false;
     }

@@ -94,7 +94,7 @@ std::array<double, 3> codeOf(const Bearing& bearing) {
           sineFromBaseline(bearing.azimuth_rad, bearing.elevation_rad) / bearing.distance_m};
 }
 
-cv::Vec<double, kInputs> coordinatesOf(const Observation& seen) {
+cv::Vec<double, kInputs> coordinatesOf(const TargetCoordinates& seen) {
   return {seen.left.x,       seen.left.y, seen.right.x, seen.right.y, seen.gaze.left_pan_rad, seen.gaze.right_pan_rad,
           seen.gaze.tilt_rad};
 }
@@ -106,7 +106,7 @@ std::vector<double> listOf(const cv::Matx<double, kRows, kColumns>& matrix) {
 
 }  // namespace
 
-DistanceNet::Inputs DistanceNet::whitened(const Observation& seen) const {
+DistanceNet::Inputs DistanceNet::whitened(const TargetCoordinates& seen) const {
   return whitening_ * (coordinatesOf(seen) - mean_);
 }
 
@@ -157,7 +157,7 @@ Result<DistanceNet> DistanceNet::train(std::span<const Sample> samples, const Pr
   });
 }
 
-std::optional<Bearing> DistanceNet::locate(const Observation& seen) const {
+std::optional<Bearing> DistanceNet::locate(const TargetCoordinates& seen) const {
   const Inputs inputs = whitened(seen);
   Batch batch = Batch::Ones(1, kInputs + 1);
   for (int i = 0; i < kInputs; ++i) {

@@ -10,7 +10,7 @@ namespace cairn::stereo {
 
 /// An observation whose true place is known.
 struct Sample {
-  Observation seen;
+  TargetCoordinates seen;
   Bearing truth;
 };
 
@@ -29,7 +29,7 @@ class DistanceNet {
   [[nodiscard]] Result<void> save(const Path& path) const;
 
   /// Nothing for an observation well outside what it was trained on, or without parallax.
-  [[nodiscard]] std::optional<Bearing> locate(const Observation& seen) const;
+  [[nodiscard]] std::optional<Bearing> locate(const TargetCoordinates& seen) const;
   /// How the training of each output ended. A net that was loaded does not know.
   [[nodiscard]] const std::array<SolverSummary, 3>& fits() const { return fits_; }
 
@@ -40,7 +40,7 @@ class DistanceNet {
     std::vector<double> weights;
   };
 
-  [[nodiscard]] Inputs whitened(const Observation& seen) const;
+  [[nodiscard]] Inputs whitened(const TargetCoordinates& seen) const;
   void learnWhitening(std::span<const Sample> samples);
 
   Inputs mean_;

@@ -12,7 +12,7 @@ constexpr double kAsGoodAsInfiniteM = 1e5;
 
 double sideOf(Eye eye) { return eye == kLeft ? 0.5 : -0.5; }
 
-std::optional<cv::Vec3d> closestApproach(const CameraPose& left, const CameraPose& right, const Observation& seen) {
+std::optional<cv::Vec3d> closestApproach(const CameraPose& left, const CameraPose& right, const TargetCoordinates& seen) {
   const cv::Vec3d a = left.ray(seen.left);
   const cv::Vec3d b = right.ray(seen.right);
   const cv::Vec3d between = right.origin() - left.origin();
@@ -92,7 +92,7 @@ SearchLine HeadModel::searchLine(const Gaze& gaze, Spot left, double nearest_m) 
   return {{least_px, least_px + length_px}, far.y - left.y - slope * least_px, slope};
 }
 
-std::optional<Bearing> HeadModel::triangulate(const Observation& seen, double sigma_px) const {
+std::optional<Bearing> HeadModel::triangulate(const TargetCoordinates& seen, double sigma_px) const {
   const auto point_m = closestApproach(pose(kLeft, seen.gaze), pose(kRight, seen.gaze), seen);
   if (!point_m) return std::nullopt;
   // The distance is the baseline across the line of sight over the angle between the rays, and shares that angle's

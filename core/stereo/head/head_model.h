@@ -11,7 +11,7 @@
 namespace cairn::stereo {
 
 /// The paper's seven coordinates of a target.
-struct Observation {
+struct TargetCoordinates {
   Spot left;
   Spot right;
   Gaze gaze;
@@ -75,7 +75,7 @@ struct HeadModel {
   /// Where a left pixel can appear in the right picture, from `nearest_m` outwards.
   [[nodiscard]] SearchLine searchLine(const Gaze& gaze, Spot left, double nearest_m) const;
   /// The point midway between the two rays where they pass closest. Nothing if they do not converge.
-  [[nodiscard]] std::optional<Bearing> triangulate(const Observation& seen, double sigma_px) const;
+  [[nodiscard]] std::optional<Bearing> triangulate(const TargetCoordinates& seen, double sigma_px) const;
 };
 
 [[nodiscard]] Result<HeadModel> loadHeadModel(const Path& path);

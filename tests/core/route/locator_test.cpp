@@ -235,7 +235,7 @@ class LocatorTest : public QObject {
 
   void announcesEachMarkOnce() {
     Lesson lesson = lessonFor(true);
-    for (const Mark& mark : {Mark{"behind", 1}, {"door", 8}, {"printer", 10}, {"ahead", 20}})
+    for (const RouteMark& mark : {RouteMark{"behind", 1}, {"door", 8}, {"printer", 10}, {"ahead", 20}})
       orThrow(lesson.route.addMark(mark));
     const Journey journey = orThrow(follow(lesson.atlas(), lesson.driven(lesson.site, 3, 14).drive()));
     std::vector<size_t> passed;

@@ -209,7 +209,7 @@ class DetectorTest : public QObject {
     QCOMPARE(hit.place.pixel, best.pixel);
     CAIRN_CONTAINS(QString::fromStdString(hit.text()), "is a landmark");
     CAIRN_CONTAINS(QString::fromStdString(hit.text()), QString::fromStdString(mapName(hit.contributions.front().map)));
-    QCOMPARE(explain(detector.eyes(), detector.tried(), {}, {175, 95}, 5).place.match.verdict, Verdict::kNoPeak);
+    QCOMPARE(explain(detector.eyes(), detector.tried(), {}, {175, 95}, 5).place.match.status, MatchStatus::kNoPeak);
   }
 };
 

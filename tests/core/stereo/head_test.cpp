@@ -66,7 +66,7 @@ class HeadTest : public QObject {
   void aPartnerLiesOnTheSearchLine() {
     Random random(2);
     for (int i = 0; i < 200; ++i) {
-      const Observation seen = randomSample(trueModel(), random).seen;
+      const TargetCoordinates seen = randomSample(trueModel(), random).seen;
       const SearchLine line = trueModel().searchLine(seen.gaze, seen.left, 0.8);
       const double disparity_px = seen.left.x - seen.right.x;
       QVERIFY(disparity_px > line.range.least_px && disparity_px < line.range.most_px);

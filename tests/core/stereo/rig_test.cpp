@@ -28,7 +28,7 @@ class RigTest : public QObject {
 
  private Q_SLOTS:
   void aPositionFollowsFromThePinholeModel() {
-    const Rig rig{
+    const StereoRig rig{
         .focal_px = 500, .focal_y_px = 500, .centre = Spot{320, 240}, .offset_px = 5, .baseline = 100, .unit_m = 0.001};
     const Position place = Rectifier(rig, {640, 480}).positionOf({{70, 140}, {.disparity_px = 20, .sigma_px = 0.25}});
     // The point is 2 m ahead, 1 m to the left and 0.4 m up.
@@ -59,7 +59,7 @@ class RigTest : public QObject {
           level = cv::saturate_cast<uchar>(255 * bell(cv::norm(cv::Point2d(at[1], at[0]) - seen[eye][0]), 3));
         });
       }
-      Rig rig = rigOfPose({{320, 240}, lens, lens}, rotation, shift);
+      StereoRig rig = rigOfPose({{320, 240}, lens, lens}, rotation, shift);
       rig.unit_m = 1;
       Rectifier rectifier(rig, {320, 240});
       const PicturePair& rectified = rectifier.rectify({dots[kLeft], dots[kRight]});
@@ -96,7 +96,7 @@ class RigTest : public QObject {
     CAIRN_CONTAINS(test::failureOf(Pipeline().process(raw)), "not rectified");
     Pipeline pipeline({}, orThrow(loadRig(scratch.path("rig.json"))));
     std::vector<double> errors;
-    for (const Sighting& one : orThrow(pipeline.process(raw))) {
+    for (const LocatedLandmark& one : orThrow(pipeline.process(raw))) {
       errors.push_back(std::abs(one.position->distance_m / head.trueDistanceM({}, {one.pixel.x, one.pixel.y}) - 1));
     }
     QVERIFY(errors.size() >= 18);
@@ -119,14 +119,14 @@ class RigTest : public QObject {
   }
 
   void noDistanceComesOfAWrongSizeOrAMissingUnit() {
-    const Rig rig{.size = {768, 576}, .focal_px = 820, .focal_y_px = 820, .baseline = 0.2, .unit_m = 1};
+    const StereoRig rig{.size = {768, 576}, .focal_px = 820, .focal_y_px = 820, .baseline = 0.2, .unit_m = 1};
     CAIRN_CONTAINS(test::failureOf(Pipeline({}, rig).process(officePictures())),
                    "it is for 768 x 576, and the pictures are 384 x 288");
-    const Rig sizeless{.focal_px = 820, .focal_y_px = 820, .centre = Spot{384, 288}, .baseline = 0.2, .unit_m = 1};
+    const StereoRig sizeless{.focal_px = 820, .focal_y_px = 820, .centre = Spot{384, 288}, .baseline = 0.2, .unit_m = 1};
     CAIRN_CONTAINS(test::failureOf(Pipeline({}, sizeless).process(officePictures())), "another size");
     CAIRN_CONTAINS(
         test::failureOf(
-            Pipeline({}, Rig{.focal_px = 410, .focal_y_px = 410, .baseline = 2.6}).process(officePictures())),
+            Pipeline({}, StereoRig{.focal_px = 410, .focal_y_px = 410, .baseline = 2.6}).process(officePictures())),
         "without a unit");
   }
 

@@ -90,7 +90,7 @@ class CalibrationFileTest : public QObject {
              "0 1 0\n"}};
   }
 
-  static void checkRig(const Rig& rig) {
+  static void checkRig(const StereoRig& rig) {
     CAIRN_NEAR(rig.baselineM().value(), 0.12, 1e-9);
     CAIRN_NEAR(rig.focal_px, 500, 1e-9);
     QCOMPARE(rig.size, cv::Size(640, 480));
@@ -122,10 +122,10 @@ class CalibrationFileTest : public QObject {
     const Path path = scratch.write("SN1.conf", zed);
     QVERIFY(servesSeveralSizes(path));
     QCOMPARE(orThrow(loadCalibration(path)).focal_px, 700.0);
-    const Rig small = *orThrow(chooseRig(path, {}, {}, {672, 376}));
+    const StereoRig small = *orThrow(chooseRig(path, {}, {}, {672, 376}));
     QVERIFY(small.focal_px == 350 && small.needsRectifying({672, 376}));
     CAIRN_NEAR(*small.baselineM(), 0.12, 1e-9);
-    const Rig cropped = *orThrow(chooseRig(scratch.write("oak.json", oakCalibration()), {}, {}, {320, 180}));
+    const StereoRig cropped = *orThrow(chooseRig(scratch.write("oak.json", oakCalibration()), {}, {}, {320, 180}));
     QVERIFY(cropped.raw->left.camera == cv::Matx33d(250, 0, 160, 0, 250, 90, 0, 0, 1));
   }
 
@@ -234,7 +234,7 @@ class CalibrationFileTest : public QObject {
       for (int trial = 0; trial < 40; ++trial) {
         std::string text = whole;
         text.replace(random.below(text.size()), random.below(6), 1, "0-9e[:\n "[random.below(8)]);
-        const Result<Rig> rig = loadCalibration(scratch.write(name, text));
+        const Result<StereoRig> rig = loadCalibration(scratch.write(name, text));
         QVERIFY(rig ? rig->baseline > 0 && rig->focal_px > 0 : test::failureOf(rig).contains(name.c_str()));
       }
     }

@@ -85,7 +85,7 @@ class PairSourceTest : public QObject {
     PairSource bag = orThrow(PairSource::open(Path(CAIRN_SAMPLE_BAGS) / "humble"));
     QCOMPARE(bag.size(), 3U);
     QCOMPARE(orThrow(bag.pair(1)).pictures.right.at<cv::Vec3b>(11, 15), cv::Vec3b(6, 100, 1));
-    const Rig rig = orThrow(bag.chooseRig({}, {})).value();
+    const StereoRig rig = orThrow(bag.chooseRig({}, {})).value();
     QCOMPARE(rig.baselineM(), 0.1);
     QVERIFY(!rig.needsRectifying({16, 12}));
     QCOMPARE(orThrow(bag.chooseRig({}, {.baseline = "5cm"}))->baselineM(), 0.05);

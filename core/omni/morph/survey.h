@@ -8,7 +8,7 @@
 namespace cairn::omni {
 
 /// All that is slow to work out from the taught views, and so is stored with a model.
-struct Atlas {
+struct Survey {
   Mesh mesh;
   /// Of each view, as given or as the images show.
   std::vector<double> headings_rad;
@@ -20,7 +20,7 @@ struct Atlas {
   /// Whether headings were given that the images contradict.
   bool overruled_headings = false;
 
-  static Atlas survey(std::span<const Ring> appearances, std::span<const Place> places, const Progress& progress);
+  static Survey of(std::span<const Ring> appearances, std::span<const Viewpoint> places, const Progress& progress);
 };
 
 }  // namespace cairn::omni

@@ -1,4 +1,4 @@
-#include "core/omni/morph/atlas.h"
+#include "core/omni/morph/survey.h"
 
 #include <algorithm>
 #include <numeric>
@@ -74,7 +74,7 @@ std::vector<double> chainHeadings(const Mesh& mesh, const std::vector<Crossing>&
 
 /// Turns all headings together, so that the travel seen in the images points the way that the positions do.
 void orientByTravel(std::vector<double>& headings_rad, const Mesh& mesh, const std::vector<Crossing>& crossings,
-                    std::span<const Place> places) {
+                    std::span<const Viewpoint> places) {
   Point votes;
   for (size_t i = 0; i < crossings.size(); ++i) {
     const auto [from, to] = mesh.links[i];
@@ -99,9 +99,9 @@ double findHorizon(const std::vector<Crossing>& crossings, int height) {
 
 }  // namespace
 
-Atlas Atlas::survey(std::span<const Ring> appearances, std::span<const Place> places, const Progress& progress) {
-  Atlas atlas{.mesh = Mesh::of(positionsOf(places))};
-  const std::vector<Link>& links = atlas.mesh.links;
+Survey Survey::of(std::span<const Ring> appearances, std::span<const Viewpoint> places, const Progress& progress) {
+  Survey survey{.mesh = Mesh::of(positionsOf(places))};
+  const std::vector<Link>& links = survey.mesh.links;
   const Progress slow([&](double share) {
     progress.report(0.9 * share);
     return true;
@@ -111,36 +111,36 @@ Atlas Atlas::survey(std::span<const Ring> appearances, std::span<const Place> pl
     const Ring& to = appearances[links[i].to];
     return crossingOf(from, to, Travel::between(from, to));
   });
-  const auto turn_of = [&](size_t i) { return atlas.headings_rad[links[i].to] - atlas.headings_rad[links[i].from]; };
+  const auto turn_of = [&](size_t i) { return survey.headings_rad[links[i].to] - survey.headings_rad[links[i].from]; };
   const auto agrees = [&](size_t i) {
     return std::abs(wrapped(crossings[i].turnRad() - turn_of(i))) < kTurnToleranceRad;
   };
 
-  if (std::ranges::all_of(places, [](const Place& place) { return place.heading_rad.has_value(); })) {
-    for (const Place& place : places) atlas.headings_rad.push_back(*place.heading_rad);
+  if (std::ranges::all_of(places, [](const Viewpoint& place) { return place.heading_rad.has_value(); })) {
+    for (const Viewpoint& place : places) survey.headings_rad.push_back(*place.heading_rad);
     size_t agreeing = 0;
     for (size_t i = 0; i < links.size(); ++i) agreeing += agrees(i) ? 1 : 0;
-    atlas.overruled_headings = 3 * agreeing < links.size();
+    survey.overruled_headings = 3 * agreeing < links.size();
   }
-  const bool is_chained = atlas.headings_rad.empty() || atlas.overruled_headings;
-  if (is_chained) atlas.headings_rad = chainHeadings(atlas.mesh, crossings, places.size());
+  const bool is_chained = survey.headings_rad.empty() || survey.overruled_headings;
+  if (is_chained) survey.headings_rad = chainHeadings(survey.mesh, crossings, places.size());
   parallelFor(links.size(), progress.step(9, 10), [&](size_t i, const Progress&) {
     const Ring& from = appearances[links[i].from];
     const Ring& to = appearances[links[i].to];
     if (!agrees(i)) crossings[i] = crossingOf(from, to, Travel::between(from, to, turn_of(i)));
   });
-  if (is_chained) orientByTravel(atlas.headings_rad, atlas.mesh, crossings, places);
+  if (is_chained) orientByTravel(survey.headings_rad, survey.mesh, crossings, places);
 
   const int height = appearances[0].height();
-  atlas.horizon = findHorizon(crossings, height);
+  survey.horizon = findHorizon(crossings, height);
   for (size_t i = 0; i < links.size(); ++i) {
     const double heading_rad =
-        crossings[i].middleHeadingRad(atlas.headings_rad[links[i].from], atlas.headings_rad[links[i].to]);
+        crossings[i].middleHeadingRad(survey.headings_rad[links[i].from], survey.headings_rad[links[i].to]);
     const Ring middle = Ring::unpacked(std::exchange(crossings[i].middle, {}), height);
-    atlas.middles.push_back(middle.turned(-heading_rad * middle.width() / (2 * kPi)).packed());
-    atlas.roughnesses.push_back(std::clamp(crossings[i].morph.roughness, 0.0, 1.0));
+    survey.middles.push_back(middle.turned(-heading_rad * middle.width() / (2 * kPi)).packed());
+    survey.roughnesses.push_back(std::clamp(crossings[i].morph.roughness, 0.0, 1.0));
   }
-  return atlas;
+  return survey;
 }
 
 }  // namespace cairn::omni
