@@ -41,10 +41,6 @@ plan::Frame frameOf(const plan::PlanPicture& picture, const PlanWork& work) {
   return work.origin ? frame.withOriginAt(*work.origin) : frame;
 }
 
-plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame) {
-  return {viewOf(picture.convertToFormat(QImage::Format_Grayscale8)), frame.m_per_px};
-}
-
 PlanStore::PlanStore(Workspace& workspace)
     : workspace_(workspace),
       loader_(workspace.document(), workspace.jobs(), kPlanKind, "Reading a plan", loadWithLevels, [this] {

@@ -2,7 +2,6 @@
 
 #include "app/project/workspace.h"
 #include "core/formats/plan/plan_file.h"
-#include "core/plan/wall_map.h"
 
 namespace cairn {
 
@@ -11,8 +10,6 @@ int pageOf(const Item& plan);
 
 /// The picture's own frame, with the scale that was measured if one was.
 plan::Frame frameOf(const plan::PlanPicture& picture, const PlanWork& work);
-
-plan::WallMap wallsOf(const QImage& picture, const plan::Frame& frame);
 
 /// The plans' pictures, and which plan is being looked at.
 class PlanStore : public QObject {

@@ -9,6 +9,7 @@ namespace {
 constexpr double kFinestPlanCellM = 0.04;
 constexpr double kMostPlanCellsAlong = 5000;
 constexpr double kThinnestWallM = 0.07;
+constexpr double kThinnestPillarM = 0.18;
 constexpr double kLargestLetterM = 0.7;
 constexpr double kErrorOfDrawingM = 0.07;
 constexpr double kFarthestStandFromWallM = 8;
@@ -18,6 +19,16 @@ bool isDrawing(const plan::Grid& grid) {
   cv::Mat unknown;
   cv::erode(grid.cells == plan::kUnknown, unknown, cv::Mat::ones(5, 5, CV_8U));
   return 100.0 * cv::countNonZero(unknown) < static_cast<double>(grid.cells.total());
+}
+
+/// What a square of this side fits into. It is worked from opposite corners, since an even side has no middle.
+cv::Mat1b opened(const cv::Mat1b& ink, int side_px) {
+  const int side = std::clamp(side_px, 2, 200);
+  const cv::Mat square = cv::Mat::ones(side, side, CV_8U);
+  cv::Mat1b kept;
+  cv::erode(ink, kept, square, {0, 0});
+  cv::dilate(kept, kept, square, {side - 1, side - 1});
+  return kept;
 }
 
 /// Without the marks that stand alone and are no larger than a letter.
@@ -116,16 +127,12 @@ cv::Mat1b wallsOf(const plan::Grid& grid) {
     rim &= grid.cells != plan::kFree;
     return kRimCellsPerFadedWallCell * cv::countNonZero(rim & ink) < cv::countNonZero(rim) ? cv::Mat1b(ink | rim) : ink;
   }
-  const int stroke_px = std::max(cvCeil(kThinnestWallM / grid.frame.m_per_px), 2);
-  // Opened from opposite corners, since a square of even side has no middle.
-  const cv::Mat square = cv::Mat::ones(stroke_px, stroke_px, CV_8U);
-  cv::Mat1b bold;
-  cv::erode(ink, bold, square, {0, 0});
-  cv::dilate(bold, bold, square, {stroke_px - 1, stroke_px - 1});
+  const cv::Mat1b bold = opened(ink, cvCeil(kThinnestWallM / grid.frame.m_per_px));
   // Where walls are drawn as thin as the rest, only its size tells a letter from a wall.
   cv::Mat1b long_bold = withoutLetters(bold, grid.frame.m_per_px);
   cv::Mat1b long_ink = withoutLetters(ink, grid.frame.m_per_px);
-  if (3 * cv::countNonZero(long_bold) >= 2 * cv::countNonZero(long_ink)) return long_bold | (bold & long_ink);
+  if (3 * cv::countNonZero(long_bold) >= 2 * cv::countNonZero(long_ink))
+    return long_bold | (bold & long_ink) | opened(ink, cvCeil(kThinnestPillarM / grid.frame.m_per_px));
   return long_ink | bold;
 }
 

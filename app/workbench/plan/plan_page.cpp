@@ -1,9 +1,11 @@
 #include "app/workbench/plan/plan_page.h"
 
+#include <QAbstractButton>
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
+#include <QMessageBox>
 #include <QPainter>
 #include <QToolBar>
 #include <QToolButton>
@@ -21,6 +23,19 @@
 #include "widgets/splitter.h"
 
 namespace cairn::plan {
+namespace {
+
+void fitAskingOfScale(Workspace& workspace, QWidget* page) {
+  fitCurrentRun(workspace, [page](const QString& text, std::function<void()> accept) {
+    auto* question = new QMessageBox(QMessageBox::Question, "Scale", text, QMessageBox::Yes | QMessageBox::No, page);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, page, std::move(accept));
+    question->open();
+  });
+}
+
+}  // namespace
 
 PlanPage::PlanPage(PlanState& state)
     : state_(state),
@@ -159,13 +174,13 @@ QList<QAction*> PlanPage::makeRunActions() {
   const auto is_anchored = [this] {
     return session_.current() != nullptr && !store_.work().anchorsOf(session_.current()->id).empty();
   };
-  const auto fit = [this] { fitCurrentRun(workspace_); };
+  const auto fit = [this] { fitAskingOfScale(workspace_, this); };
   const auto draw = [this] { state_.drawer.draw(); };
   const auto unpin = [this] {
     store_.edit("Unpin a run", [this](PlanWork& work) { work.runs.erase(session_.current()->id); });
   };
   QAction* fitting =
-      addCommand("Fit to the walls", Qt::Key_F, "Pin the run where its readings match the plan", can_fit, fit);
+      addCommand("Fit to the walls", Qt::Key_F, "Place the run where its readings match the plan", can_fit, fit);
   // It acts on no selection, so the focus may be anywhere, as it is just after opening a plan.
   fitting->setShortcutContext(Qt::WindowShortcut);
   return {fitting, addCommand("Unpin", {}, "Take away the run's start and pins", is_anchored, unpin),
@@ -207,7 +222,7 @@ void PlanPage::showStatus() {
   // A live robot is placed by its localiser.
   const bool is_live = run != nullptr && run->isLive();
   place_tool_->setVisible(!is_live);
-  const Banner::Remedy fit{"Fit to the walls", [this] { fitCurrentRun(workspace_); }};
+  const Banner::Remedy fit{"Fit to the walls", [this] { fitAskingOfScale(workspace_, this); }};
   const std::string trouble = troubleWith(workspace_.project(), store_.id());
   const bool has_converged = session_.current() == nullptr || !session_.current()->outing.path.bending() ||
                              session_.current()->outing.path.bending()->has_converged;

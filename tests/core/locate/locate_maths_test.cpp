@@ -32,7 +32,8 @@ class LocateMathsTest : public QObject {
     for (int i = 0; i < 500; ++i) {
       const Point place{random.uniform(-2.5, 2.5), random.uniform(-0.5, 3.5)};
       const Point nearest = std::ranges::min(points, {}, [&](Point point) { return length(point - place); });
-      CAIRN_NEAR(field.sample(place).distance_m, length(nearest - place), 0.04 + 0.02 * length(nearest - place));
+      CAIRN_NEAR(field.sample(place).distance_m, std::min(length(nearest - place), 2.0),
+                 0.04 + 0.02 * length(nearest - place));
     }
     const auto lone = matching::DistanceField::ofPoints(std::array{Point()}, field.lattice(), 2);
     CAIRN_NEAR(length(lone.sample({0.6, 0.8}).gradient - Point{0.6, 0.8}), 0, 0.2);
