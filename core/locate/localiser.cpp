@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t kRecordsBetweenRechecks = 5;
 constexpr double kLongestBlindM = 2;
+// A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
+constexpr double kCautionOfSonarsOnPlan = 1.7;
 
 /// One axis of a Gaussian, as narrower ones that a reading can pull into place.
 struct Split {
@@ -37,7 +39,8 @@ Localiser::Localiser(std::shared_ptr<const Map> map, SensorModels sensors, const
     : map_(std::move(map)), observer_(std::move(sensors), rig, map_->isStraight()), belief_(*map_, settings) {}
 
 Localiser::Localiser(const std::shared_ptr<const PlanMap>& plan, const Rig& rig, const Settings& settings)
-    : Localiser(plan, {rangeModel(*plan, rig)}, rig, settings) {}
+    : Localiser(plan, {rangeModel(*plan, rig)}, rig,
+                {(rig.isLaser() ? 1 : kCautionOfSonarsOnPlan) * settings.caution, settings.slip}) {}
 
 void Localiser::hint(const Pose& pose, double sigma_m, double sigma_rad, size_t node) {
   belief_.restart();
