@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kRecordsBetweenRechecks = 5;
 constexpr double kLongestBlindM = 2;
-// A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
-constexpr double kCautionOfSonarsOnPlan = 1.7;
+// A building has many places that sonars cannot tell apart, and the search does not turn up all of them.
+constexpr double kCautionOfSonars = 1.7;
 
 /// One axis of a Gaussian, as narrower ones that a reading can pull into place.
 struct Split {
@@ -36,11 +36,12 @@ Split splitOf(double sigma, double widest_sigma, double farthest, int most_each_
 }  // namespace
 
 Localiser::Localiser(std::shared_ptr<const Map> map, SensorModels sensors, const Rig& rig, const Settings& settings)
-    : map_(std::move(map)), observer_(std::move(sensors), rig, map_->isStraight()), belief_(*map_, settings) {}
+    : map_(std::move(map)),
+      observer_(std::move(sensors), rig, map_->isStraight()),
+      belief_(*map_, {(uses(kRanges) && !rig.isLaser() ? kCautionOfSonars : 1) * settings.caution, settings.slip}) {}
 
 Localiser::Localiser(const std::shared_ptr<const PlanMap>& plan, const Rig& rig, const Settings& settings)
-    : Localiser(plan, {rangeModel(*plan, rig)}, rig,
-                {(rig.isLaser() ? 1 : kCautionOfSonarsOnPlan) * settings.caution, settings.slip}) {}
+    : Localiser(plan, {rangeModel(*plan, rig)}, rig, settings) {}
 
 void Localiser::hint(const Pose& pose, double sigma_m, double sigma_rad, size_t node) {
   belief_.restart();

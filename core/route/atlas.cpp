@@ -39,7 +39,7 @@ class RouteMap final : public locate::Map {
     const double astray_m = std::max(0.0, position.distance_m - 0.5);
     const double facing_back = std::clamp(std::abs(position.turned_rad) - 0.7, 0.0, 1.0);
     const bool is_done = atlas_->isLoop() && position.route_m > chain_->route().lengthM() - 1;
-    return {2 * astray_m + 2.5 * facing_back + (is_done ? 2 : 0), astray_m + 0.4 * facing_back};
+    return {2 * astray_m + 2 * facing_back + (is_done ? 2 : 0), astray_m + 0.15 * facing_back};
   }
 
   [[nodiscard]] Pose carried(const Pose& pose, size_t from, size_t to) const override {

@@ -88,7 +88,7 @@ class LaserEvidence final : public Evidence {
     std::optional<Point> last_wall;
     for (const Beam& beam : beams_) {
       const BeamFit fit = fitOf(grid, robot, beam);
-      if (fit.pierces_at_m && fit.gap > 1.5) {
+      if (fit.pierces_at_m) {
         // One beam alone may have grazed a corner.
         const Point wall = pose.toOuter(beam.ray.at(*fit.pierces_at_m));
         const auto before = std::exchange(last_wall, wall);

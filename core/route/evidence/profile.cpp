@@ -23,7 +23,7 @@ constexpr double kProfileToleranceM = 0.05;
 constexpr double kProfileToleranceShare = 0.05;
 constexpr double kCostPerSideM = 0.15;
 constexpr double kProfileScore = 10;
-constexpr double kProfileLogRatioPerM = 80;
+constexpr double kProfileLogRatioPerM = 45;
 
 /// For one guess of how the robot is turned: which taught sensor looks the way each of the robot's own does.
 struct Pairing {

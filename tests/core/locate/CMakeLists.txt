@@ -1,1 +1,1 @@
-cairn_tests(locate_tests cairn_route cairn_locate_experiments)
+cairn_tests(locate_tests cairn_route)

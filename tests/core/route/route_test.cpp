@@ -131,7 +131,7 @@ class RouteTest : public QObject {
       CAIRN_CONTAINS(test::failureOf(decode(changed, "a.route")), "a.route: the route is damaged");
     }
     std::string newer = content;
-    newer[newer.find('1', newer.find("version"))] = '2';
+    newer[newer.find_first_of("123456789", newer.find("version"))] = '9';
     CAIRN_CONTAINS(test::failureOf(decode(newer, "a.route")), "newer");
   }
 

@@ -1,0 +1,1 @@
+cairn_tests(weight_fit_tests cairn_locate_experiments)
