@@ -85,14 +85,15 @@ class LaserEvidence final : public Evidence {
     const WallGrid& grid = map_->gridAt(node);
     const matching::Transform robot(grid.frame.toInner(pose));
     std::vector<Difference> found;
-    std::optional<Point> last_wall;
+    Point last_wall;
+    int pierced = 0;
     for (const Beam& beam : beams_) {
       const BeamFit fit = fitOf(grid, robot, beam);
       if (fit.pierces_at_m) {
-        // One beam alone may have grazed a corner.
+        // A beam or two may have grazed a corner.
         const Point wall = pose.toOuter(beam.ray.at(*fit.pierces_at_m));
-        const auto before = std::exchange(last_wall, wall);
-        if (before && length(*before - wall) < 0.4) found.push_back({wall, Difference::Kind::kVanished});
+        pierced = length(std::exchange(last_wall, wall) - wall) < 0.4 ? pierced + 1 : 1;
+        if (pierced >= 3) found.push_back({wall, Difference::Kind::kVanished});
       } else if (beam.ray.echoes && fit.cell == WallGrid::kFloor && fit.gap > 4) {
         found.push_back({pose.toOuter(beam.end), Difference::Kind::kAppeared});
       }

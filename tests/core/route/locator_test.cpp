@@ -58,13 +58,13 @@ class LocatorTest : public QObject {
     for (const double turn_deg : {20.0, -150.0}) {
       Rover rover(lesson.site, lesson.outfit, lesson.teacher.truths()[60].toOuter(Pose{{0, -0.3}, radians(turn_deg)}),
                   5);
-      for (int i = 0; i < 50; ++i) rover.step({0, 0.5});
+      for (int i = 0; i < 120; ++i) rover.step({0, 0.5});
       const Fix fix = orThrow(follow(lesson.atlas(), rover.drive())).fixes.back();
       QVERIFY2(fix.isLocated(), fmt::format("turned {}: {} m with probability {} and support {}", turn_deg,
                                             fix.place.route_m, fix.probability, fix.support_per_m[locate::kRanges])
                                     .c_str());
       CAIRN_NEAR(fix.place.side_m, -0.3, 0.04);
-      CAIRN_NEAR(wrapped(fix.place.turned_rad - radians(turn_deg) - 2.5), 0, radians(8));
+      CAIRN_NEAR(wrapped(fix.place.turned_rad - radians(turn_deg) - 6), 0, radians(8));
     }
   }
 
