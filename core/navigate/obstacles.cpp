@@ -31,6 +31,15 @@ constexpr size_t kMostRecordsAtOnce = 10;
 
 bool passes(float reading_m, double distance_m) { return isNoEcho(reading_m) || reading_m > distance_m; }
 
+/// Sonars fire in turn, so a record holds readings of up to half a second ago. In a fast turn those point elsewhere.
+bool isTurningFast(const RangeLog& log, size_t record) {
+  constexpr double kFastRadPerS = 0.4;
+  constexpr double kOldestReadingS = 0.3;
+  if (log.timesS().empty()) return false;
+  const size_t before = nearestIndex(log.timesS(), log.timesS()[record] - kOldestReadingS);
+  return std::abs(log.pose(before).toInner(log.pose(record)).heading_rad) > kFastRadPerS * kOldestReadingS;
+}
+
 }  // namespace
 
 void Obstacles::observe(const RangeLog& log, const Pose& origin) {
@@ -45,6 +54,7 @@ void Obstacles::observe(const RangeLog& log, const Pose& origin) {
   if (rig.sensors.empty()) return;
   if (records_ > log.size() || records_ + kMostRecordsAtOnce < log.size()) records_ = log.size() - 1;
   for (; records_ < log.size(); ++records_) {
+    if (!is_laser_ && isTurningFast(log, records_)) continue;
     const Pose pose = origin.toOuter(log.pose(records_));
     if (is_laser_) {
       clearByLaser(rig, log.rangesM(records_), pose);

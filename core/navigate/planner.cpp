@@ -198,13 +198,17 @@ void relax(Polyline& path, const Floor& floor, std::span<const Point> obstacles)
     for (const Point obstacle : near[i]) clearance_m = std::min(clearance_m, length(obstacle - place));
     return weighting.at(clearance_m);
   };
+  std::vector<bool> is_open(path.size());
   for (int round = 0; round < kBandRounds; ++round) {
     for (size_t i = 1; i + 1 < path.size(); ++i) {
+      const Point tension = path[i - 1] + path[i + 1] - 2 * path[i];
+      // A straight stretch in the open feels no force, and most of a long path is that.
+      if (is_open[i] && length(tension) < 1e-4 * step_m) continue;
       const Point along = 0.5 * (path[i + 1] - path[i - 1]);
       const Point aside{-along.y_m, along.x_m};
       const double left = weight(i, path[i] + 0.25 * aside);
       const double right = weight(i, path[i] - 0.25 * aside);
-      const Point tension = path[i - 1] + path[i + 1] - 2 * path[i];
+      is_open[i] = left == 1 && right == 1;
       path[i] = path[i] + 0.4 * (tension - 4 * (left - right) / (left + right) * aside);
     }
   }

@@ -15,6 +15,7 @@ constexpr double kShortDetourM = 3;
 constexpr double kRejoinM = 1.5;
 constexpr double kStirM = 0.03;
 constexpr double kStirRad = radians(8);
+constexpr double kGentleTurnRad = radians(40);
 constexpr double kAdvanceM = 1;
 constexpr double kSweepAheadM = 0.1;
 
@@ -113,6 +114,9 @@ void Trip::lookForDetour(const Pose& pose, double now_s, bool is_blocked) {
   if (!path || length(path->back() - follower_.value().end()) > floor_->lattice().step_m) return;
   const bool is_short = lengthOf(*path) < follower_.value().leftM() + kShortDetourM * floor_->size();
   if (!is_short && waited_s < kWaitForOtherWayS) return;
+  // More room is not worth a turn on the spot, or the robot would dither between the two sides of an obstacle.
+  const Point ahead = PathFollower(*path, floor_->size()).placeAhead(kStrayM * floor_->size());
+  if (!is_blocked && std::abs(directionOf(pose.toInner(ahead))) > kGentleTurnRad) return;
   if (is_blocked) {
     last_detour_ = pose.position;
     detour_ = is_short ? "going round an obstacle" : "taking another way";

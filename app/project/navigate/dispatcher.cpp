@@ -119,7 +119,7 @@ void Dispatcher::confirm() {
   auto pilot = std::make_unique<Navigator>(proposal.floor, monitor_.find(robot)->tracking, proposal.round);
   const std::shared_ptr<RoundControl> control = pilot->control();
   const auto sent = (robot->state().armed ? Result<void>() : robot->arm()).and_then([&] {
-    return workspace_.robots().start(*robot, {"Going " + proposal.title, std::move(pilot)});
+    return workspace_.robots().start(*robot, {proposal.round.stops.size() == 1 ? "Trip" : "Round", std::move(pilot)});
   });
   if (!sent) return refuse(sent.error().what());
   std::erase_if(missions_, [&](const Mission& mission) { return mission.robot == robot; });

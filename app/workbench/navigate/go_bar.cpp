@@ -48,7 +48,7 @@ QPushButton* GoBar::addButton(const QString& text, const QString& help, const st
   button->setObjectName("go-" + text.section(' ', 0, 0).toLower());
   button->setToolTip(help);
   // Space is the stop key, and must never press one of these.
-  button->setFocusPolicy(Qt::TabFocus);
+  button->setFocusPolicy(Qt::NoFocus);
   connect(button, &QPushButton::clicked, this, [this, act] {
     act();
     refresh();

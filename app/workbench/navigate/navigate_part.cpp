@@ -21,15 +21,16 @@ void paintRobots(const NavigateState& state, QPainter& painter, const Viewport& 
   const plan::Frame frame = store.frame().value();
   const RobotPainter robots(painter, worldToView(frame, viewport));
   for (const Zone& zone : zonesOf(store.work().zones, frame)) robots.drawZone(zone);
-  if (const Dispatcher::Proposal* proposal = state.dispatcher.proposal()) robots.drawProposal(*proposal);
   for (const Monitor::Watched& watched : state.monitor.robots()) {
     if (watched.robot == nullptr) continue;
     const auto truth = state.simulator.livesInPlan(watched) ? state.simulator.truthOf(watched.run) : std::nullopt;
     if (truth) robots.drawTruth(*truth);
     if (!state.monitor.isOnPlan(watched)) continue;
-    if (const Dispatcher::Mission* mission = state.dispatcher.missionOf(watched.robot)) robots.drawMission(*mission);
     robots.drawEstimate(watched);
+    if (const Dispatcher::Mission* mission = state.dispatcher.missionOf(watched.robot)) robots.drawMission(*mission);
   }
+  // Last, so that no name hides the path that is to be confirmed.
+  if (const Dispatcher::Proposal* proposal = state.dispatcher.proposal()) robots.drawProposal(*proposal);
 }
 
 std::vector<LegendEntry> legendOfRobots(const NavigateState& state) {

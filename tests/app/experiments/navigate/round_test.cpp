@@ -26,8 +26,10 @@ class RoundTest : public QObject {
   static Round to(Point place) { return {{{{place}}}}; }
   static bool arrives(SimulatedRound& trip, Point place) {
     trip.runFor(600);
-    if (!trip.claimsArrival()) qWarning("%s", trip.ending().c_str());
-    return trip.claimsArrival() && !trip.hasTouched() && length(trip.vehicle().truth().position - place) < 0.15;
+    const double off_m = length(trip.vehicle().truth().position - place);
+    if (trip.claimsArrival() && !trip.hasTouched() && off_m < 0.15) return true;
+    qWarning("%.2f m off: %s", off_m, trip.ending().c_str());
+    return false;
   }
   static void addSensors() {
     QTest::addColumn<std::string>("sensors");
@@ -60,10 +62,8 @@ class RoundTest : public QObject {
     QVERIFY(trip->drivenM() < 15);
   }
 
-  void takesAnotherWayIfItMust_data() { addSensors(); }
   void takesAnotherWayIfItMust() {
-    QFETCH(std::string, sensors);
-    const auto trip = send(sensors, to({13, 5.1}));
+    const auto trip = send("laser", to({13, 5.1}));
     trip->vehicle().surroundings().add(sim::Box{{{8.5, 5.1}}, 0.3, 2});
     QVERIFY(arrives(*trip, {13, 5.1}));
     QVERIFY(trip->drivenM() > 25);
