@@ -1,5 +1,6 @@
 #include "app/project/navigate/monitor.h"
 
+#include "app/project/plan/placing.h"
 #include "core/formats/text/qt_text.h"
 #include "core/locate/plan_map.h"
 
@@ -138,7 +139,7 @@ void Monitor::follow(Watched& watched) {
       if (length(step.position) >= kKnotSpacingM || std::abs(step.heading_rad) >= kKnotSpacingRad)
         watched.map_poses.append({record, path[record]});
     }
-    placeMarks(watched);
+    if (plan::awaitsLocaliser(*workspace_.runs().find(watched.run))) placeMarks(watched);
   }
   if (is_new || watched.map_poses.size() != known) workspace_.runs().place(watched.run, watched.map_poses);
 }

@@ -2,7 +2,7 @@
 
 #include <QImage>
 
-#include "app/project/project.h"
+#include "app/project/runs.h"
 #include "core/formats/log/log_file.h"
 #include "core/formats/plan/plan_file.h"
 #include "core/plan/trail.h"
@@ -18,6 +18,9 @@ Outing outingOf(std::string name, PlacedPath path, const range::Analysis& analys
 
 /// Each run's landmarks, in the plan's metres.
 Table placedLandmarkTable(const std::vector<Outing>& runs);
+
+/// Whether the run is a live one that only its robot's localiser places. Infrared sensors reach too short for that.
+inline bool awaitsLocaliser(const RunEntry& run) { return run.isLive() && run.log.rig().reach_m >= 1; }
 
 /// `name` may be empty if there is only one. Throws Error.
 Item planNamed(const Project& project, const std::string& name);

@@ -21,8 +21,9 @@ PlanSession::PlanSession(Workspace& workspace, const range::RangeSession& ranges
             if (!store.frame()) return std::nullopt;
             Placing input{store.id(), *store.frame(), ranges.outcomes(), store.work().runs};
             // A live run lies on the plan once its robot has been located there.
-            std::erase_if(input.outcomes,
-                          [](const auto& outcome) { return outcome->run.isLive() && outcome->run.map_poses.empty(); });
+            std::erase_if(input.outcomes, [](const auto& outcome) {
+              return awaitsLocaliser(outcome->run) && outcome->run.map_poses.empty();
+            });
             return input;
           },
           place, [this] { Q_EMIT runsChanged(); }),

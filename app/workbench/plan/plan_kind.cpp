@@ -1,6 +1,7 @@
 #include <QInputDialog>
 #include <QMenu>
 
+#include "app/project/plan/placing.h"
 #include "app/project/plan/plan_maker.h"
 #include "app/project/robots.h"
 #include "app/workbench/main_window.h"
@@ -68,7 +69,9 @@ void addMarkKey(MainWindow& window) {
   window.menu("&Edit").addAction("&Mark the robot's place", Qt::Key_X, &runs, &Runs::markRequested);
   QObject::connect(&runs, &Runs::markRequested, &window, [&] {
     // A connected robot keeps its own marks, which reach the plan once it knows where it made them.
-    if (runs.current() != nullptr && workspace.robots().find(runs.current()->id) != nullptr) return;
+    if (runs.current() != nullptr && awaitsLocaliser(*runs.current()) &&
+        workspace.robots().find(runs.current()->id) != nullptr)
+      return;
     Q_EMIT workspace.announced(marks.markRobot() ? "Marked the robot's place on the plan."
                                                  : "No mark was put on a plan: that needs a run and a plan.");
   });

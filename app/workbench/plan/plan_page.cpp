@@ -8,6 +8,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "app/project/plan/placing.h"
 #include "app/project/plan/run_fitter.h"
 #include "app/workbench/plan/mark_panel.h"
 #include "app/workbench/plan/plan_tables.h"
@@ -204,9 +205,8 @@ void PlanPage::showStatus() {
   // A banner that came or went now would shift the plan under the pointer.
   if (view_->isPressed()) return;
   const RunEntry* run = workspace_.runs().current();
-  // A live robot is placed by its localiser.
   const bool is_live = run != nullptr && run->isLive();
-  place_tool_->setVisible(!is_live);
+  place_tool_->setVisible(run == nullptr || !awaitsLocaliser(*run));
   const Banner::Remedy fit{"Fit to the walls", [this] { fitCurrentRun(workspace_); }};
   const std::string trouble = troubleWith(workspace_.project(), store_.id());
   const bool has_converged = session_.current() == nullptr || !session_.current()->outing.path.bending() ||

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/project/plan/placing.h"
 #include "app/workbench/plan/drawing_tools.h"
 #include "core/formats/plan/mark_file.h"
 #include "core/formats/text/qt_text.h"
@@ -96,7 +97,8 @@ void PlanView::paintAll(QPainter& painter, const Viewport& viewport) const {
   if (viewport.is_figure) return;
   paintHandles(painter, viewport);
   const Cursor& cursor = workspace_.runs().cursor();
-  const bool overlay_has_robot = overlay_.paint && cursor.sequence().live && cursor.isPlaying();
+  const bool overlay_has_robot =
+      overlay_.paint && current != nullptr && awaitsLocaliser(*workspace_.runs().current()) && cursor.isPlaying();
   if (current != nullptr && !overlay_has_robot) backdrop.drawRobotAt(*session_.robotPose());
 }
 
