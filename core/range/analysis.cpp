@@ -73,6 +73,10 @@ Result<void> Analysis::advance(const RangeLog& log, const Method& method, bool f
 
 int Analysis::firstStaleStage(const RangeLog& log, const Method& method) const {
   if (!sampler_ || !log.isSameRun(log_) || log.size() < log_.size()) return kSampling;
+  // The sampler may keep no courses for the other predictors.
+  if (method.settings.predictor != method_.settings.predictor &&
+      (method.settings.predictor == PredictorKind::kLevel || method_.settings.predictor == PredictorKind::kLevel))
+    return kSampling;
   const int stage = Settings::schema().firstChangedStage(method_.settings, method.settings);
   if (method.watched_channel != method_.watched_channel) return std::min<int>(stage, kPrediction);
   if (method.model != method_.model)

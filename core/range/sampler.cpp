@@ -54,7 +54,8 @@ void Sampler::extend(const RangeLog& log, size_t record_count, Samples& samples)
   }
   if (record_count == 0) return;
   placeSamples(log, settledBy(log, record_count - 1) - samples.size(), samples);
-  followCourse(log, samples);
+  settings_.lead == Lead::kTravel ? followCourse<Lead::kTravel>(log, samples)
+                                  : followCourse<Lead::kFront>(log, samples);
   readRanges(log, samples);
   next_record_ = record_count;
   if (settings_.median == 1) {
@@ -147,19 +148,20 @@ void Sampler::poolRanges(const RangeLog& log, const Step& step, float reach_m, f
   }
 }
 
+template <Lead kLead>
 void Sampler::followCourse(const RangeLog& log, Samples& samples) {
   // However sparse the log, a turn of this much between two records shows other walls.
   constexpr double kAlwaysTurningRad = radians(60);
   const double sharpest_rad_per_m = radians(settings_.turn_deg_per_m);
   const size_t first = samples.motions.size();
   const auto motions = samples.motions.extend(steps_.size());
-  const auto courses = samples.courses.extend(steps_.size());
+  const bool keeps_courses = kLead == Lead::kTravel || settings_.predictor == PredictorKind::kLevel;
+  const auto courses = samples.courses.extend(keeps_courses ? steps_.size() : 0);
   if (steps_.empty()) return;
   // Copies, which the compiler knows that no store changes.
   const double* const travel_m = log.travelM().data();
   const Motion* const log_motions = log.motions().data();
   const double spacing_m = settings_.spacing_m;
-  const bool follows_travel = settings_.lead == Lead::kTravel;
   CourseKeeper keeper = course_keeper_;
   size_t last_record = samples.records[std::max<size_t>(first, 1) - 1];
   double heading_rad = log.pose(last_record).heading_rad;
@@ -178,7 +180,7 @@ void Sampler::followCourse(const RangeLog& log, Samples& samples) {
         if (std::abs(wrapped(turn_rad)) > sharpest_rad) spun = true;
       }
     }
-    if (follows_travel) {
+    if constexpr (kLead == Lead::kTravel) {
       if (motion != Motion::kJump) motion = spun ? Motion::kTurning : Motion::kForward;
       motion = keeper.follow(motion, bearingOfTravel(log, steps_[i].first, steps_[i].end));
       steps_[i].lead_rad = keeper.leadRad();
@@ -186,7 +188,7 @@ void Sampler::followCourse(const RangeLog& log, Samples& samples) {
       motion = std::max(motion, Motion::kTurning);
     }
     motions[i] = motion;
-    courses[i] = keeper.next(motion, heading_rad);
+    if (keeps_courses) courses[i] = keeper.next(motion, heading_rad);
   }
   course_keeper_ = keeper;
 }

@@ -29,6 +29,7 @@ class Sampler {
   void readRanges(const RangeLog& log, Samples& samples);
   void aim(const Rig& rig, const Samples& samples, double lead_rad);
   void poolRanges(const RangeLog& log, const Step& step, float reach_m, float* ranges_m);
+  template <Lead kLead>
   void followCourse(const RangeLog& log, Samples& samples);
 
   Settings settings_;

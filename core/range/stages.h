@@ -36,6 +36,7 @@ struct Samples {
   Column<double> distances_m;
   Column<uint32_t> records;
   Column<Motion> motions;
+  /// Only the level predictor can rely on these.
   Column<Course> courses;
   /// Empty unless tracesOutlines().
   Column<Outline> outlines;

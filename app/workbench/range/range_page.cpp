@@ -43,6 +43,7 @@ RangePage::RangePage(RangeState& state, const plan::PlanSession& plan)
   connect(&session_, &RangeSession::changed, this, &RangePage::showResult);
   connect(&comparer_, &RunComparer::changed, this, &RangePage::showResult);
   connect(&marks_, &plan::MarkScorer::changed, this, &RangePage::showResult);
+  connect(results_, &QTabWidget::currentChanged, this, &RangePage::showResult);
   connect(waterfall_, &QCheckBox::toggled, this, &RangePage::showResult);
   connect(&state.tuner, &RangeTuner::tuned, this, &RangePage::showStatus);
   connect(&session_, &RangeSession::selectionChanged, this, &RangePage::showSelection);
@@ -89,7 +90,8 @@ void RangePage::showResult() {
   if (analysis == nullptr) {
     for (Plot* plot : {ranges_, errors_}) plot->setContent({.hint = "No result yet"});
   } else {
-    PlotContent ranges = waterfall_->isChecked() ? waterfallPlot(*analysis) : rangesPlot(*analysis, compared);
+    PlotContent ranges =
+        waterfall_->isChecked() ? waterfallPlot(*analysis) : rangesPlot(*analysis, compared, results_->showsChanges());
     PlotContent errors = errorPlot(*analysis, compared, session_.kept());
     for (PlotContent* plot : {&ranges, &errors}) addMarks(*plot, visitsToMarks());
     ranges_->setContent(std::move(ranges));

@@ -89,7 +89,7 @@ void addMarks(PlotContent& plot, const std::vector<plan::Visit>& visits) {
                                                  markersAt("Marks missed", misses_m, Hue::kInk, true)});
 }
 
-PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared) {
+PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared, bool with_changes) {
   const Samples& samples = analysis.samples();
   PlotContent plot = plotAlong(analysis, "Range (m)");
   plot.y_range = Interval{0, 1.08 * samples.reach_m};
@@ -100,7 +100,7 @@ PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared) {
   plot.curves.push_back({"Read", channelOf(analysis, samples.raw_m)});
   if (analysis.method().settings.median > 1)
     plot.curves.push_back({"Median", channelOf(analysis, samples.ranges_m), Hue::kGreen});
-  if (compared != nullptr && !compared->novelty.changes.empty()) {
+  if (with_changes && compared != nullptr && !compared->novelty.changes.empty()) {
     std::vector<Interval> changed;
     for (const Change& change : compared->novelty.changes) changed.push_back({change.from_m, change.to_m});
     plot.shadings.push_back(Shading::of("Changed", changed, Hue::kPurple));

@@ -14,7 +14,7 @@ PlotContent plotAlong(const Analysis& analysis, const QString& y_label);
 // In these, `compared` and `kept` may be null.
 PlotContent overviewPlot(const Analysis& analysis, const ComparedRuns* compared);
 /// The watched channel as read, filtered and predicted.
-PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared);
+PlotContent rangesPlot(const Analysis& analysis, const ComparedRuns* compared, bool with_changes);
 /// The error, what the detector makes of it, and the landmarks.
 PlotContent errorPlot(const Analysis& analysis, const ComparedRuns* compared, const Analysis* kept);
 /// Flags where the run goes by marks, right under its landmarks.

@@ -170,6 +170,8 @@ void ResultTabs::train() {
   setCurrentWidget(loss_->parentWidget());
 }
 
+bool ResultTabs::showsChanges() const { return currentWidget() == changes_; }
+
 void ResultTabs::showLandmarks() {
   const Analysis* analysis = session_.current();
   landmarks_->setTable(landmarkTable(analysis != nullptr ? *analysis : Analysis()));

@@ -26,6 +26,7 @@ class ResultTabs : public QTabWidget {
 
   /// Trains a model, and shows its loss.
   void train();
+  [[nodiscard]] bool showsChanges() const;
 
  private:
   QWidget* makeMethodsTab();

@@ -81,17 +81,35 @@ Summary Comparison::over(double PairScore::*measure) const {
 }
 
 PairPlaces placesOf(const std::vector<Analysis>& runs, const PassPair& pair, double horizon_m) {
-  const auto on = [&](size_t run, const std::vector<double>& travel_m) {
+  // A landmark at an end of the stretch may have its twin just outside it.
+  constexpr double kSlack = 0.3;
+  // Whole steps, so that samples stay in the middle of the steps that eq. 10 rounds to.
+  constexpr double kMargin = 2 * kLmcStepM;
+  const double length = pair.lengthM() / horizon_m;
+  const auto on = [&](size_t run, const std::vector<double>& travel_m, bool is_b) {
     const auto& landmarks = runs[run].landmarks();
-    return std::span(std::ranges::lower_bound(landmarks, travel_m.front(), {}, &Landmark::distance_m),
-                     std::ranges::upper_bound(landmarks, travel_m.back(), {}, &Landmark::distance_m));
+    std::vector<double> places;
+    for (const auto* landmark =
+             std::ranges::lower_bound(landmarks, travel_m.front() - kSlack * horizon_m, {}, &Landmark::distance_m);
+         landmark != landmarks.end() && landmark->distance_m <= travel_m.back() + kSlack * horizon_m; ++landmark) {
+      const double inside_m = std::clamp(landmark->distance_m, travel_m.front(), travel_m.back());
+      places.push_back(((is_b ? pair.inA(inside_m) : inside_m) + (landmark->distance_m - inside_m) - pair.a_m.front()) /
+                       horizon_m);
+    }
+    return places;
   };
-  PairPlaces places{.length = pair.lengthM() / horizon_m};
-  for (const Landmark& landmark : on(pair.a, pair.a_m))
-    places.a.push_back((landmark.distance_m - pair.a_m.front()) / horizon_m);
-  for (const Landmark& landmark : on(pair.b, pair.b_m))
-    places.b.push_back((pair.inA(landmark.distance_m) - pair.a_m.front()) / horizon_m);
-  return places;
+  const auto is_inside = [&](double place) { return place >= 0 && place <= length; };
+  const auto counted = [&](const std::vector<double>& own, const std::vector<double>& others) {
+    std::vector<double> places;
+    for (const double place : own) {
+      const auto is_twin = [&](double other) { return is_inside(other) && std::abs(other - place) <= kSlack; };
+      if (is_inside(place) || std::ranges::any_of(others, is_twin)) places.push_back(place + kMargin);
+    }
+    return places;
+  };
+  const std::vector<double> a = on(pair.a, pair.a_m, false);
+  const std::vector<double> b = on(pair.b, pair.b_m, true);
+  return {counted(a, b), counted(b, a), length + 2 * kMargin};
 }
 
 Comparison compare(const std::vector<Analysis>& runs, const Passes& passes, const Progress& progress) {

@@ -30,7 +30,7 @@ struct Comparison {
   [[nodiscard]] Summary over(double PairScore::*measure) const;
 };
 
-/// The landmarks of a pair of passes, in horizons from the start of the stretch.
+/// The landmarks of a pair of passes, in horizons from just before the start of the stretch.
 struct PairPlaces {
   std::vector<double> a;
   std::vector<double> b;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/range/evaluate/passes.h"
 
 namespace cairn::range {

@@ -1,5 +1,6 @@
 #include "core/range/evaluate/signatures.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace cairn::range {
@@ -104,8 +105,8 @@ Signatures signaturesOf(const RangeLog& log, double horizon_m, double step_m, si
     std::array<float, Signature::kSectors> nearest_m{};
     for (size_t sensor = 0; const float range_m : log.rangesM(record)) {
       const double bearing_rad = wrapped(log.rig().sensors[sensor++].mount.heading_rad) + turn_rad;
-      float& sector_m =
-          nearest_m[static_cast<size_t>(bearing_rad / (2 * kPi) * kSectors + 2 * kSectors + 0.5) % Signature::kSectors];
+      float& sector_m = nearest_m[static_cast<size_t>(std::lround(bearing_rad / (2 * kPi) * kSectors + 2 * kSectors)) %
+                                  Signature::kSectors];
       sector_m = std::min(sector_m > 0 ? sector_m : farthest_m, range_m);
     }
     auto& levels = signatures[i].levels;

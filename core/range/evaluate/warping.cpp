@@ -1,7 +1,9 @@
 #include "core/range/evaluate/warping.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
+#include <tuple>
 
 namespace cairn::range {
 namespace {

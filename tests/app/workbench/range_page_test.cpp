@@ -206,7 +206,7 @@ class RangePageTest : public QObject {
     window.workspace().document().edit("Untick", [&](Project& project) { project.find(current)->shown = false; });
     window.settle();
     QCOMPARE(window.get<TableView>("pairs").table().row_count, 1U);
-    CAIRN_CONTAINS(window.get<QLabel>("basis").text(), "run1 is not ticked");
+    CAIRN_CONTAINS(window.get<QLabel>("basis").text(), "run1.csv is not ticked");
   }
 
   void marksShowOnThePlotsAndAreTunedFor() {
