@@ -1,6 +1,7 @@
 #include "app/project/project.h"
 
 #include <set>
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 
@@ -34,7 +35,8 @@ ItemId Project::add(Item item) {
   if (taken.contains(item.name) && item.name == item.file().filename()) {
     item.name = (item.file().parent_path().filename() / item.name).string();
   }
-  const std::string stem = item.name;
+  // A file's name is bytes, and an item's must be text.
+  const std::string stem = item.name = toQt(item.name).toStdString();
   for (int copy = 2; taken.contains(item.name); ++copy) item.name = fmt::format("{} ({})", stem, copy);
   return items.emplace_back(std::move(item)).id;
 }

@@ -2,6 +2,7 @@
 #include "app/project/drawn_plan_file.h"
 #include "core/common/stored_settings.h"
 #include "core/common/write_guard.h"
+#include "core/formats/text/qt_text.h"
 
 namespace cairn {
 namespace {
@@ -129,14 +130,23 @@ JsonWriter writeRecordPrint(const std::pair<const size_t, RecordPrint>& entry) {
 
 // A file outside the project's folder may move with that folder or stay behind, so it is named both ways.
 JsonWriter writeDataFile(const std::string& role, const Path& file, const Path& folder) {
-  JsonWriter json = JsonWriter().set("role", role).set("path", file.lexically_relative(folder).string());
-  return liesWithin(file, folder) ? json : json.set("or", file.string());
+  // JSON holds only UTF-8, which a file's name need not be.
+  const bool is_escaped = toQt(file).toStdString() != file.string();
+  const auto spelled = [is_escaped](const Path& path) {
+    return is_escaped ? QByteArray(path.c_str()).toPercentEncoding("/").toStdString() : path.string();
+  };
+  JsonWriter json = JsonWriter().set("role", role).set("path", spelled(file.lexically_relative(folder)));
+  if (is_escaped) json.set("percent_encoded", true);
+  return liesWithin(file, folder) ? json : json.set("or", spelled(file));
 }
 
 Path readDataFile(const JsonReader& json, const Path& folder) {
-  const Path beside = absolutePath(folder / json["path"].text());
-  const auto other = json.find("or");
-  return other && !isPresent(beside) ? Path(other->text()) : beside;
+  const auto path_at = [&json](const char* key) -> Path {
+    const std::string text = json[key].text();
+    return json.find("percent_encoded") ? QByteArray::fromPercentEncoding(text.c_str()).toStdString() : text;
+  };
+  const Path beside = absolutePath(folder / path_at("path"));
+  return json.find("or") && !isPresent(beside) ? path_at("or") : beside;
 }
 
 JsonWriter writeItem(const Item& item, const Project& project, const Path& folder) {

@@ -1,6 +1,5 @@
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QFileInfo>
 #include <QScreen>
 
 #include "app/project/navigate/navigate_state.h"
@@ -22,6 +21,9 @@ ExitCode complain(ExitCode code, const std::string& text) {
   return code;
 }
 
+// Arguments pass through Qt byte by byte, as Latin-1, so that a file's name need not be UTF-8.
+Path pathIn(const QString& argument) { return argument.toLatin1().toStdString(); }
+
 void declareOptions(QCommandLineParser& parser) {
   parser.setApplicationDescription("A workbench for landmark navigation. With no files, it shows a simulated robot.");
   parser.addPositionalArgument("files", "A project, or logs, plans, image sets and models.", "[FILE...]");
@@ -42,7 +44,7 @@ std::optional<QSize> sizeIn(const QString& text) {
 
 Result<void> openOrDemo(MainWindow& window, const QStringList& names, bool tours = false) {
   std::vector<Path> files;
-  for (const QString& name : names) files.push_back(toPath(name));
+  for (const QString& name : names) files.push_back(pathIn(name));
   const bool had_work = window.workspace().document().isModified();
   auto opened = !files.empty() ? window.open(files)
                 : tours        ? window.states().navigate().simulator.startTour()
@@ -56,17 +58,16 @@ ExitCode exportAndEnd(MainWindow& window, const QCommandLineParser& parser) {
   const auto size = sizeIn(parser.value("size"));
   if (parser.isSet("size") && !size)
     return complain(kWrongUsage, "--size must be like 900x320, with each side from 100 to 8000");
-  const QFileInfo out(parser.value("out"));
   for (const QString& input : parser.positionalArguments()) {
-    if (out.exists() && out == QFileInfo(input))
-      return complain(kWrongUsage, "--out would overwrite the input " + input.toStdString());
+    if (std::error_code absent; std::filesystem::equivalent(pathIn(parser.value("out")), pathIn(input), absent))
+      return complain(kWrongUsage, "--out would overwrite the input " + pathIn(input).string());
   }
   std::optional<Error> failure;
   window.workspace().disconnect(SIGNAL(failed(QString)));
   QObject::connect(&window.workspace(), &Workspace::failed, &window,
                    [&](const QString& text) { failure = Error("{}", text.toStdString()); });
   const auto done = openOrDemo(window, parser.positionalArguments()).and_then([&] {
-    return exportByName(window, parser.value("export"), toPath(parser.value("out")), size);
+    return exportByName(window, parser.value("export"), pathIn(parser.value("out")), size);
   });
   if (!done && !failure) failure = done.error();
   return failure ? complain(kUnusableInput, failure->what()) : kSuccess;
@@ -76,7 +77,7 @@ int run(int argc, char** argv) {
   QCommandLineParser parser;
   declareOptions(parser);
   QStringList words;
-  for (const char* word : std::span(argv, static_cast<size_t>(argc))) words << QString::fromUtf8(word);
+  for (const char* word : std::span(argv, static_cast<size_t>(argc))) words << QString::fromLatin1(word);
   if (!parser.parse(words)) return complain(kWrongUsage, parser.errorText().toStdString());
   if (parser.isSet("export") != parser.isSet("out")) return complain(kWrongUsage, "--export and --out go together");
   if (parser.isSet("export") || parser.isSet("help") || parser.isSet("version")) {
@@ -96,7 +97,7 @@ int run(int argc, char** argv) {
   applyAppearance();
 
   std::optional<WriteGuard> guard;
-  if (parser.isSet("export")) guard.emplace(std::vector{toPath(parser.value("out"))});
+  if (parser.isSet("export")) guard.emplace(std::vector{pathIn(parser.value("out"))});
   MainWindow window;
   if (parser.isSet("page") && !window.pages().showPage(parser.value("page"))) {
     return complain(kWrongUsage, fmt::format("there is no page '{}'", parser.value("page").toStdString()));

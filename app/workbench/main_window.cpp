@@ -32,7 +32,8 @@ constexpr const char* kDocksKey = "window/docks";
 std::vector<Path> filesIn(const QMimeData& data) {
   std::vector<Path> files;
   for (const QUrl& url : data.urls()) {
-    if (url.isLocalFile()) files.push_back(toPath(url.toLocalFile()));
+    if (url.isLocalFile())
+      files.emplace_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
   }
   return files;
 }

@@ -10,12 +10,18 @@
 namespace cairn {
 
 struct PageStates::Parts {
-  Workspace& workspace;
-  range::RangeState ranges{workspace};
-  plan::PlanState plans{workspace, ranges.session};
-  route::RouteState routes{workspace};
-  navigate::NavigateState robots{workspace, ranges.demo};
-  stereo::StoredScans scans{workspace, plans.session};
+  explicit Parts(Workspace& workspace)
+      : ranges{workspace},
+        plans{workspace, ranges.session},
+        routes{workspace},
+        robots{workspace, ranges.demo},
+        scans(workspace, plans.session) {}
+
+  range::RangeState ranges;
+  plan::PlanState plans;
+  route::RouteState routes;
+  navigate::NavigateState robots;
+  stereo::StoredScans scans;
   std::unique_ptr<omni::PanoramaState> panoramas;
   std::unique_ptr<stereo::StereoState> pairs;
 };

@@ -137,6 +137,17 @@ class LostWorkTest : public QObject {
     QVERIFY(OpenProject(file()).anchors().empty());
   }
 
+  void aFileWhoseNameIsNotUtf8CanBeSavedWithTheProject() {
+    const Path log = scratch_->path("B\xfcro 100%.csv");
+    orThrow(saveLog(log_, log));
+    OpenProject open(file());
+    const ItemId id = open.document().add(runItem(log));
+    orThrow(open.storage().saveAs(file()));
+    QCOMPARE(OpenProject(file()).runs().find(id)->log.size(), log_.size());
+    std::filesystem::remove(log);
+    std::filesystem::remove(Path(log).replace_extension("rig.json"));
+  }
+
   void anIdIsNeverGivenTwice() {
     OpenProject open(file());
     const RunId run(open.document().add(runItem(scratch_->path("second.csv"))));
