@@ -1,5 +1,7 @@
 #include "devices/robot/activity.h"
 
+#include "core/common/text.h"
+
 namespace cairn::devices {
 namespace {
 
@@ -13,7 +15,8 @@ std::string describeUnconfirmed(const RobotState& state) {
 
 std::string describeMotion(const RobotState& state, const Errand& errand) {
   std::string text = errand.procedure.empty() ? "steered by hand" : errand.procedure;
-  if (!errand.procedure.empty() && !errand.status.empty()) text += ": " + errand.status;
+  const bool says_more = !errand.status.empty() && lowered(errand.status) != lowered(errand.procedure);
+  if (!errand.procedure.empty() && says_more) text += ": " + errand.status;
   const Decision& verdict = state.verdict;
   if (verdict.hold != Hold::kNone) return fmt::format("{}; held, as {}", text, describe(verdict.hold));
   if (verdict.slowing == Slowing::kObstacle) return text + "; slowed by something ahead";

@@ -3,6 +3,7 @@
 #include <QCborArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <climits>
 #include <cstring>
 
 #include "core/formats/text/qt_text.h"

@@ -1,5 +1,7 @@
 #include "devices/rosbridge/rosbridge.h"
 
+#include <utility>
+
 #include "core/formats/ros/run_assembler.h"
 #include "devices/link/unanswered.h"
 #include "devices/rosbridge/stamp_clock.h"

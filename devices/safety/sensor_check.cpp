@@ -2,6 +2,7 @@
 
 #include <QSettings>
 #include <numeric>
+#include <utility>
 
 #include "core/formats/text/qt_text.h"
 

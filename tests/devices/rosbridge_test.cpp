@@ -1,4 +1,4 @@
-#include <QCborArray>
+#include <deque>
 
 #include "core/common/text.h"
 #include "core/formats/text/qt_text.h"
