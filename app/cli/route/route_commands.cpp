@@ -4,6 +4,7 @@
 #include "core/common/text.h"
 #include "core/formats/route/drive_files.h"
 #include "core/formats/stereo/calibration_file.h"
+#include "core/range/analysis.h"
 #include "core/route/follow.h"
 #include "core/route/route_file.h"
 
@@ -49,8 +50,12 @@ void teachRoute(const Call& call) {
   const std::string& log = call.arguments().front();
   const auto settings = call.settings<Settings>(tuning());
   const std::vector<Mark> marks = marksOf(call);
+  range::Method landmarks;
+  if (call.has("range-settings")) landmarks.settings = orThrow(range::loadSettings(call.text("range-settings")));
+  if (landmarks.settings.needsModel())
+    throw Error("{}: these settings need a trained model; teach with robust ones", call.text("range-settings"));
   const LoadedDrive loaded = driveOf(call, log);
-  Route route = orThrow(teach(loaded.drive, settings, loaded.marks, cli::terminalProgress()), log);
+  Route route = orThrow(teachWith(landmarks, loaded.drive, settings, loaded.marks, cli::terminalProgress()), log);
   for (const Mark& mark : marks) orThrow(route.addMark(mark));
   orThrow(saveRoute(route, call.text("out")));
   cli::print(toCsv(summaryTable(route)));
@@ -86,36 +91,37 @@ std::vector<cli::Command> routeCommands() {
          {"calibration", "FILE", "Of the stereo cameras."}});
     return options;
   };
-  return {
-      {.name = "route teach",
-       .arguments = "LOG",
-       .fewest_arguments = 1,
-       .most_arguments = 1,
-       .summary = "Build a route from one drive: a range log, a recording, or a table of pictures with odometry.",
-       .options = with_cameras({{"out", "ROUTE", "Where to write the route.", true},
-                                {"mark", "NAME=METRES", "Name the place so far along the route; may be repeated."}}),
-       .tuning = &tuning(),
-       .parameters = {&LogOptions::schema()},
-       .run = teachRoute},
-      {.name = "route follow",
-       .arguments = "ROUTE LOG",
-       .fewest_arguments = 2,
-       .most_arguments = 2,
-       .summary = "Say for each record of a drive where on the route the robot is, or that it cannot tell.",
-       .options = with_cameras({{"changes", "", "List the places that have changed since teaching instead."},
-                                {"belief", "", "List the rival places and their probabilities instead."}}),
-       .tuning = &tuning(),
-       .parameters = {&LogOptions::schema()},
-       .run = followRoute},
-      {.name = "experiment route",
-       .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
-       .options = {{"out", "DIR", "Where to write the tables.", true},
-                   {"trials", "COUNT", "By default 20."},
-                   {"length", "METRES", "Of each route; by default 50."},
-                   {"seed", "NUMBER", "Of the first trial; by default 1."},
-                   {"sensors", "LIST", "Any of sonar, laser, panorama, stereo, ahead and fused; by default all."}},
-       .tuning = &tuning(),
-       .run = runRouteExperiment}};
+  return {{.name = "route teach",
+           .arguments = "LOG",
+           .fewest_arguments = 1,
+           .most_arguments = 1,
+           .summary = "Build a route from one drive: a range log, a recording, or a table of pictures with odometry.",
+           .options = with_cameras(
+               {{"out", "ROUTE", "Where to write the route.", true},
+                {"range-settings", "FILE", "Pick the range landmarks with these settings, as from range tune."},
+                {"mark", "NAME=METRES", "Name the place so far along the route; may be repeated."}}),
+           .tuning = &tuning(),
+           .parameters = {&LogOptions::schema()},
+           .run = teachRoute},
+          {.name = "route follow",
+           .arguments = "ROUTE LOG",
+           .fewest_arguments = 2,
+           .most_arguments = 2,
+           .summary = "Say for each record of a drive where on the route the robot is, or that it cannot tell.",
+           .options = with_cameras({{"changes", "", "List the places that have changed since teaching instead."},
+                                    {"belief", "", "List the rival places and their probabilities instead."}}),
+           .tuning = &tuning(),
+           .parameters = {&LogOptions::schema()},
+           .run = followRoute},
+          {.name = "experiment route",
+           .summary = "Teach and repeat simulated routes with drift and a moved box, with each sensor alone and fused.",
+           .options = {{"out", "DIR", "Where to write the tables.", true},
+                       {"trials", "COUNT", "By default 20."},
+                       {"length", "METRES", "Of each route; by default 50."},
+                       {"seed", "NUMBER", "Of the first trial; by default 1."},
+                       {"sensors", "LIST", "Any of sonar, laser, panorama, stereo, ahead and fused; by default all."}},
+           .tuning = &tuning(),
+           .run = runRouteExperiment}};
 }
 
 std::optional<Table> inspectRoute(const Call& /*call*/, const Path& path) {
