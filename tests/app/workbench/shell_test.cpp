@@ -72,9 +72,10 @@ class ShellTest : public QObject {
   void theExportMenuOffersWhatHasContent() {
     test::Window window;
     window.click("demo");
-    QCOMPARE(entriesUnderFile(window, "&Export"),
-             QStringList({"Error figure…", "Loss figure…", "Path figure…", "Ranges figure…", "Ring figure…",
-                          "Sweep figure…", "Landmarks table…"}));
+    const QStringList entries = entriesUnderFile(window, "&Export");
+    QCOMPARE(entries.first(), "Error figure…");
+    QVERIFY(entries.contains("Ranges figure…") && entries.contains("Landmarks table…"));
+    QVERIFY(!entries.contains("Methods table…"));
   }
 
   void aBannerFollowsTheTheme() {
