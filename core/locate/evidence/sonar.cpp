@@ -16,9 +16,6 @@ constexpr double kShareOfIndependentPing = 0.6;
 // Beyond this angle of incidence a smooth wall may send a pulse away.
 constexpr double kFacingCosine = 0.9;
 constexpr double kNormalOfGridRad = radians(11);
-// On the second layer of a smeared plan, what sonars hear of a door is mostly the plan's own error, which comes again
-// on each pass. Set on Wean Hall, where more gave wrong fixes.
-constexpr double kTrustInSmearedMap = 0.25;
 constexpr double kFarPingM = 3;
 constexpr double kSectorOfLaserRad = radians(22.5);
 
@@ -57,17 +54,20 @@ class SonarEvidence final : public Evidence {
     }
     Likelihood likelihood = judge(node, pose.mean, walls, moved);
     likelihood.features[kSonarPull] = static_cast<float>(std::log1p(pull));
-    likelihood.log_ratio_per_m =
-        (map_->isSmeared() && node > 0 ? kTrustInSmearedMap : 1) * weights().logRatioPerM(likelihood.features);
+    likelihood.log_ratio_per_m = weights().logRatioPerM(likelihood.features);
     return likelihood;
   }
 
   // One sweep is too little to search with, so odometry joins the last few into one outline.
-  [[nodiscard]] std::vector<Candidate> propose() const override { return map_->propose(Outline(recent_)); }
-
-  [[nodiscard]] double lookalikeDiscount() const override {
-    return map_->isSmeared() ? 0 : weights().lookalike_discount;
+  [[nodiscard]] std::vector<Candidate> propose() const override {
+    std::vector<Candidate> candidates = map_->propose(Outline(recent_));
+    // Where walls are truly smeared, what sonars hear of a door is mostly the plan's own error, and a look-alike fits
+    // as well as the true place. They can keep a hinted fix on that layer, but do not find one.
+    if (map_->isSmeared()) std::erase_if(candidates, [](const Candidate& candidate) { return candidate.node > 0; });
+    return candidates;
   }
+
+  [[nodiscard]] double lookalikeDiscount() const override { return weights().lookalike_discount; }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);

@@ -78,9 +78,9 @@ run("image2gridmap", "-w", "-i", "plan.png", "-o", "plan.gridmap", "-r", m_per_p
 localise(saves_particles=True)
 errors_m = []
 for path in folder.glob("out_*/particles/particles_?????.txt"):
-    particles = np.loadtxt(path)
+    particles = np.loadtxt(path, comments="%")
     mean = np.average(particles[:, :2], axis=0, weights=np.exp(particles[:, 3] - particles[:, 3].max()))
-    # It counts steps in its own way, so it is held against the nearest true pose, which flatters it.
+    # It counts steps in its own way, so it is held against the nearest true pose.
     errors_m.append(np.hypot(*(truth[:, :2] - mean).T).min())
 print(f"mean error: MRPT {np.mean(errors_m):.3f} m, Cairn {float(cairn_error_m):.3f} m", file=sys.stderr)
 if not float(cairn_error_m) <= np.mean(errors_m) < 0.3:

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "core/formats/picture.h"
@@ -37,13 +38,15 @@ struct WingDrive {
 
   [[nodiscard]] std::vector<Estimate> followed() const { return followOnPlan(log, PlanMap::of(grid)); }
 
+  /// From the nearest true pose, as the peer's is.
   [[nodiscard]] double meanErrorM() const {
     const std::vector<Estimate> estimates = followed();
     double sum_m = 0;
     double count = 0;
     for (size_t record = 0; record < estimates.size(); ++record) {
       if (!estimates[record].isLocated()) continue;
-      sum_m += length(estimates[record].pose.position - truths[record].position);
+      const auto miss_m = [&](const Pose& truth) { return length(estimates[record].pose.position - truth.position); };
+      sum_m += miss_m(std::ranges::min(truths, {}, miss_m));
       ++count;
     }
     return sum_m / count;

@@ -63,8 +63,9 @@ class LocatorTest : public QObject {
       QVERIFY2(fix.isLocated(), fmt::format("turned {}: {} m with probability {} and support {}", turn_deg,
                                             fix.place.route_m, fix.probability, fix.support_per_m[locate::kRanges])
                                     .c_str());
+      const Pose truth = lesson.teacher.truths()[60].toInner(rover.truths().back());
       CAIRN_NEAR(fix.place.side_m, -0.3, 0.04);
-      CAIRN_NEAR(wrapped(fix.place.turned_rad - radians(turn_deg) - 6), 0, radians(8));
+      CAIRN_NEAR(wrapped(fix.place.turned_rad - truth.heading_rad), 0, radians(8));
     }
   }
 
