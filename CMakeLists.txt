@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Cairn VERSION 0.1.0 DESCRIPTION "A workbench for landmark navigation with cheap sensors" LANGUAGES CXX)
+project(Cairn VERSION 0.2.0 DESCRIPTION "A workbench for landmark navigation with cheap sensors" LANGUAGES CXX)
 
 option(CAIRN_BUILD_APPS "Build the window, the command line and the file formats, which need Qt" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_BUILD_TESTS "Build the tests" ${CAIRN_BUILD_APPS})

@@ -37,7 +37,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME cairn)
 set(CPACK_PACKAGE_CONTACT "The Cairn project")
 set(CPACK_PACKAGE_DESCRIPTION "Picks landmarks from sonar and laser logs, locates by panoramas and stereo pairs,
-marks landmarks on floor plans, and drives robots along taught routes.")
+draws floor plans, and drives robots on them and along taught routes.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
@@ -45,6 +45,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Qt loads these at run time, so they do not show among the linked libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "qt6-qpa-plugins, qt6-image-formats-plugins, qt6-image-formats-plugin-pdf, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-math-dev, libeigen3-dev, libexpected-dev, libfmt-dev, libhwy-dev, \
-libopencv-dev, libtbb-dev, nlohmann-json3-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-math-dev, libceres-dev, libeigen3-dev, libexpected-dev, libfmt-dev, \
+libhwy-dev, libopencv-dev, libspectra-dev, libtbb-dev, nlohmann-json3-dev, zlib1g-dev")
 include(CPack)

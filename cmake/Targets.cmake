@@ -21,7 +21,7 @@ function(cairn_configure target)
   set_target_properties(${target} PROPERTIES AUTOGEN_TARGET_DEPENDS "${sources}")
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_compile_definitions(${target} PRIVATE CAIRN_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)
+  target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
     -Wno-missing-field-initializers

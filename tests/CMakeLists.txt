@@ -23,6 +23,8 @@ function(cairn_tests target)
   add_executable(${target} ${files})
   cairn_configure(${target})
   cairn_optimise_lightly(${target})
+  # GCC takes a source that a unity file includes for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   set_target_properties(${target} PROPERTIES AUTOMOC ON)
   target_link_libraries(${target} PRIVATE cairn_test_support ${ARGN})
   add_dependencies(tests ${target})

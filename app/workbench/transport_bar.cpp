@@ -29,7 +29,8 @@ class JumpingStyle : public QProxyStyle {
  public:
   int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                 QStyleHintReturn* data) const override {
-    return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton : QProxyStyle::styleHint(hint, option, widget, data);
+    if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+    return QProxyStyle::styleHint(hint, option, widget, data);
   }
 };
 

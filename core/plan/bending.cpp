@@ -23,30 +23,30 @@ constexpr double kFinestKnotStepM = 0.25;
 
 struct Chain {
   std::vector<Knot> knots;
-  /// The knot of each fix.
+  /// The knot of each pin.
   std::vector<size_t> fixed;
 };
 
-// Each stretch between two fixes starts out turned so that its ends line up, unless it is too much of a loop to tell.
-Chain firstGuess(const PlacedPath& path, const std::vector<Fix>& fixes) {
+// Each stretch between two pins starts out turned so that its ends line up, unless it is too much of a loop to tell.
+Chain firstGuess(const PlacedPath& path, const std::vector<PinnedPose>& pins) {
   const Column<double>& travel_m = path.log().travelM();
   const double step_m =
-      std::max(kFinestKnotStepM, (travel_m[fixes.back().record] - travel_m[fixes.front().record]) / kMostKnots);
+      std::max(kFinestKnotStepM, (travel_m[pins.back().record] - travel_m[pins.front().record]) / kMostKnots);
   Chain chain;
   double turn_rad = 0;
-  for (size_t i = 0; i < fixes.size(); ++i) {
-    const Fix& fix = fixes[i];
-    const Fix& next = fixes[std::min(i + 1, fixes.size() - 1)];
-    const Pose start = path.pose(fix.record);
+  for (size_t i = 0; i < pins.size(); ++i) {
+    const PinnedPose& pin = pins[i];
+    const PinnedPose& next = pins[std::min(i + 1, pins.size() - 1)];
+    const Pose start = path.pose(pin.record);
     const Point chord = path.pose(next.record).position - start.position;
     const bool telling =
-        std::min(length(chord), length(next.place - fix.place)) > 0.15 * (travel_m[next.record] - travel_m[fix.record]);
-    if (fix.heading_rad) turn_rad = *fix.heading_rad - start.heading_rad;
-    if (telling) turn_rad = directionOf(next.place - fix.place) - directionOf(chord);
-    const Pose placed{fix.place, start.heading_rad + turn_rad};
+        std::min(length(chord), length(next.place - pin.place)) > 0.15 * (travel_m[next.record] - travel_m[pin.record]);
+    if (pin.heading_rad) turn_rad = *pin.heading_rad - start.heading_rad;
+    if (telling) turn_rad = directionOf(next.place - pin.place) - directionOf(chord);
+    const Pose placed{pin.place, start.heading_rad + turn_rad};
     chain.fixed.push_back(chain.knots.size());
-    chain.knots.push_back({fix.record, placed});
-    for (size_t record = fix.record + 1; record < next.record; ++record) {
+    chain.knots.push_back({pin.record, placed});
+    for (size_t record = pin.record + 1; record < next.record; ++record) {
       if (travel_m[record] - travel_m[chain.knots.back().record] < step_m) continue;
       chain.knots.push_back({record, placed.toOuter(start.toInner(path.pose(record)))});
     }
@@ -93,9 +93,9 @@ struct NearValue {
 
 }  // namespace
 
-Bend bendThrough(const PlacedPath& path, const std::vector<Fix>& fixes) {
-  if (fixes.empty()) return {};
-  Chain chain = firstGuess(path, fixes);
+Bend bendThrough(const PlacedPath& path, const std::vector<PinnedPose>& pins) {
+  if (pins.empty()) return {};
+  Chain chain = firstGuess(path, pins);
   std::vector<std::array<double, 2>> places;
   for (const Knot& knot : chain.knots) places.push_back({knot.pose.position.x_m, knot.pose.position.y_m});
   Bend bend;
@@ -113,10 +113,10 @@ Bend bendThrough(const PlacedPath& path, const std::vector<Fix>& fixes) {
                              places[i - 1].data(), &from.pose.heading_rad, places[i].data(), &to.pose.heading_rad,
                              &bend.veer_rad_per_m, &bend.scale_error);
   }
-  for (size_t i = 0; i < fixes.size(); ++i) {
+  for (size_t i = 0; i < pins.size(); ++i) {
     double& heading_rad = chain.knots[chain.fixed[i]].pose.heading_rad;
-    keep_near(heading_rad, fixes[i].heading_rad.value_or(heading_rad),
-              fixes[i].heading_rad ? kSetHeadingRad : kFreeHeadingRad);
+    keep_near(heading_rad, pins[i].heading_rad.value_or(heading_rad),
+              pins[i].heading_rad ? kSetHeadingRad : kFreeHeadingRad);
     problem.AddParameterBlock(places[chain.fixed[i]].data(), 2);
     problem.SetParameterBlockConstant(places[chain.fixed[i]].data());
   }

@@ -5,14 +5,14 @@
 namespace cairn::plan {
 
 /// Where the robot was at a record, and perhaps about how it was turned.
-struct Fix {
+struct PinnedPose {
   size_t record = 0;
   Point place;
   std::optional<double> heading_rad;
 };
 
 /// The start and the pins in the order of their records, without those past the log's end.
-std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame);
+std::vector<PinnedPose> pinnedPosesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame);
 
 struct Bend {
   std::vector<Knot> knots;
@@ -21,8 +21,8 @@ struct Bend {
   SolverSummary summary;
 };
 
-/// The likeliest path through the fixes, which must be in the order of their records. Odometry is taken to have a
+/// The likeliest path through the pins, which must be in the order of their records. Odometry is taken to have a
 /// steady veer and a wrong scale, and beyond those to wander in heading more than in place.
-Bend bendThrough(const PlacedPath& path, const std::vector<Fix>& fixes);
+Bend bendThrough(const PlacedPath& path, const std::vector<PinnedPose>& pins);
 
 }  // namespace cairn::plan

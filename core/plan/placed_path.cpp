@@ -14,17 +14,17 @@ double shareBetween(double from, double to, double value) { return to > from ? (
 
 }  // namespace
 
-std::vector<Fix> fixesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
+std::vector<PinnedPose> pinnedPosesOf(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
   Anchors all = anchors;
   if (anchors.start) all.setPin(*anchors.start);
-  std::vector<Fix> fixes;
+  std::vector<PinnedPose> pinned;
   for (const Pin& pin : all.pins) {
     if (pin.record >= log.size()) break;
-    fixes.push_back({pin.record, frame.toWorld(pin.at)});
+    pinned.push_back({pin.record, frame.toWorld(pin.at)});
     if (anchors.start && pin.record == anchors.start->record)
-      fixes.back().heading_rad = anchors.start->heading_rad + frame.origin.heading_rad;
+      pinned.back().heading_rad = anchors.start->heading_rad + frame.origin.heading_rad;
   }
-  return fixes;
+  return pinned;
 }
 
 PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Frame& frame) {
@@ -33,10 +33,10 @@ PlacedPath PlacedPath::of(const RangeLog& log, const Anchors& anchors, const Fra
   for (const Start& knot : anchors.track) {
     if (knot.record < log.size()) path.knots_.push_back({knot.record, poseOf(knot, frame)});
   }
-  const std::vector<Fix> fixes = fixesOf(log, anchors, frame);
-  if (fixes.empty()) return path;
-  const Bend bend = bendThrough(path, fixes);
-  // Before the first fix and after the last, the track goes on rigidly.
+  const std::vector<PinnedPose> pinned = pinnedPosesOf(log, anchors, frame);
+  if (pinned.empty()) return path;
+  const Bend bend = bendThrough(path, pinned);
+  // Before the first pin and after the last, the track goes on rigidly.
   std::vector<Knot> knots = bend.knots;
   for (const Knot& knot : path.knots_) {
     const Knot& end = knot.record < bend.knots.front().record ? bend.knots.front() : bend.knots.back();

@@ -9,8 +9,8 @@ namespace cairn::route {
 namespace {
 
 double placeOn(const Route& route, const std::string& text) {
-  const std::optional<double> route_m = route.markNamed(text) ? std::nullopt : toNumber(text);
-  if (!route_m) return goalOn(route, text).route_m;
+  const std::optional<double> route_m = toNumber(text);
+  if (!route_m || route.markNamed(text)) return goalOn(route, text).route_m;
   if (*route_m < 0 || *route_m > route.lengthM())
     throw Error("the route runs from 0 to {:.2f} m, not to {}", route.lengthM(), text);
   return *route_m;

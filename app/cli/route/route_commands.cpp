@@ -13,7 +13,7 @@ namespace {
 
 using cli::Call;
 
-std::optional<stereo::Rig> rigOf(const Call& call) {
+std::optional<stereo::StereoRig> rigOf(const Call& call) {
   if (!call.has("calibration")) return std::nullopt;
   return orThrow(stereo::loadCalibration(call.text("calibration")));
 }

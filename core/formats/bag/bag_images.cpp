@@ -140,7 +140,7 @@ struct BagImages::Contents {
   std::mutex fetching;
   bag::Bag bag;
   std::vector<bag::Eye> eyes;
-  std::vector<Frame> frames;
+  std::vector<Entry> frames;
   bool on_map = false;
   std::vector<std::string> notes;
 };
@@ -174,7 +174,7 @@ Result<cv::Mat> BagImages::picture(size_t index, size_t eye) const {
 }
 
 size_t BagImages::size() const { return contents_->frames.size(); }
-const BagImages::Frame& BagImages::frame(size_t index) const { return contents_->frames.at(index); }
+const BagImages::Entry& BagImages::frame(size_t index) const { return contents_->frames.at(index); }
 const BagImages::Camera& BagImages::camera(size_t eye) const { return contents_->eyes.at(eye).camera; }
 bool BagImages::isOnMap() const { return contents_->on_map; }
 const std::vector<std::string>& BagImages::notes() const { return contents_->notes; }

@@ -15,7 +15,7 @@ class BagImages {
  public:
   enum class Eyes { kOne = 1, kTwo = 2 };
 
-  struct Frame {
+  struct Entry {
     double time_s = 0;
     /// The robot's: on its map if the bag has one, else by odometry. All frames have one, or none has.
     std::optional<Pose> pose;
@@ -37,7 +37,7 @@ class BagImages {
                                               const Progress& progress = {});
 
   [[nodiscard]] size_t size() const;
-  [[nodiscard]] const Frame& frame(size_t index) const;
+  [[nodiscard]] const Entry& frame(size_t index) const;
   /// As 8-bit RGB. Eye 0 is the left one.
   [[nodiscard]] Result<cv::Mat> picture(size_t index, size_t eye = 0) const;
   [[nodiscard]] const Camera& camera(size_t eye = 0) const;
