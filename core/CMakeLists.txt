@@ -9,6 +9,7 @@ find_package(tl-expected REQUIRED)
 find_package(ZLIB REQUIRED)
 
 cairn_library(cairn_core common locate locate/evidence mapping matching navigate plan range range/evaluate range/paper range/robust sim)
+cairn_kernels(cairn_core locate/kernels)
 cairn_kernels(cairn_core range/kernels)
 cairn_embed(cairn_core icons/*.svg layouts/*.json worlds/*.json)
 target_link_libraries(cairn_core

@@ -6,11 +6,7 @@
 namespace cairn::locate {
 namespace {
 
-// The model, in log odds against being elsewhere.
-/// What it costs besides to have come there on the way, and not to have started there.
-constexpr double kLogPriorOfArrival = -2;
 constexpr double kLogOddsOfHint = 9;
-constexpr double kLogOddsToStay = 1;
 
 constexpr double kRecentM = 2;
 constexpr size_t kLookalikesRated = 4;
@@ -107,12 +103,12 @@ void Belief::carry(Mode& mode, const Observation& from, const Memory& to) const 
 
 void Belief::advance(const ObservationPointer& observation, std::span<const Candidate> hinted) {
   const std::optional<Hypothesis> trusted = [&]() -> std::optional<Hypothesis> {
-    Memory memory{observation, log_elsewhere_ + kLogPriorOfCandidate};
+    Memory memory{observation, log_elsewhere_ + priors_.at_start};
     if (!memories_.empty()) {
       const Observation& last = *memories_.back().observation;
       const double step_m = observation->progress_m - last.progress_m + 1e-3;
       log_elsewhere_ = logSum(log_elsewhere_, logTotal() - kMostLogOdds + std::log(step_m));
-      memory.log_entry = log_elsewhere_ + kLogPriorOfCandidate + kLogPriorOfArrival;
+      memory.log_entry = log_elsewhere_ + priors_.on_arrival;
       recent_worth_m_ *= fading(last, *observation);
       for (Mode& mode : modes_) carry(mode, last, memory);
     }
@@ -138,20 +134,20 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
   if (trusted) {
     // Never straight from one place to another: whoever acted on the first must hear that it was wrong.
     const bool holds = !modes_.empty() && isSamePlace(*map_, *trusted, modes_.front().hypothesis) &&
-                       logOdds() >= settings_.caution * kLogOddsToStay &&
+                       logOdds() >= settings_.caution * priors_.to_stay &&
                        modes_.front().hypothesis.gaussian().sigmaM() < kWidestSigmaM;
     if (!holds) status_ = Status::kLost;
   } else if (deservesFix()) {
     status_ = Status::kLocated;
   }
   // Even a wrong corridor tells how the wheels veer.
-  if (modes_.empty() || modes_.front().log_weight < log_elsewhere_ + kLogPriorOfCandidate) return;
+  if (modes_.empty() || modes_.front().log_weight < log_elsewhere_ + Priors().at_start) return;
   const Calibration& learned = modes_.front().hypothesis.calibration();
   calibration_ = {status_ == Status::kLocated ? learned.stretch : calibration_.stretch, learned.veer_rad_per_m};
 }
 
 bool Belief::deservesFix() const {
-  return !modes_.empty() && logOdds() >= settings_.caution * kLogOddsToLocate &&
+  return !modes_.empty() && logOdds() >= settings_.caution * priors_.to_locate &&
          modes_.front().hypothesis.gaussian().sigmaM() < kWidestSigmaToLocateM;
 }
 
@@ -231,10 +227,6 @@ void Belief::search() {
 // places are likely elsewhere too, and those that fit no other are rare.
 void Belief::rateLookalikes(const std::vector<Origin>& origins) {
   const Observation& now = *memories_.back().observation;
-  double discount = 1;
-  for (const auto& evidence : now.evidence) {
-    if (evidence) discount = std::min(discount, evidence->lookalikeDiscount());
-  }
   std::vector<std::pair<double, const Hypothesis*>> rated;
   rated.reserve(modes_.size() + origins.size());
   for (const Mode& mode : modes_) rated.emplace_back(mode.recent_log_ratio, &mode.hypothesis);
@@ -245,7 +237,12 @@ void Belief::rateLookalikes(const std::vector<Origin>& origins) {
     const auto is_same = [&](const auto& better) { return isSamePlace(*map_, *one->second, *better.second); };
     if (std::none_of(rated.begin(), one, is_same)) rates_per_m.push_back(one->first / (recent_worth_m_ + 1e-6));
   }
-  const double rate_per_m = discount * lookalikeRate(std::move(rates_per_m));
+  const double lookalike_rate_per_m = lookalikeRate(std::move(rates_per_m));
+  double rate_per_m = kNoWeight;
+  for (const auto& evidence : now.evidence) {
+    if (evidence) rate_per_m = std::max(rate_per_m, evidence->elsewhereRatePerM(lookalike_rate_per_m));
+  }
+  if (rate_per_m == kNoWeight) return;
   log_elsewhere_ += (rate_per_m - elsewhere_rate_per_m_) * worthOf(now);
   elsewhere_rate_per_m_ = rate_per_m;
 }

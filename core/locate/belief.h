@@ -19,18 +19,25 @@ struct Mode {
 /// The log ratio a metre that look-alikes reach: the mean of the few best places but one.
 double lookalikeRate(std::vector<double> rates_per_m);
 
+/// In log odds against being elsewhere. The defaults suit sensors that tell most places apart at a glance.
+struct Priors {
+  /// Of a place that the search turns up, if the robot started there, and if it came there on the way.
+  double at_start = -3;
+  double on_arrival = -5;
+  /// A fix is made above the first, and lost below the second.
+  double to_locate = 3.5;
+  double to_stay = 1;
+};
+
 /// Where the robot may be: a mixture of Gaussians, and a weight for its being at none of them. A hidden Markov model
 /// lets the robot be carried off, or come onto the map, at any step.
 class Belief {
  public:
-  /// The log odds of a place that the search has just turned up. The weights of the range sensors are fitted to suit
-  /// it.
-  static constexpr double kLogPriorOfCandidate = -3;
-  static constexpr double kLogOddsToLocate = 3.5;
   /// The log odds of a fix never grow past this, since the robot may have been carried off in the last metre.
   static constexpr double kMostLogOdds = 14;
 
-  Belief(const Map& map, const Settings& settings) : map_(&map), settings_(settings) {}
+  Belief(const Map& map, const Settings& settings, const Priors& priors = {})
+      : map_(&map), settings_(settings), priors_(priors) {}
 
   /// `hinted` is where the robot is said to be at this observation, each with the logarithm of its share as merit.
   void advance(const ObservationPointer& observation, std::span<const Candidate> hinted = {});
@@ -79,6 +86,7 @@ class Belief {
 
   const Map* map_;
   Settings settings_;
+  Priors priors_;
   Status status_ = Status::kSearching;
   std::deque<Memory> memories_;
   std::vector<Mode> modes_;

@@ -61,9 +61,9 @@ class Evidence {
   virtual Likelihood absorb(size_t node, PoseGaussian& pose) const = 0;
   /// The likeliest few places on the whole map. Each is followed back through the last metres, which takes time.
   [[nodiscard]] virtual std::vector<Candidate> propose() const = 0;
-  /// How far a place's ratio is discounted by that of its look-alikes on the map, from 0 to 1. What is common on the
-  /// map is likely to be so in the rest of the building.
-  [[nodiscard]] virtual double lookalikeDiscount() const { return 0; }
+  /// The log ratio a metre that the unmapped rest of the building is taken to reach, given that of the map's own
+  /// look-alikes. What is common on the map is likely to be so there.
+  [[nodiscard]] virtual double elsewhereRatePerM(double /*lookalike_rate_per_m*/) const { return 0; }
   [[nodiscard]] virtual std::vector<Difference> differences(size_t /*node*/, const Pose& /*pose*/) const { return {}; }
 };
 
@@ -96,6 +96,8 @@ class SensorModel {
   [[nodiscard]] virtual double firstWorthM() const { return 0.8; }
   /// The most travel that a later reading stands for, however far the robot has come since the one before.
   [[nodiscard]] virtual double mostWorthM() const { return 0.5; }
+  /// How many usual metres a metre of this map is worth.
+  [[nodiscard]] virtual double gain() const { return 1; }
   /// The readings so far were taken somewhere else.
   virtual void forget() {}
 };

@@ -1,6 +1,7 @@
 #include "core/locate/hypothesis.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cairn::locate {
 namespace {
@@ -18,6 +19,9 @@ struct OdometryNoise {
   Calibration most{0.08, 0.15};
 };
 constexpr OdometryNoise kOdometryNoise;
+
+// A step to a node with more drift than this has gone over to another pass of a route.
+constexpr double kDriftOfOtherPassM = 0.1;
 
 // However badly a reading fits, a crowd may be standing round the robot.
 constexpr double kLeastLogRatioPerM = -12;
@@ -66,7 +70,8 @@ void Hypothesis::move(const Pose& step) {
   widen(times(root_rad, noise.per_root_rad));
   covariance_(3, 3) += std::pow(root_m * noise.drift_per_root_m.stretch, 2);
   if (!map_->isStraight()) covariance_(4, 4) += std::pow(root_m * noise.drift_per_root_m.veer_rad_per_m, 2);
-  node_ = map_->nodeNear(pose_, node_);
+  const size_t before = std::exchange(node_, map_->nodeNear(pose_, node_));
+  if (map_->driftBetween(before, node_).along_m > kDriftOfOtherPassM) widen(Candidate::kUsualSpread);
 }
 
 void Hypothesis::carryTo(size_t node) {

@@ -11,8 +11,15 @@ namespace {
 
 constexpr size_t kRecordsBetweenRechecks = 5;
 constexpr double kLongestBlindM = 2;
-// A building has many places that sonars cannot tell apart, and the search does not turn up all of them.
-constexpr double kCautionOfSonars = 1.7;
+
+/// Over a long drive, some stretch will sound like the map by chance. So sonars need more evidence for a place that
+/// they come upon than for the one that they start at, and give a fix up sooner. Chosen on the same buildings as the
+/// weights.
+Priors priorsOfSonars(const Map& map, double gain) {
+  // A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
+  if (dynamic_cast<const PlanMap*>(&map) != nullptr) return {.to_locate = 6.5, .to_stay = 2};
+  return {.at_start = Priors().at_start + 2 * (gain - 1), .on_arrival = -8, .to_stay = 3};
+}
 
 /// One axis of a Gaussian, as narrower ones that a reading can pull into place.
 struct Split {
@@ -38,7 +45,9 @@ Split splitOf(double sigma, double widest_sigma, double farthest, int most_each_
 Localiser::Localiser(std::shared_ptr<const Map> map, SensorModels sensors, const Rig& rig, const Settings& settings)
     : map_(std::move(map)),
       observer_(std::move(sensors), rig, map_->isStraight()),
-      belief_(*map_, {(uses(kRanges) && !rig.isLaser() ? kCautionOfSonars : 1) * settings.caution, settings.slip}) {}
+      belief_(*map_, settings,
+              uses(kRanges) && !rig.isLaser() && !map_->isStraight() ? priorsOfSonars(*map_, observer_.gainOf(kRanges))
+                                                                     : Priors()) {}
 
 Localiser::Localiser(const std::shared_ptr<const PlanMap>& plan, const Rig& rig, const Settings& settings)
     : Localiser(plan, {rangeModel(*plan, rig)}, rig, settings) {}

@@ -50,7 +50,7 @@ ObservationPointer Observer::observe(const RangeLog& log, size_t record, const V
     observation.evidence[channel] = sensors_[channel]->see({mended_odometry_, log.rangesM(record), views});
     if (!observation.evidence[channel]) continue;
     is_heard = true;
-    observation.worth_m[channel] = worthM(channel);
+    observation.worth_m[channel] = sensors_[channel]->gain() * worthM(channel);
     heard_at.push_back(odometry_);
     if (heard_at.size() > kViewpointsRemembered) heard_at.pop_front();
   }

@@ -45,6 +45,8 @@ class Observer {
   ObservationPointer observe(const RangeLog& log, size_t record, const Views* views, const Calibration& calibration);
   /// What the sensors say at the same record, although that is nothing new. Null if they say nothing.
   ObservationPointer lookAgain(const RangeLog& log, size_t record, const Views* views);
+  /// As SensorModel::gain, of a sensor that it has.
+  [[nodiscard]] double gainOf(Channel channel) const { return sensors_[channel]->gain(); }
   /// The readings so far were taken somewhere else.
   void forget();
 

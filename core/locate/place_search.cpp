@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/locate/kernels/rewards.h"
+
 namespace cairn::locate {
 namespace {
 
@@ -9,7 +11,6 @@ constexpr double kSearchCellM = 0.2;
 constexpr double kFarthestOutlineM = 7.5;
 constexpr int kMarginCells = 40;
 static_assert(kMarginCells * kSearchCellM > kFarthestOutlineM + kSearchCellM);
-constexpr size_t kHeadingsPerSector = 10;
 constexpr size_t kSectors = 8;
 constexpr size_t kHeadings = kHeadingsPerSector * kSectors;
 
@@ -104,22 +105,13 @@ void PlaceSearch::propose(const Outline& outline, size_t node, double least_meri
     }
   }
   const auto perfect = static_cast<double>(kEchoReward * outline.echoes_ + kPassageReward * (points - outline.echoes_));
-  using Lanes = std::array<uint8_t, kRunCells>;
+  static_assert(kRunCells == RunBytes().size());
+  std::array<SectorRewards, kSectors> sectors{};
   for (const Run& run : runs_) {
-    const uint8_t* rewards = rewards_.data() + run.first;
+    sumRewards(rewards_.data() + run.first, offsets, points, sectors);
     for (size_t sector = 0; sector < kSectors; ++sector) {
-      std::array<Lanes, kHeadingsPerSector> sums;
-      Lanes best{};
-      for (size_t turn = 0; turn < kHeadingsPerSector; ++turn) {
-        Lanes sum{};
-        for (const int offset : std::span(offsets).subspan((sector * kHeadingsPerSector + turn) * points, points)) {
-          // Of a fixed length, which compilers turn into one vector instruction.
-          for (size_t i = 0; i < kRunCells; ++i) sum[i] = static_cast<uint8_t>(sum[i] + (rewards + offset)[i]);
-        }
-        sums[turn] = sum;
-        for (size_t i = 0; i < kRunCells; ++i)
-          best[i] = std::max(best[i], static_cast<uint8_t>(sum[i] & run.stands[i]));
-      }
+      auto& [sums, best] = sectors[sector];
+      std::ranges::transform(best, run.stands, best.begin(), std::bit_and());
       // The best of each half, as a corridor's stands are nearly alike.
       for (const size_t half : {size_t{0}, kRunCells / 2}) {
         const auto lane = static_cast<size_t>(std::max_element(&best[half], &best[half] + kRunCells / 2) - best.data());

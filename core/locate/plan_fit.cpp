@@ -8,8 +8,8 @@ namespace cairn::locate {
 namespace {
 
 // With hindsight there is no hurry, so a stretch is only placed if the filter became surer than a fix needs.
-constexpr double kLogOddsToPlace = 9;
-constexpr double kLogOddsToGoOnPlacing = 3;
+constexpr double kLogOddsToPlace = 5.5;
+constexpr double kLogOddsToGoOnPlacing = 1;
 constexpr double kWidestPlacedSigmaM = 0.4;
 
 /// An observation, and what the forward filter made of it.

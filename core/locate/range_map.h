@@ -5,9 +5,6 @@
 
 namespace cairn::locate {
 
-/// A laser's echoes from farther than this are too few and too coarse to use.
-inline constexpr double kFarthestScanM = 15;
-
 /// What made a map, and so how closely readings should agree with it.
 enum class MapSource : uint8_t {
   /// A laser that has seen the whole floor, furniture and all.
@@ -17,6 +14,12 @@ enum class MapSource : uint8_t {
   kLaserRoute,
   kSonarRoute
 };
+
+/// The end of a long corridor tells its doors apart, so a plan takes a laser's echoes from far. The local maps of a
+/// route would grow too large.
+constexpr double farthestScanM(MapSource source) {
+  return source == MapSource::kSurvey || source == MapSource::kDrawing ? 30 : 15;
+}
 
 /// Among the pulses that were taught along nearly the same line as a ping: how like it the likest is, and how sure
 /// their number makes that. Both run from 0 to 1.
@@ -36,6 +39,8 @@ class RangeMap {
   [[nodiscard]] virtual MapSource source() const = 0;
   /// Its walls are too blurred to show the jambs that tell one door from the next.
   [[nodiscard]] virtual bool isSmeared() const { return false; }
+  /// From 0 for corridors of one width, or if that is not known, to 1 where hardly two places are alike.
+  [[nodiscard]] virtual double variety() const { return 0; }
   [[nodiscard]] virtual const WallGrid& gridAt(size_t node) const = 0;
   /// The likeliest poses on the whole map.
   [[nodiscard]] virtual std::vector<Candidate> propose(const Outline& outline) const = 0;

@@ -13,7 +13,6 @@ struct Skyline {
   static constexpr size_t kColumns = 240;
   static constexpr size_t kRows = 16;
   static constexpr size_t kSectors = 24;
-  static constexpr double kUsualContrast = 36;
 
   /// Empty if there is no picture.
   std::vector<int8_t> contrast;

@@ -5,26 +5,26 @@
 namespace cairn::locate {
 namespace {
 
-// As `cairn-cli experiment weights` prints them, fitted on the Intel lab, Freiburg 079, ACES and Wean Hall, and on a
-// drawing of the Intel lab. They are in the order of the features.
-constexpr Weights kLaserOnSurvey{{-4.00F, 0.00F, 0.00F, -1.19F, -19.90F, -3.04F, 0.00F, 0.00F, -7.47F, -8.35F, -3.42F,
-                                  1.38F, -0.73F, 5.98F, 0.15F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                 0.60};
-constexpr Weights kLaserOnDrawing{{-0.51F, 3.32F, 3.86F, 0.00F, 0.00F, 0.00F, -6.33F, -5.75F, 0.00F, 2.13F, -4.83F,
-                                   4.10F, 0.00F, 0.93F, 0.05F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                  0.05};
-constexpr Weights kLaserOnRoute{{-1.44F, 2.32F, 0.00F, -14.12F, -7.35F, -0.93F, 0.00F, 0.00F, -6.37F, -9.21F, -4.84F,
-                                 2.56F, -0.04F, 0.00F, 0.14F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                1.00};
-constexpr Weights kSonarOnSurvey{{-10.18F, 0.00F, 0.00F, 15.26F, -1.41F, 0.00F, -15.84F, -2.23F, 0.00F, 0.46F, 0.00F,
-                                  0.00F, -7.10F, 0.00F, 0.00F, -2.88F, 0.00F, 0.00F, -1.97F},
-                                 1.00};
-constexpr Weights kSonarOnDrawing{{-9.10F, 0.00F, 0.00F, 10.22F, -1.83F, 0.00F, -12.10F, -8.76F, -1.32F, 2.30F, 0.00F,
-                                   0.00F, -5.81F, 0.00F, 0.00F, 0.07F, 0.00F, 0.00F, -2.20F},
-                                  0.79};
-constexpr Weights kSonarOnRoute{{-3.05F, 0.00F, 0.00F, 1.63F, -8.85F, 0.00F, -8.01F, 0.00F, -0.66F, 0.72F, -5.33F,
-                                 -1.38F, -1.54F, -6.10F, 4.00F, -0.08F, -0.25F, 3.95F, -0.63F},
-                                0.85};
+// Fitted by `cairn-cli experiment weights` on the Intel lab, Freiburg 079, ACES and Wean Hall, and on a drawing of the
+// Intel lab. They are in the order of the features, which overlap, so other stretches give other weights.
+constexpr Weights kLaserOnSurvey{{-3.65F, 0.00F, 0.00F, 0.00F, -15.70F, -2.28F, -6.04F, -0.80F, -5.49F, -7.52F, -3.24F,
+                                  2.27F, -0.68F, 5.97F, -0.96F, 0.00F, 0.00F, 0.00F, 0.00F},
+                                 0.67};
+constexpr Weights kLaserOnDrawing{{-2.41F, 1.88F, 1.76F, 0.00F, 0.00F, 0.00F, -11.60F, -9.68F, 0.00F, 0.00F, -1.84F,
+                                   4.67F, 0.00F, 4.54F, -2.41F, 0.00F, 0.00F, 0.00F, 0.00F},
+                                  0.29};
+constexpr Weights kLaserOnRoute{{0.67F, 0.00F, 0.00F, -6.05F, -11.14F, 0.00F, -5.58F, 0.00F, 0.00F, -6.62F, -5.01F,
+                                 4.00F, 0.00F, 0.00F, 0.01F, 0.00F, 0.00F, 0.00F, 0.00F},
+                                0.62};
+constexpr Weights kSonarOnSurvey{{-7.59F, 0.00F, 7.11F, 14.73F, -2.69F, 0.00F, -21.17F, -3.33F, 0.00F, -2.86F, 0.00F,
+                                  0.00F, -3.42F, 0.00F, 0.00F, -3.34F, 0.00F, 0.00F, -1.48F},
+                                 0.76};
+constexpr Weights kSonarOnDrawing{{-10.22F, 0.00F, 0.66F, 10.66F, -4.20F, 0.00F, -16.92F, -11.29F, -3.63F, -3.89F,
+                                   0.00F, 0.00F, -2.28F, 0.00F, 0.00F, 1.30F, 0.00F, 0.00F, -1.73F},
+                                  0.72};
+constexpr Weights kSonarOnRoute{{-3.55F, 0.00F, 0.00F, 4.95F, -2.88F, 0.00F, -8.66F, 0.00F, 0.00F, 2.45F, -3.16F, 3.51F,
+                                 -1.66F, -5.39F, 1.46F, -1.00F, -3.33F, 3.79F, -1.08F},
+                                0.92};
 
 }  // namespace
 

@@ -7,7 +7,7 @@ namespace cairn::locate {
 /// What each feature adds to the logarithm of the likelihood ratio, for each metre.
 struct Weights {
   Features of{};
-  /// As Evidence::lookalikeDiscount.
+  /// The share of its look-alikes' ratio that is taken off a place's, from 0 to 1.
   double lookalike_discount = 0;
 
   [[nodiscard]] double logRatioPerM(const Features& features) const;
@@ -43,7 +43,8 @@ enum LaserFeature : uint8_t {
 enum SonarFeature : uint8_t {
   kForetoldEcho,
   kSurprisingEcho,
-  kFarEcho,
+  /// Where the range leaps, as at a door or a corner.
+  kLeapingEcho,
   kTightEcho,
   kEchoNearWall,
   kEchoOnFloor,
@@ -52,15 +53,14 @@ enum SonarFeature : uint8_t {
   kPastFacingWall,
   kPastSlantingWall,
   kSilentWay,
-  /// Pings that do not fit: the surprising, and the far ones.
   kSurprisingMisfit,
-  kFarMisfit,
+  /// Leaps that a taught ping repeats.
+  kLeapLikeTaught,
   kSonarPull,
   /// Pings unlike all taught ones along the same line, and surprising ones that a taught ping repeats.
   kUnlikeTaught,
   kLikeTaught,
   kSonarConstant,
-  /// Pings that do not fit where the range leaps, as at a door or a corner.
   kLeapingMisfit,
   /// Far echoes that a taught ping repeats closely.
   kFarLikeTaught,

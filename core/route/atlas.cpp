@@ -11,6 +11,9 @@ namespace {
 constexpr double kShortestLoopM = 4;
 constexpr double kWidestSeamM = 0.7;
 constexpr double kSeamTurnRad = radians(35);
+constexpr double kLeftPathM = 0.9;
+constexpr double kOnPathM = 0.6;
+constexpr double kLongestShortcutM = 40;
 // A route that is searched as quickly as a floor of offices.
 constexpr double kUsualRouteM = 150;
 
@@ -26,7 +29,18 @@ class RouteMap final : public locate::Map {
       : atlas_(std::move(atlas)), chain_(&atlas_->chain()), width_m_(width_m) {}
 
   [[nodiscard]] size_t nodeNear(const Pose& pose, size_t node) const override {
-    return chain_->nearestNode(pose, node);
+    const size_t nearest = chain_->nearestNode(pose, node);
+    if (length(chain_->pose(nearest).position - pose.position) < kLeftPathM) return nearest;
+    // A robot that passes a room which the teacher went into is on the route still, farther along.
+    const size_t last = chain_->nodeAt(chain_->routeM(nearest) + kLongestShortcutM);
+    for (size_t other = nearest; other < last; other += 3) {
+      const Pose& taught = chain_->pose(other);
+      const Point offset = taught.position - pose.position;
+      if (dot(offset, offset) < kOnPathM * kOnPathM &&
+          std::abs(wrapped(taught.heading_rad - pose.heading_rad)) < kSeamTurnRad)
+        return chain_->nearestNode(pose, other);
+    }
+    return nearest;
   }
   [[nodiscard]] bool holds(size_t node, const Pose& pose) const override {
     return chain_->positionOf(pose, node).distance_m <= width_m_;

@@ -2,6 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/omni/morph/appearance.h"
+#include "core/route/evidence/panorama.h"
+
 namespace cairn::route {
 namespace {
 
@@ -9,18 +12,13 @@ constexpr int kSkylineColumns = Skyline::kColumns;
 constexpr int kSkylineRows = Skyline::kRows;
 // Floor and ceiling lie nearer than the wall behind them, and would shift differently.
 constexpr double kHalfBandRad = radians(20);
-constexpr double kFaintContrast = 0.03;
+constexpr double kFaintestContrast = 0.02;
+constexpr double kMiddleGrey = 96;
+constexpr double kBlackLevel = 8;
+constexpr double kBlurDeg = 1.6;
 constexpr int kBeaconsPerView = 40;
 constexpr double kLookWidthM = 0.3;
 constexpr double kFarthestBeaconM = 30;
-
-cv::Mat blurredAround(const cv::Mat& strip, double columns, double rows) {
-  const int margin = static_cast<int>(std::ceil(3 * columns));
-  cv::Mat wide;
-  cv::copyMakeBorder(strip, wide, 0, 0, margin, margin, cv::BORDER_WRAP);
-  cv::GaussianBlur(wide, wide, {}, columns, rows);
-  return wide.colRange(margin, margin + strip.cols).clone();
-}
 
 cv::Range horizonRows(const omni::Band& band, int rows) {
   const double rows_per_rad = rows / (band.top_rad - band.bottom_rad);
@@ -56,26 +54,21 @@ SkylineMaker::SkylineMaker(const omni::Camera& camera)
 Result<Skyline> SkylineMaker::skylineOf(const cv::Mat& image) const {
   return unwrapper_.unwrap(image).map([&](const cv::Mat& panorama) {
     cv::Mat strip;
-    panorama.rowRange(horizonRows(unwrapper_.band(), panorama.rows)).convertTo(strip, CV_32F, 1, 8);
+    cv::resize(panorama.rowRange(horizonRows(unwrapper_.band(), panorama.rows)), strip, {kSkylineColumns, kSkylineRows},
+               0, 0, cv::INTER_AREA);
     if (strip.channels() == 3) cv::cvtColor(strip, strip, cv::COLOR_RGB2GRAY);
-    cv::resize(strip, strip, {kSkylineColumns, kSkylineRows}, 0, 0, cv::INTER_AREA);
-    cv::log(strip, strip);
     // What is the same all round, as the line of the floor, tells no place from another.
-    for (int row = 0; row < strip.rows; ++row) strip.row(row) -= cv::mean(strip.row(row));
-    const cv::Mat detail = blurredAround(strip, 1.3, 0.6) - blurredAround(strip, 10, 3);
-    cv::Mat deviation;
-    cv::sqrt(blurredAround(detail.mul(detail), 10, 4) + kFaintContrast * kFaintContrast, deviation);
-    const cv::Mat contrast = detail / deviation;
-
-    Skyline skyline;
-    for (int column = 0; column < kSkylineColumns; ++column) {
-      const int source = (kSkylineColumns + kSkylineColumns / 2 - 1 - column) % kSkylineColumns;
-      for (int row = 0; row < kSkylineRows; ++row) {
-        skyline.contrast.push_back(
-            cv::saturate_cast<int8_t>(Skyline::kUsualContrast * contrast.at<float>(row, source)));
-      }
+    for (int row = 0; row < strip.rows; ++row) {
+      const cv::Mat line = strip.row(row);
+      line.convertTo(line, -1, kMiddleGrey / (cv::mean(line)[0] + kBlackLevel),
+                     kMiddleGrey * kBlackLevel / (cv::mean(line)[0] + kBlackLevel));
     }
-    return skyline;
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(strip, mean, deviation);
+    const bool is_blank = deviation[0] < kFaintestContrast * mean[0];
+    return route::skylineOf(is_blank ? omni::Ring(kSkylineColumns, kSkylineRows)
+                                     : omni::appearanceOf(strip, {.blur_deg = kBlurDeg}));
   });
 }
 

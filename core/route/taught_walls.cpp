@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/common/parallel.h"
+#include "core/common/statistics.h"
 #include "core/locate/steps.h"
 #include "core/route/local_grid.h"
 
@@ -32,17 +33,56 @@ size_t pulseDirectionOf(double direction_rad) {
   return static_cast<size_t>((direction_rad / (2 * kPi) + 1) * kPulseDirections);
 }
 
+/// From the left wall to the right one at each node, as a median over a few, so that flickering echoes are no variety.
+std::vector<double> widthsOf(const Route& route, const matching::Beams& beams) {
+  constexpr double kSidewaysSine = 0.94;
+  constexpr size_t kMedianOver = 5;
+  std::vector<double> widths_m;
+  for (const Node& node : route.nodes) {
+    if (node.ranges_m.empty()) continue;
+    const std::vector<matching::Ray> rays = beams.rays(node.ranges_m);
+    if (rays.empty()) continue;
+    const auto [right, left] =
+        std::ranges::minmax(rays, {}, [](const matching::Ray& ray) { return ray.direction.y_m; });
+    if (left.echoes && right.echoes && std::min(left.direction.y_m, -right.direction.y_m) > kSidewaysSine)
+      widths_m.push_back(left.end().y_m - right.end().y_m);
+  }
+  std::vector<double> medians_m;
+  for (size_t i = 0; i + kMedianOver <= widths_m.size(); ++i)
+    medians_m.push_back(quantile({&widths_m[i], &widths_m[i] + kMedianOver}, 0.5));
+  return medians_m;
+}
+
+/// By the chance that two places of the route are equally wide.
+double varietyOf(const Route& route, const matching::Beams& beams) {
+  constexpr double kSameWidthM = 0.05;
+  // As in Wean Hall's corridor, and in the Intel lab or Freiburg 079.
+  constexpr double kChanceIfUniform = 0.2;
+  constexpr double kChanceIfVaried = 0.05;
+  std::vector<double> widths_m = widthsOf(route, beams);
+  if (widths_m.empty()) return 0;
+  std::ranges::sort(widths_m);
+  double pairs = 0;
+  for (const double width_m : widths_m) {
+    pairs += static_cast<double>(std::ranges::lower_bound(widths_m, width_m + kSameWidthM) -
+                                 std::ranges::lower_bound(widths_m, width_m - kSameWidthM));
+  }
+  const double chance = pairs / std::pow(widths_m.size(), 2);
+  return std::clamp(std::log(kChanceIfUniform / chance) / std::log(kChanceIfUniform / kChanceIfVaried), 0.0, 1.0);
+}
+
 }  // namespace
 
 TaughtWalls::TaughtWalls(const Chain& chain, const Progress& progress)
     : chain_(&chain),
-      beams_(chain.route().rig, locate::kFarthestScanM),
+      beams_(chain.route().rig, locate::farthestScanM(locate::MapSource::kLaserRoute)),
       stretch_m_(beams_.isLaser() ? kLaserStretchM : kSonarStretchM) {
   const auto count = static_cast<size_t>(chain.route().lengthM() / stretch_m_) + 1;
   stretches_ = parallelMap(count, progress, [&](size_t i, const Progress&) {
     return stretchOver(static_cast<double>(i) * stretch_m_, static_cast<double>(i + 1) * stretch_m_);
   });
   if (beams_.isLaser()) return;
+  variety_ = varietyOf(chain.route(), beams_);
   pulses_.resize(kPulseDirections);
   for (size_t node = 0; node < chain.size(); ++node) {
     const std::vector<float>& ranges_m = chain.route().nodes[node].ranges_m;

@@ -14,6 +14,7 @@ class TaughtWalls final : public locate::RangeMap {
   TaughtWalls(const Chain& chain, const Progress& progress);
 
   [[nodiscard]] locate::MapSource source() const override;
+  [[nodiscard]] double variety() const override { return variety_; }
   [[nodiscard]] const locate::WallGrid& gridAt(size_t node) const override;
   [[nodiscard]] std::vector<locate::Candidate> propose(const locate::Outline& outline) const override;
   [[nodiscard]] locate::Precedent precedentOf(size_t node, const matching::Ray& ping) const override;
@@ -35,6 +36,7 @@ class TaughtWalls final : public locate::RangeMap {
 
   const Chain* chain_;
   matching::Beams beams_;
+  double variety_ = 0;
   double stretch_m_;
   std::vector<Stretch> stretches_;
   /// For sonars: by the direction of the pings that they may be a precedent for, and then in the order of the route.

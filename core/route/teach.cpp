@@ -7,7 +7,7 @@
 #include "core/locate/steps.h"
 #include "core/matching/scan_odometry.h"
 #include "core/range/analysis.h"
-#include "core/route/evidence/skyline_match.h"
+#include "core/route/evidence/panorama.h"
 
 namespace cairn::route {
 namespace {

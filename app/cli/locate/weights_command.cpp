@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/logs.h"
 #include "app/experiments/locate/weight_fit.h"
+#include "core/common/parallel.h"
 #include "core/common/text.h"
 #include "core/formats/plan/plan_file.h"
 #include "core/formats/text/table_reader.h"
@@ -46,12 +47,11 @@ locate::Reference referenceOf(const Call& call, const std::string& argument) {
 void fitWeights(const Call& call) {
   const auto count = static_cast<size_t>(call.integer("contests", 6, 10'000).value_or(120));
   const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
-  std::vector<std::vector<locate::Contest>> buildings;
-  for (const std::string& argument : call.arguments()) {
-    const Progress progress = terminalProgress().step(buildings.size(), call.arguments().size());
-    const locate::Reference reference = referenceOf(call, argument);
-    buildings.push_back(orThrow(guarded([&] { return contestsIn(reference, count, seed, progress); }), argument));
-  }
+  std::vector<locate::Reference> references;
+  for (const std::string& argument : call.arguments()) references.push_back(referenceOf(call, argument));
+  const auto buildings = parallelMap(references.size(), terminalProgress(), [&](size_t i, const Progress& progress) {
+    return orThrow(guarded([&] { return contestsIn(references[i], count, seed, progress); }), call.arguments()[i]);
+  });
   const locate::WeightReport report = locate::reportWeights(buildings);
   call.deliver(report.scores);
   note("The weights, fitted on every building:\n" + report.source);

@@ -74,12 +74,13 @@ class Referee {
     const route::Chain& chain = atlas->chain();
     const auto truth_at = [&](size_t node) { return truth_[taught.first + atlas->route().nodes[node].record]; };
     const auto frame_at = [&](size_t node) { return truth_at(node).toOuter(chain.pose(node).toInner(Pose())); };
-    const auto node_beside = [&](size_t record) -> std::optional<size_t> {
+    const auto node_beside = [&](size_t record, double turned_rad) -> std::optional<size_t> {
       std::optional<size_t> nearest;
       double least_m = 0.6;
       for (size_t node = 0; node < chain.size(); ++node) {
         const Pose offset = truth_at(node).toInner(truth_[record]);
-        if (length(offset.position) > least_m || std::abs(offset.heading_rad) > radians(30)) continue;
+        if (length(offset.position) > least_m || std::abs(wrapped(offset.heading_rad - turned_rad)) > radians(30))
+          continue;
         least_m = length(offset.position);
         nearest = node;
       }
@@ -87,15 +88,17 @@ class Referee {
     };
     const MapSource source = log_.rig().isLaser() ? MapSource::kLaserRoute : MapSource::kSonarRoute;
     for (size_t i = 0; i < kContestsPerRoute; ++i) {
-      // Every second drive is on the route, if the building was driven twice there.
+      // Every second drive is on the route, if the building was driven twice there. With a laser, some go the other
+      // way; sonars then hear too little that was taught.
+      const double turned_rad = i % 8 == 2 && log_.rig().isLaser() ? kPi : 0;
       for (int tries = 0; tries < 200; ++tries) {
         const Records drive = stretch(kContestLengthsM[i % kContestLengthsM.size()]);
         if (drive.first <= taught.last && taught.first <= drive.last) continue;
-        const bool is_on =
-            node_beside(drive.last) && node_beside(drive.first) && node_beside((drive.first + drive.last) / 2);
+        const bool is_on = node_beside(drive.last, turned_rad) && node_beside(drive.first, turned_rad) &&
+                           node_beside((drive.first + drive.last) / 2, turned_rad);
         if (i % 2 == 0 && !is_on && tries < 190) continue;
-        hold(drive, *map, atlas->sensorModels(log_.rig(), {}), source, is_on ? node_beside(drive.last) : std::nullopt,
-             frame_at, contests);
+        hold(drive, *map, atlas->sensorModels(log_.rig(), {}), source,
+             is_on ? node_beside(drive.last, turned_rad) : std::nullopt, frame_at, contests);
         break;
       }
     }

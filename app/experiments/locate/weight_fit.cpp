@@ -20,7 +20,7 @@ constexpr int kFittingRounds = 4;
 constexpr int kMostNewtonSteps = 40;
 // In the order of the features: + and - keep a sign, and a dot leaves it free.
 constexpr std::string_view kLaserSigns = ".++------.-+-+.....";
-constexpr std::string_view kSonarSigns = ".+++-----.----+.-+-";
+constexpr std::string_view kSonarSigns = ".+++-----.-+--+.-+-";
 
 /// A contest under some weights.
 struct Standing {
@@ -45,7 +45,7 @@ Standing standingOf(const Contest& contest, const Terms& weights) {
 }
 
 double oddsOf(const Terms& terms, const Terms& weights) {
-  return std::exp(std::clamp(terms.dot(weights) + Belief::kLogPriorOfCandidate, -200.0, 200.0));
+  return std::exp(std::clamp(terms.dot(weights) + Priors().at_start, -200.0, 200.0));
 }
 
 /// Of being at a look-alike or elsewhere.
@@ -167,7 +167,7 @@ Weights fitWeights(const std::vector<const Contest*>& contests) {
 }
 
 WeightReport reportWeights(const std::vector<std::vector<Contest>>& buildings) {
-  const double fix_odds = std::exp(Belief::kLogOddsToLocate);
+  const double fix_odds = std::exp(Priors().to_locate);
   std::string source;
   std::vector<Table::Row> rows;
   for (const WeightSet& set : kWeightSets) {

@@ -7,7 +7,7 @@ namespace cairn::locate {
 namespace {
 
 // A crowd can hide walls, but nothing lets this many beams through them.
-constexpr double kMostThroughWalls = 0.3;
+constexpr double kMostThroughWalls = 0.33;
 constexpr double kLogRatioOfImpossiblePerM = -100;
 constexpr double kEchoSpacingM = 0.12;
 constexpr size_t kBeamsToJudge = 80;
@@ -18,6 +18,7 @@ constexpr double kBeamsOfFullView = 30;
 constexpr double kIndependentEchoes = 14;
 constexpr double kOutOfLineM = 0.035;
 constexpr double kNormalOfScanRad = radians(5);
+constexpr double kBendOfMapRad = 0.01;
 constexpr int kMostAlignmentRounds = 5;
 
 struct Beam {
@@ -68,7 +69,8 @@ class LaserEvidence final : public Evidence {
     likelihood.features[kLaserPull] = static_cast<float>(std::log1p(solver.surprise()));
     likelihood.log_ratio_per_m = laserWeights(map_->source()).logRatioPerM(likelihood.features);
     likelihood.veto_per_m =
-        kLogRatioOfImpossiblePerM * std::max(likelihood.features[kThroughTogether] - kMostThroughWalls, 0.0);
+        kLogRatioOfImpossiblePerM *
+        std::max(likelihood.features[kThroughAlone] + likelihood.features[kThroughTogether] - kMostThroughWalls, 0.0);
     return likelihood;
   }
 
@@ -79,7 +81,9 @@ class LaserEvidence final : public Evidence {
     return map_->propose(Outline(rays));
   }
 
-  [[nodiscard]] double lookalikeDiscount() const override { return laserWeights(map_->source()).lookalike_discount; }
+  [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
+    return laserWeights(map_->source()).lookalike_discount * lookalike_rate_per_m;
+  }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
@@ -129,9 +133,16 @@ class LaserEvidence final : public Evidence {
     // A beam that meets its wall at a slant runs along it for a while.
     const double grazing_m =
         beam.isPlain() ? 2 * grid.error_m / (std::abs(dot(beam.normal, beam.ray.direction)) + 0.01) : 0;
-    BeamFit fit{
-        grid.faces.sample(ray.end()).distance_m / toleranceOf(grid, beam), grid.cellAt(ray.end()),
-        grid.cast(ray.origin, ray.direction, 0.2, std::min(0.93 * ray.range_m - 0.35, ray.range_m - grazing_m))};
+    const double short_m = std::min(0.93 * ray.range_m - 0.35, ray.range_m - grazing_m);
+    BeamFit fit{grid.faces.sample(ray.end()).distance_m / toleranceOf(grid, beam), grid.cellAt(ray.end()),
+                grid.cast(ray.origin, ray.direction, 0.2, short_m)};
+    // It may only have clipped a jamb that the map has a little off.
+    for (const double side : {-1, 1}) {
+      if (!fit.pierces_at_m) break;
+      const double aside_m = side * (grid.error_m + kBendOfMapRad * *fit.pierces_at_m);
+      if (!grid.cast(ray.origin + aside_m * Point{-ray.direction.y_m, ray.direction.x_m}, ray.direction, 0.2, short_m))
+        fit.pierces_at_m.reset();
+    }
     // A map draws its walls too thick rather than too thin.
     if (fit.cell == WallGrid::kSolid) fit.gap /= 3;
     return fit;
@@ -140,12 +151,17 @@ class LaserEvidence final : public Evidence {
   [[nodiscard]] Likelihood judge(const WallGrid& grid, const Pose& pose) const {
     const matching::Transform robot(grid.frame.toInner(pose));
     std::array<double, Features().size()> sums{};
-    bool last_pierced = false;
+    auto count = static_cast<double>(beams_.size());
+    std::optional<Point> last_wall;
     for (const Beam& beam : beams_) {
       const BeamFit fit = fitOf(grid, robot, beam);
-      if (std::exchange(last_pierced, fit.pierces_at_m.has_value()) && last_pierced) {
-        ++sums[kThroughTogether];
-      } else if (last_pierced) {
+      const auto wall = fit.pierces_at_m ? std::optional(beam.ray.at(*fit.pierces_at_m)) : std::nullopt;
+      if (const auto before = std::exchange(last_wall, wall); wall && before) {
+        // An open door counts by its width, and not by how much is seen through it.
+        const double share = std::min(length(*wall - *before) / kEchoSpacingM, 1.0);
+        sums[kThroughTogether] += share;
+        count -= 1 - share;
+      } else if (wall) {
         ++sums[kThroughAlone];
       } else if (!beam.ray.echoes) {
         ++sums[kClearWay];
@@ -160,7 +176,6 @@ class LaserEvidence final : public Evidence {
         sums[fit.cell == WallGrid::kFloor ? on_floor : kOnUnseen] += 1 - near;
       }
     }
-    const auto count = static_cast<double>(beams_.size());
     const double view = std::min(count / kBeamsOfFullView, 1.0);
     for (double& sum : sums) sum /= count;
     sums[kRootOfConflict] = std::sqrt(sums[kNearMiss] + sums[kPlainOnFloor] + sums[kThroughTogether]);
@@ -178,7 +193,7 @@ class LaserEvidence final : public Evidence {
 
 class LaserModel final : public SensorModel {
  public:
-  LaserModel(const RangeMap& map, const Rig& rig) : map_(&map), beams_(rig, kFarthestScanM) {}
+  LaserModel(const RangeMap& map, const Rig& rig) : map_(&map), beams_(rig, farthestScanM(map.source())) {}
 
   std::unique_ptr<Evidence> see(const Readings& readings) override {
     const std::vector<matching::Ray> rays = thinned(beams_.rays(readings.ranges_m), kEchoSpacingM);

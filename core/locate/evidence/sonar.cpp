@@ -21,6 +21,11 @@ constexpr double kSectorOfLaserRad = radians(22.5);
 
 constexpr double kScorePerEchoOnArc = 1.5;
 
+// What fits in a varied building says more, and a uniform one has twins beyond the map. Chosen on the Intel lab and
+// Freiburg 079, and on Wean Hall and ACES.
+constexpr double kGainOfVariety = 1.9;
+constexpr double kRateOfUniformityPerM = 0.5;
+
 struct Ping {
   matching::Ray ray;
   Cone::Arc arc;
@@ -67,7 +72,9 @@ class SonarEvidence final : public Evidence {
     return candidates;
   }
 
-  [[nodiscard]] double lookalikeDiscount() const override { return weights().lookalike_discount; }
+  [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
+    return weights().lookalike_discount * lookalike_rate_per_m + kRateOfUniformityPerM * (1 - map_->variety());
+  }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
     const WallGrid& grid = map_->gridAt(node);
@@ -185,17 +192,17 @@ class SonarEvidence final : public Evidence {
         fits *= hit;
         sums[kForetoldEcho] += fits * (1 - ping.surprise);
         sums[kSurprisingEcho] += fits * ping.surprise;
-        sums[kFarEcho] += fits * far;
+        sums[kLeapingEcho] += fits * ping.leap;
         sums[kEchoNearWall] += near - hit;
         sums[grid.cellAt(robot.toOuter(ping.ray.end())) == WallGrid::kFloor ? kEchoOnFloor : kEchoOnUnseen] += 1 - near;
         sums[kSurprisingMisfit] += (1 - hit) * ping.surprise;
-        sums[kFarMisfit] += (1 - hit) * far;
       } else {
         sums[kSilentWay] += fits;
       }
       sums[kLeapingMisfit] += (1 - fits) * ping.leap;
       const auto [likeness, sureness] = map_->precedentOf(node, on_map.toOuter(ping.ray));
       sums[kUnlikeTaught] += (1 - likeness) * sureness * far;
+      sums[kLeapLikeTaught] += likeness * ping.leap;
       sums[kLikeTaught] += likeness * ping.surprise;
       sums[kFarLikeTaught] += ping.ray.echoes ? likeness * likeness * far : 0;
     }
@@ -232,7 +239,8 @@ class SonarModel final : public SensorModel {
   SonarModel(const RangeMap& map, const Rig& rig)
       : map_(&map),
         beams_(rig, matching::Beams::kSonarHorizonM),
-        cone_(beams_.isLaser() ? kSectorOfLaserRad / 2 : beams_.halfWidthRad()) {}
+        half_width_rad_(beams_.isLaser() ? kSectorOfLaserRad / 2 : beams_.halfWidthRad()),
+        cone_(half_width_rad_) {}
 
   std::unique_ptr<Evidence> see(const Readings& readings) override {
     std::vector<matching::Ray> rays = beams_.rays(readings.ranges_m);
@@ -242,7 +250,7 @@ class SonarModel final : public SensorModel {
     if (!sweeps_.empty() && progressOf(sweeps_.back().odometry.toInner(readings.odometry)) < 0.1) sweeps_.pop_back();
     std::vector<Ping> pings;
     pings.reserve(rays.size());
-    for (const matching::Ray& ray : rays) pings.push_back(pingOf(ray));
+    for (const matching::Ray& ray : rays) pings.push_back(pingOf(ray, readings.odometry));
     sweeps_.push_back({readings.odometry, std::move(rays)});
     if (sweeps_.size() > kSweepsRemembered) sweeps_.pop_front();
     return std::make_unique<SonarEvidence>(*map_, cone_, std::move(pings), recentRays());
@@ -250,6 +258,7 @@ class SonarModel final : public SensorModel {
 
   [[nodiscard]] double firstWorthM() const override { return 0.5; }
   [[nodiscard]] double mostWorthM() const override { return 0.3; }
+  [[nodiscard]] double gain() const override { return std::lerp(1, kGainOfVariety, map_->variety()); }
   void forget() override { sweeps_.clear(); }
 
  private:
@@ -258,15 +267,40 @@ class SonarModel final : public SensorModel {
     std::vector<matching::Ray> rays;
   };
 
-  [[nodiscard]] Ping pingOf(const matching::Ray& ray) const {
+  /// What a sweep heard in the direction of `ray`, between its nearest sensors to each side. Null if none faced there.
+  [[nodiscard]] std::optional<double> rangeIn(const Sweep& sweep, const matching::Ray& ray,
+                                              const Pose& odometry) const {
+    const Point wanted = rotated(ray.direction, odometry.heading_rad - sweep.odometry.heading_rad);
+    const double widest_rad = std::max(2.5 * half_width_rad_, radians(20));
+    // Of sensors that face alike, the one that is mounted nearest is taken.
+    std::array<std::pair<double, double>, 2> nearest{{{kPi, 1}, {kPi, 1}}};
+    for (const matching::Ray& other : sweep.rays) {
+      const double left_rad = std::atan2(cross(wanted, other.direction), dot(wanted, other.direction));
+      auto& side = nearest[left_rad < 0 ? 0 : 1];
+      side = std::min(side, {std::abs(left_rad) + 1e-3 * length(other.origin - ray.origin), other.range_m});
+    }
+    if (std::ranges::min(nearest).first > widest_rad / 2) return std::nullopt;
+    double weights = 0;
+    double weighted_nearness = 0;
+    for (const auto& [apart_rad, range_m] : nearest) {
+      const double weight = apart_rad < widest_rad ? 1 / (apart_rad + 1e-4) - 0.25 / widest_rad : 0;
+      weights += weight;
+      weighted_nearness += weight / range_m;
+    }
+    return weights / weighted_nearness;
+  }
+
+  // A robot that turns in a bare corridor hears new ranges, but nothing new about the place.
+  [[nodiscard]] Ping pingOf(const matching::Ray& ray, const Pose& odometry) const {
     if (sweeps_.empty()) return {ray, cone_.arcOf(ray), 0.5, 0};
     const auto range_before_m = [&](size_t sweeps) {
-      const std::vector<matching::Ray>& earlier = sweeps_[sweeps_.size() - std::min(sweeps_.size(), sweeps)].rays;
-      const auto same = std::ranges::find(earlier, ray.sensor, &matching::Ray::sensor);
-      return same == earlier.end() ? ray.range_m : same->range_m;
+      return rangeIn(sweeps_[sweeps_.size() - std::min(sweeps_.size(), sweeps)], ray, odometry).value_or(ray.range_m);
     };
+    const double turned_rad =
+        std::abs(wrapped(odometry.heading_rad -
+                         sweeps_[sweeps_.size() - std::min(sweeps_.size(), kSweepsToForetell)].odometry.heading_rad));
     const auto surprise_at = [&](double expected_m) {
-      return 1 - closeness(ray.range_m - expected_m, 0.06 + 0.03 * ray.range_m);
+      return 1 - closeness(ray.range_m - expected_m, 0.06 + (0.03 + 0.3 * turned_rad) * ray.range_m);
     };
     const double last_m = range_before_m(kSweepsToForetell);
     const double surprise = surprise_at(last_m);
@@ -288,6 +322,7 @@ class SonarModel final : public SensorModel {
 
   const RangeMap* map_;
   matching::Beams beams_;
+  double half_width_rad_;
   Cone cone_;
   std::deque<Sweep> sweeps_;
 };

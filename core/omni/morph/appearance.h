@@ -23,6 +23,7 @@ class Difference {
 
   /// Over the best two thirds of the sectors: 0 if they are equal, and about 1 if they are unrelated.
   [[nodiscard]] double mismatch() const { return mismatch_; }
+  [[nodiscard]] double mismatchOf(int sector) const { return costs_[static_cast<size_t>(sector)]; }
   /// Whether the sector differs so much more than the others that something must be in the way.
   [[nodiscard]] bool isBlocked(int sector) const { return costs_[static_cast<size_t>(sector)] > blocked_above_; }
 

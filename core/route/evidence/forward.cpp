@@ -104,7 +104,9 @@ class ForwardEvidence final : public locate::SampledEvidence {
     return candidates;
   }
 
-  [[nodiscard]] double lookalikeDiscount() const override { return kForward.lookalike_discount; }
+  [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
+    return kForward.lookalike_discount * lookalike_rate_per_m;
+  }
 
  private:
   struct NearView {

@@ -1,161 +1,200 @@
-#include <algorithm>
-#include <numeric>
+#include "core/route/evidence/panorama.h"
 
+#include <algorithm>
+
+#include "core/omni/camera/unwrapper.h"
+#include "core/omni/morph/parallax.h"
+#include "core/omni/morph/view_memory.h"
 #include "core/route/evidence/models.h"
-#include "core/route/evidence/skyline_match.h"
 
 namespace cairn::route {
 namespace {
 
-constexpr size_t kThumbColumns = 60;
-constexpr size_t kThumbRows = 8;
-constexpr size_t kThumbSize = kThumbColumns * kThumbRows;
+using omni::Ring;
+
 constexpr size_t kViewsToRefine = 12;
-// A person beside the camera may hide the rest.
-constexpr size_t kSectorsJudged = Skyline::kSectors * 3 / 4;
-constexpr double kScorePerSector = 2;
-constexpr double kLookalikeLikeness = 0.55;
-constexpr double kPanoramaLogRatioPerM = 50;
+constexpr double kFarthestNeighbourM = 2.5;
+constexpr double kWidestParallaxRad = radians(42);
+// Where travel shows no parallax, as straight ahead, this is taken.
+constexpr double kUsualNearnessPerM = 0.25;
 
-using Thumb = std::vector<int8_t>;
+/// Fitted on simulated offices, and on the outdoor route of Knight et al.
+struct PanoramaLikelihood {
+  double lookalike_mismatch = 0.45;
+  double log_ratio_per_mismatch_per_m = 50;
+  double shift_noise_rad = radians(1.2);
+  double changed_above_mismatch = 0.85;
+};
+constexpr PanoramaLikelihood kPanoramaLikelihood;
 
-Thumb thumbOf(const Skyline& skyline) {
-  constexpr size_t kWide = Skyline::kColumns / kThumbColumns;
-  constexpr size_t kHigh = Skyline::kRows / kThumbRows;
-  std::vector<int> sums(kThumbSize);
-  for (size_t i = 0; i < skyline.contrast.size(); ++i) {
-    sums[i / Skyline::kRows / kWide * kThumbRows + i % Skyline::kRows / kHigh] += skyline.contrast[i];
+/// A skyline counts its columns and sectors to the left from ahead, and a ring to the right from behind. The same step
+/// leads back.
+size_t mirrored(size_t index, size_t count) { return (count + count / 2 - 1 - index) % count; }
+
+std::vector<int8_t> mirrored(std::span<const int8_t> contrast) {
+  std::vector<int8_t> result;
+  for (size_t column = 0; column < Skyline::kColumns; ++column) {
+    const auto source = contrast.subspan(mirrored(column, Skyline::kColumns) * Skyline::kRows, Skyline::kRows);
+    result.insert(result.end(), source.begin(), source.end());
   }
-  Thumb thumb;
-  for (const int sum : sums) thumb.push_back(static_cast<int8_t>(sum / static_cast<int>(kWide * kHigh)));
-  return thumb;
+  return result;
+}
+
+double deviationOf(const Ring& ring) {
+  return std::sqrt(omni::sumOfProducts(ring.values(), ring.values()) / static_cast<double>(ring.values().size()));
+}
+
+/// Null for a dark or covered camera, which says nothing.
+std::optional<Ring> ringOf(const Skyline& skyline) {
+  constexpr double kFaintDeviation = 0.2;
+  if (skyline.empty()) return std::nullopt;
+  const Ring ring = Ring::unpacked(mirrored(skyline.contrast), Skyline::kRows);
+  const auto deviation = static_cast<float>(deviationOf(ring));
+  if (deviation < kFaintDeviation) return std::nullopt;
+  return omni::pointwise([deviation](float value) { return value / deviation; }, ring);
 }
 
 class PanoramaModel final : public locate::SensorModel {
  public:
   explicit PanoramaModel(const Chain& taught) : chain(&taught) {
     for (size_t i = 0; i < taught.size(); ++i) {
-      if (skylineAt(i).empty()) continue;
+      const std::optional<Ring> ring = ringOf(taught.route().nodes[i].views.skyline);
+      if (!ring) continue;
       nodes.push_back(i);
-      thumbs.push_back(thumbOf(skylineAt(i)));
+      memory.add(*ring);
     }
   }
 
   std::unique_ptr<locate::Evidence> see(const locate::Readings& readings) override;
-  [[nodiscard]] const Skyline& skylineAt(size_t node) const { return chain->route().nodes[node].views.skyline; }
+
+  [[nodiscard]] omni::Nearness nearnessAt(size_t view) const {
+    const auto& stored = chain->route().nodes[nodes[view]].views.skyline.nearness_per_m;
+    omni::Nearness nearness(stored.size());
+    for (size_t i = 0; i < stored.size(); ++i) nearness[i] = stored[mirrored(i, stored.size())];
+    return nearness;
+  }
+
+  /// What a camera near a taught view should see.
+  [[nodiscard]] Ring expected(size_t view, const Pose& camera) const {
+    return omni::seenFrom(memory[view], nearnessAt(view), chain->pose(nodes[view]).toInner(camera));
+  }
 
   const Chain* chain;
+  /// Of each view in the memory.
   std::vector<size_t> nodes;
-  std::vector<Thumb> thumbs;
+  omni::ViewMemory memory;
 };
 
-class PanoramaEvidence final : public locate::SampledEvidence {
+class PanoramaEvidence final : public locate::Evidence {
  public:
-  PanoramaEvidence(const PanoramaModel& model, const Views& views)
-      : model_(&model), match_(views.skyline), offset_(views.offset), thumb_twice_(thumbOf(views.skyline)) {
-    thumb_twice_.resize(2 * kThumbSize);
-    std::copy_n(thumb_twice_.begin(), kThumbSize, thumb_twice_.begin() + kThumbSize);
-  }
+  PanoramaEvidence(const PanoramaModel& model, Ring seen, const Pose& offset)
+      : model_(&model), seen_(std::move(seen)), offset_(offset) {}
 
-  void weigh(size_t node, std::span<const Pose> poses, std::span<double> scores) const override {
+  locate::Likelihood absorb(size_t node, locate::PoseGaussian& pose) const override {
     const size_t view = viewNear(node);
-    for (size_t i = 0; i < poses.size(); ++i) scores[i] += kScorePerSector * total(view, poses[i].toOuter(offset_));
-  }
-
-  [[nodiscard]] locate::Likelihood judge(size_t node, const Pose& pose) const override {
-    auto sectors = likenesses(viewNear(node), pose.toOuter(offset_));
-    std::ranges::sort(sectors, std::greater());
-    const double agreement = std::accumulate(sectors.begin(), sectors.begin() + kSectorsJudged, 0.0) / kSectorsJudged;
-    return {kPanoramaLogRatioPerM * (agreement - kLookalikeLikeness), agreement};
+    locate::PoseSolver solver(pose, 0);
+    for (int round = 0; round < 2; ++round) {
+      const Pose camera = solver.pose().toOuter(offset_);
+      const Ring expected = model_->expected(view, camera);
+      omni::Nearness nearness = model_->nearnessAt(view);
+      const double turns = (camera.heading_rad - model_->chain->pose(model_->nodes[view]).heading_rad) / (2 * kPi);
+      const auto sectors = static_cast<size_t>(std::lround((std::ceil(turns) - turns) * Skyline::kSectors));
+      std::ranges::rotate(nearness, nearness.begin() + static_cast<ptrdiff_t>(sectors % Skyline::kSectors));
+      omni::alignByShifts(seen_, expected, {seen_, expected}, nearness, kPanoramaLikelihood.shift_noise_rad, solver);
+    }
+    pose = solver.posterior();
+    const double mismatch = differenceAt(view, pose.mean.toOuter(offset_)).mismatch();
+    return {kPanoramaLikelihood.log_ratio_per_mismatch_per_m * (kPanoramaLikelihood.lookalike_mismatch - mismatch),
+            1 - mismatch};
   }
 
   [[nodiscard]] std::vector<locate::Difference> differences(size_t node, const Pose& pose) const override {
     const size_t view = viewNear(node);
-    const auto sectors = likenesses(view, pose.toOuter(offset_));
+    const Pose camera = pose.toOuter(offset_);
+    const Pose& taught = model_->chain->pose(model_->nodes[view]);
+    const omni::Difference difference = differenceAt(view, camera);
+    const omni::Nearness nearness = model_->nearnessAt(view);
     std::vector<locate::Difference> found;
-    for (size_t sector = 0; sector < sectors.size(); ++sector) {
-      // One sector alone differs at every edge that hides another.
-      const double nearness_per_m = model_->skylineAt(view).nearness_per_m[sector];
-      if (std::max(sectors[sector], sectors[(sector + 1) % sectors.size()]) > 0.15 || nearness_per_m < 0.3) continue;
-      found.push_back({model_->chain->pose(view).toOuter((1 / nearness_per_m) * sectorDirection(sector)),
-                       locate::Difference::Kind::kLooksDifferent});
+    for (int sector = 0; sector < omni::Difference::kSectorCount; ++sector) {
+      const double bearing_rad = omni::bearingOfColumn(sector, omni::Difference::kSectorCount);
+      const double nearness_per_m = omni::nearnessAt(nearness, bearing_rad + camera.heading_rad - taught.heading_rad);
+      if (difference.mismatchOf(sector) < kPanoramaLikelihood.changed_above_mismatch || nearness_per_m < 0.3) continue;
+      found.push_back(
+          {camera.toOuter((1 / nearness_per_m) * unitVector(bearing_rad)), locate::Difference::Kind::kLooksDifferent});
     }
     return found;
   }
 
   [[nodiscard]] std::vector<locate::Candidate> propose() const override {
+    std::vector<omni::Match> matches = model_->memory.glance(seen_);
+    std::ranges::stable_sort(matches, {}, &omni::Match::mismatch);
+    matches.resize(std::min(matches.size(), kViewsToRefine));
     std::vector<locate::Candidate> candidates;
-    for (size_t i = 0; i < model_->nodes.size(); ++i)
-      candidates.push_back(bestTurn(model_->nodes[i], model_->thumbs[i]));
-    std::ranges::stable_sort(candidates, std::greater(), &locate::Candidate::merit);
-    candidates.resize(std::min(candidates.size(), kViewsToRefine));
-    for (locate::Candidate& candidate : candidates) refine(candidate);
+    candidates.reserve(matches.size());
+    for (const omni::Match& match : matches) candidates.push_back(bestBeside(model_->memory.compare(seen_, match)));
     return candidates;
   }
 
  private:
-  [[nodiscard]] size_t viewNear(size_t node) const {
-    return model_->nodes[model_->chain->nearestOf(model_->nodes, node)];
+  [[nodiscard]] size_t viewNear(size_t node) const { return model_->chain->nearestOf(model_->nodes, node); }
+
+  [[nodiscard]] omni::Difference differenceAt(size_t view, const Pose& camera) const {
+    return {seen_, model_->expected(view, camera)};
   }
 
-  [[nodiscard]] std::array<double, Skyline::kSectors> likenesses(size_t view, const Pose& camera) const {
-    const Skyline& taught = model_->skylineAt(view);
-    const Pose offset = model_->chain->pose(view).toInner(camera);
-    std::array<double, Skyline::kSectors> sectors{};
-    for (size_t i = 0; i < sectors.size(); ++i)
-      sectors[i] = match_.likeness(taught, i, taught.nearness_per_m[i], offset);
-    return sectors;
-  }
-
-  [[nodiscard]] double total(size_t view, const Pose& camera) const {
-    double sum = 0;
-    for (const double likeness : likenesses(view, camera)) sum += std::max(likeness, 0.0) * likeness;
-    return sum;
-  }
-
-  [[nodiscard]] locate::Candidate bestTurn(size_t node, const Thumb& taught) const {
-    int best = std::numeric_limits<int>::min();
-    double turn_rad = 0;
-    for (size_t shift = 0; shift < kThumbColumns; ++shift) {
-      const int product = productOf(taught.data(), &thumb_twice_[shift * kThumbRows], kThumbSize);
-      if (product <= best) continue;
-      best = product;
-      turn_rad = -2 * kPi * static_cast<double>(shift) / kThumbColumns;
-    }
-    return {node, model_->chain->pose(node).toOuter(Pose{{}, turn_rad}),
-            best / std::sqrt(productOf(taught.data(), taught.data(), kThumbSize) + 1.0)};
-  }
-
-  void refine(locate::Candidate& candidate) const {
-    const Pose middle = candidate.pose;
-    candidate.merit = -1;
+  [[nodiscard]] locate::Candidate bestBeside(const omni::Match& match) const {
+    locate::Candidate best{.node = model_->nodes[match.view], .merit = -1};
     for (const double along_m : {-0.15, 0.0, 0.15}) {
-      for (const double side_m : {-0.45, -0.3, -0.15, 0.0, 0.15, 0.3, 0.45}) {
-        for (const double turn_deg : {-6, -3, 0, 3, 6}) {
-          const Pose camera = middle.toOuter(Pose{{along_m, side_m}, radians(turn_deg)});
-          const double merit = total(candidate.node, camera);
-          if (merit > candidate.merit) candidate = {candidate.node, camera.toOuter(offset_.toInner(Pose())), merit};
-        }
+      for (const double side_m : {-0.4, -0.2, 0.0, 0.2, 0.4}) {
+        const Pose camera = model_->chain->pose(best.node).toOuter(Pose{{along_m, side_m}, match.turn_rad});
+        const double merit = 1 - differenceAt(match.view, camera).mismatch();
+        if (merit > best.merit) best = {best.node, camera.toOuter(offset_.toInner(Pose())), merit};
       }
     }
+    return best;
   }
 
   const PanoramaModel* model_;
-  SkylineMatch match_;
+  Ring seen_;
   Pose offset_;
-  Thumb thumb_twice_;
 };
 
 std::unique_ptr<locate::Evidence> PanoramaModel::see(const locate::Readings& readings) {
-  if (readings.views == nullptr || readings.views->skyline.empty()) return nullptr;
-  // A dark or covered camera says nothing.
-  const std::vector<int8_t>& contrast = readings.views->skyline.contrast;
-  const double energy = productOf(contrast.data(), contrast.data(), contrast.size());
-  if (std::sqrt(energy / static_cast<double>(contrast.size())) < 0.2 * Skyline::kUsualContrast) return nullptr;
-  return std::make_unique<PanoramaEvidence>(*this, *readings.views);
+  if (readings.views == nullptr || nodes.empty()) return nullptr;
+  std::optional<Ring> seen = ringOf(readings.views->skyline);
+  return seen ? std::make_unique<PanoramaEvidence>(*this, std::move(*seen), readings.views->offset) : nullptr;
 }
 
 }  // namespace
+
+Skyline skylineOf(const Ring& appearance) { return {mirrored(appearance.packed())}; }
+
+void measureNearness(Route& route) {
+  struct Taught {
+    Skyline* skyline;
+    Ring ring;
+    Pose pose;
+  };
+  std::vector<Taught> views;
+  Pose pose;
+  for (Node& node : route.nodes) {
+    pose = pose.toOuter(node.step);
+    if (auto ring = ringOf(node.views.skyline)) views.push_back({&node.views.skyline, std::move(*ring), pose});
+  }
+  for (size_t i = 0; i < views.size(); ++i) {
+    std::vector<omni::Neighbour> neighbours;
+    for (const size_t other : {i - 1, i + 1}) {
+      if (other >= views.size()) continue;
+      const Pose offset = views[i].pose.toInner(views[other].pose);
+      if (length(offset.position) < kFarthestNeighbourM) neighbours.push_back({&views[other].ring, offset});
+    }
+    const omni::Nearness nearness = omni::nearnessOf(views[i].ring, neighbours, Skyline::kSectors, kWidestParallaxRad);
+    for (size_t sector = 0; sector < nearness.size(); ++sector) {
+      views[i].skyline->nearness_per_m[mirrored(sector, nearness.size())] =
+          static_cast<float>(std::isnan(nearness[sector]) ? kUsualNearnessPerM : nearness[sector]);
+    }
+  }
+}
 
 std::unique_ptr<locate::SensorModel> panoramaModel(const Chain& chain) {
   return std::make_unique<PanoramaModel>(chain);

@@ -1,9 +1,9 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/matching/beams.h"
 #include "core/route/evidence/models.h"
-#include "core/route/evidence/skyline_match.h"
 
 namespace cairn::route {
 namespace {
@@ -74,7 +74,7 @@ class StereoEvidence final : public locate::SampledEvidence {
       for (size_t i = 0; i < beacons_.size(); ++i) {
         const Beacon& seen = beacons_[i];
         if (std::abs(seen.height_m - taught.height_m) > 0.06 + 0.1 * std::abs(taught.height_m)) continue;
-        const double resemblance = productOf(seen.look.data(), taught.look.data(), Beacon::kLookSize) /
+        const double resemblance = std::inner_product(seen.look.begin(), seen.look.end(), taught.look.begin(), 0) /
                                    (Beacon::kLookNorm * Beacon::kLookNorm);
         if (resemblance < kLeastResemblance) continue;
         twins.push_back({i, view.toOuter(taught.place), resemblance,
