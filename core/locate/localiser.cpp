@@ -12,13 +12,20 @@ namespace {
 constexpr size_t kRecordsBetweenRechecks = 5;
 constexpr double kLongestBlindM = 2;
 
-/// Over a long drive, some stretch will sound like the map by chance. So sonars need more evidence for a place that
-/// they come upon than for the one that they start at, and give a fix up sooner. Chosen on the same buildings as the
-/// weights.
-Priors priorsOfSonars(const Map& map, double gain) {
-  // A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
-  if (dynamic_cast<const PlanMap*>(&map) != nullptr) return {.to_locate = 6.5, .to_stay = 2};
-  return {.at_start = Priors().at_start + 2 * (gain - 1), .on_arrival = -8, .to_stay = 3};
+/// Chosen on the same buildings as the weights.
+Priors priorsOf(const Map& map, const Observer& observer, const Rig& rig) {
+  if (!observer.has(kRanges) || map.isStraight()) return {};
+  if (const auto* plan = dynamic_cast<const PlanMap*>(&map)) {
+    // A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
+    if (!rig.isLaser()) return {.to_locate = 6.5, .to_stay = 2};
+    // The errors of a smeared plan come again in each scan, and can favour a look-alike for many metres.
+    return plan->isSmeared() ? Priors{.to_locate = 4.2, .to_stay = 2} : Priors();
+  }
+  if (rig.isLaser()) return {};
+  // On a long drive, some stretch will sound like the route by chance, and the more so the more each metre counts. So
+  // sonars need more evidence for a place that they come upon than for the one that they start at.
+  const double more = observer.gainOf(kRanges) - 1;
+  return {.at_start = Priors().at_start + 2 * more, .on_arrival = -5.5 - 1.5 * more, .to_stay = 2 + more};
 }
 
 /// One axis of a Gaussian, as narrower ones that a reading can pull into place.
@@ -45,9 +52,7 @@ Split splitOf(double sigma, double widest_sigma, double farthest, int most_each_
 Localiser::Localiser(std::shared_ptr<const Map> map, SensorModels sensors, const Rig& rig, const Settings& settings)
     : map_(std::move(map)),
       observer_(std::move(sensors), rig, map_->isStraight()),
-      belief_(*map_, settings,
-              uses(kRanges) && !rig.isLaser() && !map_->isStraight() ? priorsOfSonars(*map_, observer_.gainOf(kRanges))
-                                                                     : Priors()) {}
+      belief_(*map_, settings, priorsOf(*map_, observer_, rig)) {}
 
 Localiser::Localiser(const std::shared_ptr<const PlanMap>& plan, const Rig& rig, const Settings& settings)
     : Localiser(plan, {rangeModel(*plan, rig)}, rig, settings) {}

@@ -19,6 +19,8 @@ constexpr double kIndependentBeams = 4;
 constexpr double kChanceOfReversal = 0.01;
 constexpr double kChanceOfReturn = 0.3;
 constexpr double kLogOddsToTurnRound = 2;
+// Matching a scan then tells for sure, so a slight suspicion is worth following up.
+constexpr double kLogOddsToTryWithLaser = -3;
 constexpr double kJustAfterStopM = 0.35;
 constexpr double kSurelyReversingM = 0.15;
 
@@ -65,7 +67,8 @@ Pose StepReader::read(const RangeLog& log, size_t record) {
     rays_ = std::move(rays);
     since_ = {};
   }
-  if (reversed_log_odds_ > kLogOddsToTurnRound) step.position = -1 * step.position;
+  if (reversed_log_odds_ > (beams_.isLaser() ? kLogOddsToTryWithLaser : kLogOddsToTurnRound))
+    step.position = -1 * step.position;
   return step;
 }
 

@@ -21,10 +21,10 @@ constexpr double kSectorOfLaserRad = radians(22.5);
 
 constexpr double kScorePerEchoOnArc = 1.5;
 
-// What fits in a varied building says more, and a uniform one has twins beyond the map. Chosen on the Intel lab and
-// Freiburg 079, and on Wean Hall and ACES.
-constexpr double kGainOfVariety = 1.9;
-constexpr double kRateOfUniformityPerM = 0.5;
+// What fits in a varied building says more, and the best twin of a place may lie beyond the map. Chosen on the same
+// buildings as the weights.
+constexpr double kGainOfVariety = 2.15;
+constexpr double kMarginOfElsewherePerM = 0.38;
 
 struct Ping {
   matching::Ray ray;
@@ -73,7 +73,7 @@ class SonarEvidence final : public Evidence {
   }
 
   [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
-    return weights().lookalike_discount * lookalike_rate_per_m + kRateOfUniformityPerM * (1 - map_->variety());
+    return weights().lookalike_discount * lookalike_rate_per_m + kMarginOfElsewherePerM;
   }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {

@@ -20,7 +20,7 @@ constexpr double kUsualNearnessPerM = 0.25;
 
 /// Fitted on simulated offices, and on the outdoor route of Knight et al.
 struct PanoramaLikelihood {
-  double lookalike_mismatch = 0.45;
+  double lookalike_mismatch = 0.33;
   double log_ratio_per_mismatch_per_m = 50;
   double shift_noise_rad = radians(1.2);
   double changed_above_mismatch = 0.85;
