@@ -57,6 +57,8 @@ class Belief {
   [[nodiscard]] double logOdds() const;
   /// The spread of the modes that share the likeliest one's place, about it.
   [[nodiscard]] cv::Matx33d scatter() const;
+  /// What the weight of being elsewhere gains a metre.
+  [[nodiscard]] double elsewhereRatePerM() const { return elsewhere_rate_per_m_; }
   /// The best that is known.
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
 
@@ -91,7 +93,6 @@ class Belief {
   std::deque<Memory> memories_;
   std::vector<Mode> modes_;
   double log_elsewhere_ = 0;
-  /// What the weight of being elsewhere gains a metre.
   double elsewhere_rate_per_m_ = 0;
   /// The travel that Mode::recent_log_ratio stands for.
   double recent_worth_m_ = 0;

@@ -15,6 +15,8 @@ constexpr double kWidestPlacedSigmaM = 0.4;
 /// An observation, and what the forward filter made of it.
 struct Stage {
   ObservationPointer observation;
+  /// What the observation adds to the weight of being elsewhere.
+  double elsewhere_log_ratio = 0;
   /// Only where the robot was located.
   std::optional<Mode> forward;
   double log_odds = 0;
@@ -52,7 +54,7 @@ void dropUnsure(std::vector<Stage>& stages, double caution) {
     Stage& stage = stages[i];
     const bool is_last = i + 1 == stages.size();
     const bool is_sure = stage.log_odds >= std::min(caution * kLogOddsToPlace, Belief::kMostLogOdds - 1);
-    is_borne_out = stage.forward && (is_borne_out || (is_sure && (is_last || stage.forward->log_ratio > 0)));
+    is_borne_out = stage.forward && (is_borne_out || (is_sure && (is_last || stage.forward->log_ratio > stage.elsewhere_log_ratio)));
     if (!is_borne_out) stage.forward.reset();
   }
 }
@@ -73,8 +75,8 @@ void smooth(std::vector<Stage>& stages, const Map& map, const Progress& progress
   for (size_t i = stages.size(); i-- > 0;) {
     Stage& stage = stages[i];
     if (backward) {
-      log_odds =
-          std::min(log_odds + backward->follow(*stages[i + 1].observation, *stage.observation), Belief::kMostLogOdds);
+      const double log_ratio = backward->follow(*stages[i + 1].observation, *stage.observation);
+      log_odds = std::min(log_odds + log_ratio - stage.elsewhere_log_ratio, Belief::kMostLogOdds);
       const bool agrees = stage.forward && isSamePlace(map, *backward, stage.forward->hypothesis);
       if (agrees) log_odds = std::max(log_odds, stage.log_odds);
       if (log_odds < kLogOddsToGoOnPlacing || (stage.forward && !agrees && stage.log_odds > log_odds)) {
@@ -118,6 +120,7 @@ std::vector<Estimate> fitToPlan(const RangeLog& log, const PlanMapPointer& plan,
     odometry.push_back(localiser.odometry());
     if (!localiser.observation()) return;
     Stage& stage = stages.emplace_back(Stage{localiser.observation()});
+    stage.elsewhere_log_ratio = localiser.belief().elsewhereRatePerM() * stage.observation->worth_m[kRanges];
     if (!estimate.isLocated()) return;
     stage.forward = localiser.belief().modes().front();
     stage.log_odds = localiser.belief().logOdds();

@@ -21,7 +21,7 @@ constexpr double kSectorOfLaserRad = radians(22.5);
 
 constexpr double kScorePerEchoOnArc = 1.5;
 
-// What fits in a varied building says more, and the best twin of a place may lie beyond the map. Chosen on the same
+// What fits in a varied building says more, and the best twin of a place may lie beyond a route. Chosen on the same
 // buildings as the weights.
 constexpr double kGainOfVariety = 2.15;
 constexpr double kMarginOfElsewherePerM = 0.38;
@@ -73,7 +73,7 @@ class SonarEvidence final : public Evidence {
   }
 
   [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
-    return weights().lookalike_discount * lookalike_rate_per_m + kMarginOfElsewherePerM;
+    return weights().lookalike_discount * lookalike_rate_per_m + (isRoute(map_->source()) ? kMarginOfElsewherePerM : 0);
   }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
@@ -175,12 +175,19 @@ class SonarEvidence final : public Evidence {
     const matching::Transform robot(grid.frame.toInner(pose));
     const matching::Transform on_map(pose);
     std::array<double, Features().size()> sums{};
+    auto count = static_cast<double>(pings_.size());
     for (size_t i = 0; i < pings_.size(); ++i) {
       const Ping& ping = pings_[i];
       const auto& [first, inner] = walls[i];
       const double far = std::min(ping.ray.range_m / kFarPingM, 1.0);
       const double tolerance_m = toleranceOf(grid, ping);
       const double past = std::clamp(-inner.gapAfter(moved) / tolerance_m / 2 - 1, 0.0, 1.0);
+      // A smooth wall that slants sends the pulse away, so on a plan silence and late echoes there say nothing. On a route, the
+      // teacher's pulses tell what to expect.
+      if (!isRoute(map_->source()) && (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes)) {
+        --count;
+        continue;
+      }
       sums[inner.squareness > kFacingCosine ? kPastFacingWall : kPastSlantingWall] += past;
       double fits = 1 - past;
       if (ping.ray.echoes) {
@@ -206,10 +213,9 @@ class SonarEvidence final : public Evidence {
       sums[kLikeTaught] += likeness * ping.surprise;
       sums[kFarLikeTaught] += ping.ray.echoes ? likeness * likeness * far : 0;
     }
-    const auto count = static_cast<double>(pings_.size());
     sums[kSonarConstant] = count;
     sums[kRootOfMisfit] = std::sqrt(count * (sums[kEchoNearWall] + sums[kEchoOnFloor] + sums[kPastFacingWall]));
-    Likelihood likelihood{.agreement = (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / count};
+    Likelihood likelihood{.agreement = (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / std::max(count, 1.0)};
     std::ranges::transform(sums, likelihood.features.begin(),
                            [&](double sum) { return static_cast<float>(sum / std::max(count, kPingsOfFullSweep)); });
     return likelihood;

@@ -5,7 +5,7 @@
 namespace cairn::stereo {
 namespace {
 
-// These were chosen on the Middlebury and KITTI pairs; docs/stereo-method.md gives the score that they shape.
+// These were chosen on the Middlebury and KITTI pairs.
 constexpr float kFaintest = 0.005F;
 /// Of the width and the height.
 constexpr double kFadeShare = 0.2;
