@@ -1,5 +1,6 @@
 #include "app/cli/help.h"
 
+#include <map>
 #include <set>
 
 #include "core/common/text.h"
@@ -46,6 +47,13 @@ void addParameters(const Declarations& declarations, const Tuning* tuning, std::
   }
 }
 
+/// As Parameter::domain, but for a table's cell.
+std::string briefDomainOf(const Parameter& parameter) {
+  if (parameter.isNumber()) return std::string(trimmed(fmt::format("{}–{} {}", parameter.min, parameter.max, parameter.unit)));
+  if (std::holds_alternative<bool>(parameter.default_value)) return "true/false";
+  return parameter.choices.empty() ? "text" : joined(parameter.choices);
+}
+
 std::string parameterSection(const std::string& title, const Declarations& declarations, const Tuning* tuning) {
   std::string text =
       fmt::format("\n## Parameters: {}\n\n| Option | Values | Default | Meaning |\n|---|---|---|---|\n", title);
@@ -53,7 +61,7 @@ std::string parameterSection(const std::string& title, const Declarations& decla
     const auto& [deciding, any_of] = parameter.used_when;
     const std::string condition =
         deciding.empty() ? "" : fmt::format(" Used with `--{}` {}.", deciding, joined(any_of));
-    text += fmt::format("| `--{}` | {} | {} | {}{} |\n", parameter.name, parameter.domain(),
+    text += fmt::format("| `--{}` | {} | {} | {}{} |\n", parameter.name, briefDomainOf(parameter),
                         defaultsOf(parameter, tuning), parameter.help, condition);
   }
   return text;
@@ -115,10 +123,18 @@ their own options; each overrides those before it.
 )";
   std::string parameters;
   std::set<const Declarations*> listed;
+  std::map<std::string, std::string> first_with;
   for (const Command& command : commands) {
     page += fmt::format("\n## {}\n\n`{}`\n\n{}\n", command.name, usageOf(command), command.summary);
     if (!command.options.empty()) page += '\n';
-    for (const Option& option : command.options) page += fmt::format("- `{}`: {}\n", spelled(option), option.help);
+    std::map<std::string, std::vector<std::string>> as_for;
+    for (const Option& option : command.options) {
+      const std::string line = fmt::format("- `{}`: {}\n", spelled(option), option.help);
+      const auto [first, is_new] = first_with.emplace(line, command.name);
+      if (is_new) page += line;
+      if (!is_new) as_for[first->second].push_back("`--" + option.name + '`');
+    }
+    for (const auto& [other, names] : as_for) page += fmt::format("- {}: as for `{}`.\n", joined(names), other);
     std::vector<std::string> taken;
     const auto take = [&](const std::string& title, const Declarations& declarations, const Tuning* tuning) {
       taken.push_back(title);

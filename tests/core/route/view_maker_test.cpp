@@ -63,7 +63,13 @@ class ViewMakerTest : public QObject {
     CAIRN_NEAR(shareLocated(route_, filmed({width, height}, route_->cameras, 2)), 1, 0.02);
   }
 
-  void aGuessedMirrorMissesTheTurn() { QVERIFY(shareLocated(route_, filmed({240, 180}, {}, 2)) < 0.5); }
+  void aGuessedMirrorMissesTheTurn() {
+    const auto turn_deg = [&](const Cameras& known) {
+      const Journey journey = orThrow(follow(route_, filmed({240, 180}, known, 2), {.use_ranges = false}));
+      return journey.fixes.back().isLocated() ? std::abs(degrees(journey.fixes.back().place.turned_rad)) : 180;
+    };
+    QVERIFY(turn_deg(route_->cameras) < 4 && turn_deg({}) > 10);
+  }
 
   void aPairOfAnotherResolutionGivesTheSameLandmarks() {
     const Site site = Site::wing(15, 3);

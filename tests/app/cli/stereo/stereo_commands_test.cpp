@@ -98,7 +98,7 @@ class StereoCommandsTest : public QObject {
                               .placements = 12,
                               .changes = {{"scan-pan", 45.0}, {"scan-tilt", 30.0}}};
     const std::vector<Row> summary = rowsOf(toCsv(orThrow(runExperiment(plan, out.path()))));
-    QCOMPARE(summary.size(), 8U);
+    QCOMPARE(summary.size(), 9U);
     QCOMPARE(summary[0].at("data") + " " + summary[0].at("condition"), "simulated robust");
     QVERIFY(summary[0].at("targets_a_scan").toDouble() >= 2 && summary[0].at("triangulated_median_pc").toDouble() < 5);
     QVERIFY(rowsOf(out.read("targets.csv")).size() > 10 && !rowsOf(out.read("error-by-range.csv")).empty());

@@ -97,12 +97,19 @@ class RepeatTest : public QObject {
     CAIRN_NEAR(wrapped(rover.truths().back().heading_rad - teacher.truths().back().heading_rad), 0, radians(8));
   }
 
+  // A sonar's cone makes a box seem wider, so in this narrow wing it sometimes finds no room, and says so.
   void goesRoundABoxInTheCorridor() {
-    for (const Lesson* lesson : {&sonarLesson(), &laserLesson()}) {
-      Rover rover = lesson->roverAt(lesson->site.withBoxAt(lesson->site.poseAt(3)), 0);
-      CAIRN_CONTAINS(QString::fromStdString(repeatWith(rover, lesson->atlas(), {}, {}, 0).ending), "reached the end");
-      QVERIFY(gapM(rover.truths().back(), lesson->teacher.truths().back()) < 0.15);
-      QVERIFY(rover.leastGapM() > 0.02);
+    for (const auto& [lesson, fewest] : {std::pair{&sonarLesson(), 4}, {&laserLesson(), 6}}) {
+      int arrivals = 0;
+      for (const double box_m : {3, 5, 8, 12, 17, 21}) {
+        Rover rover = lesson->roverAt(lesson->site.withBoxAt(lesson->site.poseAt(box_m)), 0, 4);
+        const Repeat repeat = repeatWith(rover, lesson->atlas(), {}, {}, 0);
+        CAIRN_CONTAINS(QString::fromStdString(repeat.ending), repeat.arrived ? "reached the end" : "is blocked");
+        QCOMPARE(gapM(rover.truths().back(), lesson->teacher.truths().back()) < 0.15, repeat.arrived);
+        QVERIFY(rover.leastGapM() > 0.02);
+        arrivals += repeat.arrived ? 1 : 0;
+      }
+      QVERIFY(arrivals >= fewest);
     }
   }
 

@@ -161,8 +161,12 @@ class NavigatePageTest : public QObject {
     devices::LiveRobot& robot = *desk.workspace().robots().simulate({devices::RobotKind::kRos});
     QVERIFY(desk.says("its plan grows here") && Desk::await([&] { return robot.arm().has_value(); }));
     desk.press(Qt::Key_X);
-    robot.steerByHand({1, 0});
-    QVERIFY(desk.says("The plan grows") && Desk::await([&] { return robot.state().log.lengthM() > 2; }));
+    // As a hand would, since the panel lets go of the stick when its focus moves.
+    QVERIFY(Desk::await([&] {
+      robot.steerByHand({1, 0});
+      return robot.state().log.lengthM() > 2;
+    }));
+    QVERIFY(desk.says("The plan grows"));
     robot.stop();
     QVERIFY(desk.get("growing plan").isVisible());
     desk.click("Keep this plan");
