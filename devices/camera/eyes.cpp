@@ -37,11 +37,14 @@ class DeviceEye final : public Eye {
   std::vector<std::string> refusals_;
 };
 
+/// A bare stream of JPEG pictures states no rate, and FFmpeg then gives its own clock's.
+bool isPlausible(double frames_per_s) { return frames_per_s >= 1 && frames_per_s <= 1000; }
+
 class FileEye final : public Eye {
  public:
   FileEye(const Path& path, double usual_per_s)
       : video_(orThrow(VideoFile::open(path))),
-        pace_(video_.framesPerSecond() >= 1 ? video_.framesPerSecond() : usual_per_s) {}
+        pace_(isPlausible(video_.framesPerSecond()) ? video_.framesPerSecond() : usual_per_s) {}
 
   std::optional<Shot> grab() override {
     const double due_s = pace_.wait();
