@@ -49,7 +49,8 @@ void addParameters(const Declarations& declarations, const Tuning* tuning, std::
 
 /// As Parameter::domain, but for a table's cell.
 std::string briefDomainOf(const Parameter& parameter) {
-  if (parameter.isNumber()) return std::string(trimmed(fmt::format("{}–{} {}", parameter.min, parameter.max, parameter.unit)));
+  if (parameter.isNumber())
+    return std::string(trimmed(fmt::format("{}–{} {}", parameter.min, parameter.max, parameter.unit)));
   if (std::holds_alternative<bool>(parameter.default_value)) return "true/false";
   return parameter.choices.empty() ? "text" : joined(parameter.choices);
 }

@@ -102,12 +102,12 @@ bool StereoRig::needsRectifying(cv::Size picture) const {
 
 StereoRig readRig(const JsonReader& json) {
   StereoRig rig{.size = readSize(json),
-          .focal_px = json["focal_px"].number(),
-          .focal_y_px = json["focal_y_px"].number(),
-          .offset_px = json["offset_px"].number(),
-          .farthest_px = json["farthest_px"].number(),
-          .baseline = json["baseline_m"].number(),
-          .unit_m = 1};
+                .focal_px = json["focal_px"].number(),
+                .focal_y_px = json["focal_y_px"].number(),
+                .offset_px = json["offset_px"].number(),
+                .farthest_px = json["farthest_px"].number(),
+                .baseline = json["baseline_m"].number(),
+                .unit_m = 1};
   if (const auto simulated = json.find("simulated")) rig.simulated = simulated->flag();
   if (const auto centre = json.find("centre_px")) rig.centre = Spot{centre->numbers(2)[0], centre->numbers(2)[1]};
   if (const auto raw = json.find("raw"))

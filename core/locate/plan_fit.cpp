@@ -54,7 +54,8 @@ void dropUnsure(std::vector<Stage>& stages, double caution) {
     Stage& stage = stages[i];
     const bool is_last = i + 1 == stages.size();
     const bool is_sure = stage.log_odds >= std::min(caution * kLogOddsToPlace, Belief::kMostLogOdds - 1);
-    is_borne_out = stage.forward && (is_borne_out || (is_sure && (is_last || stage.forward->log_ratio > stage.elsewhere_log_ratio)));
+    is_borne_out = stage.forward &&
+                   (is_borne_out || (is_sure && (is_last || stage.forward->log_ratio > stage.elsewhere_log_ratio)));
     if (!is_borne_out) stage.forward.reset();
   }
 }

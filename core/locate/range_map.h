@@ -15,13 +15,13 @@ enum class MapSource : uint8_t {
   kSonarRoute
 };
 
-constexpr bool isRoute(MapSource source) { return source == MapSource::kLaserRoute || source == MapSource::kSonarRoute; }
+constexpr bool isRoute(MapSource source) {
+  return source == MapSource::kLaserRoute || source == MapSource::kSonarRoute;
+}
 
 /// The end of a long corridor tells its doors apart, so a plan takes a laser's echoes from far. The local maps of a
 /// route would grow too large.
-constexpr double farthestScanM(MapSource source) {
-  return isRoute(source) ? 15 : 30;
-}
+constexpr double farthestScanM(MapSource source) { return isRoute(source) ? 15 : 30; }
 
 /// Among the pulses that were taught along nearly the same line as a ping: how like it the likest is, and how sure
 /// their number makes that. Both run from 0 to 1.

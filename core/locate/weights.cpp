@@ -16,8 +16,12 @@ constexpr Weights kLaserOnDrawing{{-2.41F, 1.88F, 1.76F, 0.00F, 0.00F, 0.00F, -1
 constexpr Weights kLaserOnRoute{{0.67F, 0.00F, 0.00F, -6.05F, -11.14F, 0.00F, -5.58F, 0.00F, 0.00F, -6.62F, -5.01F,
                                  4.00F, 0.00F, 0.00F, 0.01F, 0.00F, 0.00F, 0.00F, 0.00F},
                                 0.62};
-constexpr Weights kSonarOnSurvey{{-5.98F, 0.00F, 3.02F, 11.56F, 0.00F, 0.00F, -15.78F, -2.55F, -9.89F, 0.52F, 0.00F, 0.00F, -4.20F, 0.00F, 0.00F, -2.53F, 0.00F, 0.00F, -1.83F}, 0.72};
-constexpr Weights kSonarOnDrawing{{-8.16F, 0.00F, 0.00F, 9.35F, -2.01F, 0.00F, -11.65F, -9.80F, -24.95F, 0.30F, 0.00F, 0.00F, -3.35F, 0.00F, 0.00F, 0.56F, 0.00F, 0.00F, -0.72F}, 0.66};
+constexpr Weights kSonarOnSurvey{{-5.98F, 0.00F, 3.02F, 11.56F, 0.00F, 0.00F, -15.78F, -2.55F, -9.89F, 0.52F, 0.00F,
+                                  0.00F, -4.20F, 0.00F, 0.00F, -2.53F, 0.00F, 0.00F, -1.83F},
+                                 0.72};
+constexpr Weights kSonarOnDrawing{{-8.16F, 0.00F, 0.00F, 9.35F, -2.01F, 0.00F, -11.65F, -9.80F, -24.95F, 0.30F, 0.00F,
+                                   0.00F, -3.35F, 0.00F, 0.00F, 0.56F, 0.00F, 0.00F, -0.72F},
+                                  0.66};
 constexpr Weights kSonarOnRoute{{-3.55F, 0.00F, 0.00F, 4.95F, -2.88F, 0.00F, -8.66F, 0.00F, 0.00F, 2.45F, -3.16F, 3.51F,
                                  -1.66F, -5.39F, 1.46F, -1.00F, -3.33F, 3.79F, -1.08F},
                                 0.92};

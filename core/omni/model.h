@@ -47,8 +47,8 @@ class Model {
  private:
   struct Contents;
 
-  static Model build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings, const Survey* survey,
-                     const Progress& progress);
+  static Model build(std::vector<View> views, const Unwrapper& unwrapper, const Settings& settings,
+                     const Survey* survey, const Progress& progress);
   /// Null unless the method is morph.
   [[nodiscard]] const Survey* survey() const;
 

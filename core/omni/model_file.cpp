@@ -77,9 +77,9 @@ Mesh readMesh(const JsonReader& json, size_t views) {
 
 Survey readSurvey(const JsonReader& json, size_t views, cv::Size size, ContainerReader& body) {
   Survey survey{.mesh = readMesh(json, views),
-              .headings_rad = json["headings_rad"].numbers(views),
-              .horizon = json["horizon"].number(0, 1),
-              .overruled_headings = json["overruled_headings"].flag()};
+                .headings_rad = json["headings_rad"].numbers(views),
+                .horizon = json["horizon"].number(0, 1),
+                .overruled_headings = json["overruled_headings"].flag()};
   survey.roughnesses = json["roughnesses"].numbers(survey.mesh.links.size());
   while (survey.middles.size() < survey.mesh.links.size()) {
     const std::string_view middle = body.takeBytes(static_cast<size_t>(size.area()));

@@ -28,8 +28,9 @@ std::span<const LocatedLandmark> Pipeline::locate(std::span<const Landmark> land
     const double spacing_px = spacingPx(size.width, size.height, detector_.settings());
     const bool inside =
         std::min({pixel.x, pixel.y, size.width - 1 - pixel.x, size.height - 1 - pixel.y}) >= kBorderPx / 2.0;
-    if (inside && std::ranges::none_of(sightings_,
-                                       [&](const LocatedLandmark& other) { return crowds(other.pixel, pixel, spacing_px); })) {
+    if (inside && std::ranges::none_of(sightings_, [&](const LocatedLandmark& other) {
+          return crowds(other.pixel, pixel, spacing_px);
+        })) {
       sightings_.push_back({landmark, pixel, rectifier_->positionOf(landmark)});
     }
   }

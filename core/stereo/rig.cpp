@@ -24,11 +24,11 @@ StereoRig rigOfProjections(const cv::Matx34d& left, const cv::Matx34d& right) {
   }
   const double offset_px = right(0, 2) - left(0, 2);
   StereoRig rig{.focal_px = left(0, 0),
-          .focal_y_px = left(1, 1),
-          .centre = Spot{left(0, 2), left(1, 2)},
-          .offset_px = offset_px,
-          .farthest_px = -offset_px,
-          .baseline = baseline};
+                .focal_y_px = left(1, 1),
+                .centre = Spot{left(0, 2), left(1, 2)},
+                .offset_px = offset_px,
+                .farthest_px = -offset_px,
+                .baseline = baseline};
   rig.check();
   return rig;
 }
@@ -54,11 +54,11 @@ StereoRig rigOfPose(RawCameras cameras, const cv::Matx33d& rotation, const cv::V
   const double focal_px = (ideal(0, 0) + ideal(1, 1) + right.camera(0, 0) + right.camera(1, 1)) / 4;
   const cv::Vec3d axis = left.rotation * cv::Vec3d(0, 0, 1) + right.rotation * cv::Vec3d(0, 0, 1);
   StereoRig rig{.size = cameras.size,
-          .focal_px = focal_px,
-          .focal_y_px = focal_px,
-          .centre = Spot{ideal(0, 2) - focal_px * axis[0] / axis[2], ideal(1, 2) - focal_px * axis[1] / axis[2]},
-          .baseline = cv::norm(translation),
-          .raw = cameras};
+                .focal_px = focal_px,
+                .focal_y_px = focal_px,
+                .centre = Spot{ideal(0, 2) - focal_px * axis[0] / axis[2], ideal(1, 2) - focal_px * axis[1] / axis[2]},
+                .baseline = cv::norm(translation),
+                .raw = cameras};
   rig.check();
   return rig;
 }

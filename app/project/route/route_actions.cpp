@@ -123,8 +123,9 @@ void RouteActions::addMark(const RouteMark& mark) {
 }
 
 void RouteActions::removeMark(const std::string& name) {
-  editRoute("Remove a mark from the route",
-            [name](Route& route) { std::erase_if(route.marks, [&](const RouteMark& mark) { return mark.name == name; }); });
+  editRoute("Remove a mark from the route", [name](Route& route) {
+    std::erase_if(route.marks, [&](const RouteMark& mark) { return mark.name == name; });
+  });
 }
 
 void RouteActions::takePlanMarks() {

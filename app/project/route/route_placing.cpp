@@ -26,8 +26,8 @@ std::vector<Pose> posesOn(const plan::PlacedPath& path, const Route& route, bool
   return poses;
 }
 
-std::vector<RouteMark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks,
-                              const plan::Frame& frame) {
+std::vector<RouteMark> marksPassed(const Route& route, const std::vector<Pose>& poses,
+                                   const std::vector<plan::Mark>& marks, const plan::Frame& frame) {
   std::vector<RouteMark> passed;
   for (const plan::Mark& mark : marks) {
     if (mark.name.empty() || mark.kind == plan::Mark::Kind::kRejected) continue;

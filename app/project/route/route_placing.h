@@ -23,8 +23,8 @@ struct Layout {
 /// For each node. The path has a record for each node, or else it is the taught run's.
 std::vector<Pose> posesOn(const plan::PlacedPath& path, const Route& route, bool by_node);
 /// The plan's named marks that the route passes, each where it first does. `poses` are the nodes' on that plan.
-std::vector<RouteMark> marksPassed(const Route& route, const std::vector<Pose>& poses, const std::vector<plan::Mark>& marks,
-                              const plan::Frame& frame);
+std::vector<RouteMark> marksPassed(const Route& route, const std::vector<Pose>& poses,
+                                   const std::vector<plan::Mark>& marks, const plan::Frame& frame);
 
 /// Lays the chosen route on the current plan as its run is pinned there, and shows the located robot on that plan.
 class RoutePlacing : public QObject {

@@ -74,7 +74,8 @@ std::vector<bool> taughtIn(const Model& model, const ImageSet& set) {
   for (const View& view : model.views()) positions.emplace(view.place.position.x_m, view.place.position.y_m);
   std::vector<bool> taught;
   taught.reserve(set.size());
-  for (const Viewpoint& place : set.places) taught.push_back(positions.contains({place.position.x_m, place.position.y_m}));
+  for (const Viewpoint& place : set.places)
+    taught.push_back(positions.contains({place.position.x_m, place.position.y_m}));
   return taught;
 }
 

@@ -46,7 +46,7 @@ cv::Matx44d rigidMotion(const Fields& fields, const std::string& name) {
 /// `left_to_right` takes a point of the left camera's frame into the right one's.
 StereoRig posedRig(const RawCameras& cameras, const cv::Matx44d& left_to_right, double unit_m) {
   StereoRig rig = rigOfPose(cameras, left_to_right.get_minor<3, 3>(0, 0),
-                      {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)});
+                            {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)});
   rig.unit_m = unit_m;
   return rig;
 }

@@ -236,8 +236,8 @@ std::optional<double> RigOptions::baselineM() const {
   return baseline.empty() ? std::nullopt : std::optional(orThrow(parseLengthM(baseline), "the baseline"));
 }
 
-Result<std::optional<StereoRig>> chooseRig(const Path& path, const RigOptions& options, const std::optional<StereoRig>& recorded,
-                                     cv::Size picture) {
+Result<std::optional<StereoRig>> chooseRig(const Path& path, const RigOptions& options,
+                                           const std::optional<StereoRig>& recorded, cv::Size picture) {
   return guarded([&]() -> std::optional<StereoRig> {
     const bool typed = options.focal_px > 0;
     const bool described = !path.empty() || (recorded && !typed);
@@ -247,8 +247,8 @@ Result<std::optional<StereoRig>> chooseRig(const Path& path, const RigOptions& o
     if (!path.empty() && typed) throw Error("give a calibration or a focal length, not both");
 
     StereoRig rig = typed          ? StereoRig{.focal_px = options.focal_px, .focal_y_px = options.focal_px}
-              : path.empty() ? *recorded
-                             : readCalibration(path, {options.kitti_cameras, picture, options.baselineM()});
+                    : path.empty() ? *recorded
+                                   : readCalibration(path, {options.kitti_cameras, picture, options.baselineM()});
     if (!options.unit.empty()) {
       if (rig.unit_m && !hasWildBaseline(rig))
         throw Error("the calibration states its own unit; to correct it, give the baseline");

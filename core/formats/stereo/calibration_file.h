@@ -43,11 +43,13 @@ bool servesSeveralSizes(const Path& path);
 [[nodiscard]] Result<StereoRig> loadCalibration(const Path& path, KittiCameras kitti_cameras = KittiCameras::kColour);
 
 /// From the two camera_info messages of a ROS stereo head. Throws Error.
-StereoRig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right, std::optional<double> baseline_m = {});
+StereoRig rigOfCameraInfo(const ros::CameraInfo& left, const ros::CameraInfo& right,
+                          std::optional<double> baseline_m = {});
 
 /// The rig of a calibration file (`path` may be empty) and the options; without a file or a typed focal length, the one
 /// that came with the pictures. Nothing if there is none.
 [[nodiscard]] Result<std::optional<StereoRig>> chooseRig(const Path& path, const RigOptions& options,
-                                                   const std::optional<StereoRig>& recorded = {}, cv::Size picture = {});
+                                                         const std::optional<StereoRig>& recorded = {},
+                                                         cv::Size picture = {});
 
 }  // namespace cairn::stereo

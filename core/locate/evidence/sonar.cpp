@@ -182,8 +182,8 @@ class SonarEvidence final : public Evidence {
       const double far = std::min(ping.ray.range_m / kFarPingM, 1.0);
       const double tolerance_m = toleranceOf(grid, ping);
       const double past = std::clamp(-inner.gapAfter(moved) / tolerance_m / 2 - 1, 0.0, 1.0);
-      // A smooth wall that slants sends the pulse away, so on a plan silence and late echoes there say nothing. On a route, the
-      // teacher's pulses tell what to expect.
+      // A smooth wall that slants sends the pulse away, so on a plan silence and late echoes there say nothing. On a
+      // route, the teacher's pulses tell what to expect.
       if (!isRoute(map_->source()) && (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes)) {
         --count;
         continue;
@@ -215,7 +215,8 @@ class SonarEvidence final : public Evidence {
     }
     sums[kSonarConstant] = count;
     sums[kRootOfMisfit] = std::sqrt(count * (sums[kEchoNearWall] + sums[kEchoOnFloor] + sums[kPastFacingWall]));
-    Likelihood likelihood{.agreement = (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / std::max(count, 1.0)};
+    Likelihood likelihood{.agreement =
+                              (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / std::max(count, 1.0)};
     std::ranges::transform(sums, likelihood.features.begin(),
                            [&](double sum) { return static_cast<float>(sum / std::max(count, kPingsOfFullSweep)); });
     return likelihood;

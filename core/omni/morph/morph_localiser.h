@@ -2,8 +2,8 @@
 
 #include "core/omni/camera/unwrapper.h"
 #include "core/omni/localiser.h"
-#include "core/omni/morph/survey.h"
 #include "core/omni/morph/cell_fit.h"
+#include "core/omni/morph/survey.h"
 #include "core/omni/morph/view_memory.h"
 
 namespace cairn::omni {

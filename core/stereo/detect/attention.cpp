@@ -157,8 +157,8 @@ Match attend(const FeatureMaps& left, MapCell winner, const FeatureMaps& right, 
               .rival = peaks.rival};
   match.row_offset_px = line.rowsDownAt(match.disparity_px);
   match.status = peaks.best < settings.likeness            ? MatchStatus::kNoLikeness
-                  : match.ambiguity() > settings.uniqueness ? MatchStatus::kAmbiguous
-                                                            : MatchStatus::kAccepted;
+                 : match.ambiguity() > settings.uniqueness ? MatchStatus::kAmbiguous
+                                                           : MatchStatus::kAccepted;
   return match;
 }
 

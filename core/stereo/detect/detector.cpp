@@ -65,7 +65,8 @@ void Detector::conclude(const Fixation& fixation) {
     ++known->visits;
     return;
   }
-  if (target.match.accepted() && std::ssize(landmarks_) >= settings_.count) target.match.status = MatchStatus::kOutranked;
+  if (target.match.accepted() && std::ssize(landmarks_) >= settings_.count)
+    target.match.status = MatchStatus::kOutranked;
   if (target.match.accepted()) landmarks_.push_back(target);
   if (fixated_.size() == kMostFixationsKept) fixated_.erase(fixated_.begin());
   fixated_.push_back(target);

@@ -12,7 +12,8 @@ constexpr double kAsGoodAsInfiniteM = 1e5;
 
 double sideOf(Eye eye) { return eye == kLeft ? 0.5 : -0.5; }
 
-std::optional<cv::Vec3d> closestApproach(const CameraPose& left, const CameraPose& right, const TargetCoordinates& seen) {
+std::optional<cv::Vec3d> closestApproach(const CameraPose& left, const CameraPose& right,
+                                         const TargetCoordinates& seen) {
   const cv::Vec3d a = left.ray(seen.left);
   const cv::Vec3d b = right.ray(seen.right);
   const cv::Vec3d between = right.origin() - left.origin();

@@ -11,7 +11,8 @@ class SensorSuiteTest : public QObject {
     const omni::Mirror mirror{.centre_x_px = 320.5, .centre_y_px = 241, .outer_px = 230, .forward_deg = 25};
     return {
         .omni = omni::Camera{{640, 480}, mirror},
-        .stereo = stereo::StereoRig{.size = {320, 240}, .focal_px = 300, .focal_y_px = 300, .baseline = 0.12, .unit_m = 1},
+        .stereo =
+            stereo::StereoRig{.size = {320, 240}, .focal_px = 300, .focal_y_px = 300, .baseline = 0.12, .unit_m = 1},
         .ahead = ForwardCamera{{1280, 720}, radians(70)},
         .heads = GazeLimits()};
   }

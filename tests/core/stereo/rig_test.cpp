@@ -122,7 +122,8 @@ class RigTest : public QObject {
     const StereoRig rig{.size = {768, 576}, .focal_px = 820, .focal_y_px = 820, .baseline = 0.2, .unit_m = 1};
     CAIRN_CONTAINS(test::failureOf(Pipeline({}, rig).process(officePictures())),
                    "it is for 768 x 576, and the pictures are 384 x 288");
-    const StereoRig sizeless{.focal_px = 820, .focal_y_px = 820, .centre = Spot{384, 288}, .baseline = 0.2, .unit_m = 1};
+    const StereoRig sizeless{
+        .focal_px = 820, .focal_y_px = 820, .centre = Spot{384, 288}, .baseline = 0.2, .unit_m = 1};
     CAIRN_CONTAINS(test::failureOf(Pipeline({}, sizeless).process(officePictures())), "another size");
     CAIRN_CONTAINS(
         test::failureOf(

@@ -107,7 +107,8 @@ class HardwarePanelTest : public QObject {
     test::Window window;
     RobotPanel& panel = addPanel(window, "camera");
     test::typeInto(*panel.findChild<QComboBox*>("Port")->lineEdit(), toQt(video));
-    QVERIFY2(QTest::qWaitFor([&] { return said(panel).contains("64 × 48") && panel.run() != ItemId::kNone; }, 2000), qPrintable(said(panel) + QString::number(panel.run() != ItemId::kNone)));
+    QVERIFY2(QTest::qWaitFor([&] { return said(panel).contains("64 × 48") && panel.run() != ItemId::kNone; }, 2000),
+             qPrintable(said(panel) + QString::number(panel.run() != ItemId::kNone)));
     QVERIFY(window.workspace().runs().current()->frames == panel.robot()->frames());
 
     test::Window::clickButton(panel, "Record");
