@@ -44,6 +44,8 @@ class RangeLog {
   [[nodiscard]] const Column<Motion>& motions() const { return motions_; }
   /// Empty unless the first record has a time.
   [[nodiscard]] const Column<double>& timesS() const { return times_s_; }
+  /// Empty unless it has poses.
+  [[nodiscard]] const Column<Pose>& poses() const { return poses_; }
   /// A log without poses is taken to run straight along x.
   [[nodiscard]] Pose pose(size_t record) const {
     return hasPoses() ? poses_[record] : Pose{{distances_m_[record], 0}, 0};

@@ -81,6 +81,7 @@ void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) 
   const auto distances_m = samples.distances_m.extend(count);
   const auto records = samples.records.extend(count);
   const std::span<const float> readings_m = log.rangesM(0);
+  const Pose* const poses = log.hasPoses() ? log.poses().data() : nullptr;
   steps_.resize(count);
   size_t first = step_start_;
   size_t end = next_record_;
@@ -92,8 +93,9 @@ void Sampler::placeSamples(const RangeLog& log, size_t count, Samples& samples) 
     for (size_t record = nearest + 1; record <= end; ++record) {
       if (std::abs(travel_m[record] - distance_m) < std::abs(travel_m[nearest] - distance_m)) nearest = record;
     }
-    // The readings arrive from memory while the other samples are placed.
+    // The readings and poses arrive from memory while the other samples are placed.
     __builtin_prefetch(readings_m.data() + nearest * readings_m.size(), 0, 2);
+    if (poses != nullptr) __builtin_prefetch(poses + nearest, 0, 2);
     steps_[i] = {first, end, nearest};
     distances_m[i] = distance_m;
     records[i] = static_cast<uint32_t>(nearest);

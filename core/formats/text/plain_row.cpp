@@ -37,11 +37,13 @@ bool PlainRow::split(std::string_view line, char separator, int decimal_mark, st
       const std::string_view cell(std::exchange(start, end + 1), end);
       if (by_blanks && cell.empty()) continue;
       if (column == cells.size()) return false;
-      const size_t negative = *cell.data() == '-' ? 1 : 0;
-      const size_t size = cell.size() - negative;
       uint64_t word = 0;
-      std::memcpy(&word, cell.data() + negative, sizeof word);
-      words[column] = ((word ^ kZeros) << ((64 - 8 * size) & 63)) | (size - 1 < 8 ? 0 : ~uint64_t{0});
+      std::memcpy(&word, cell.data(), sizeof word);
+      // A minus is read as a leading zero.
+      const uint64_t negative = (word & 0xFF) == '-' ? 1 : 0;
+      const size_t size = cell.size();
+      word ^= kZeros ^ (negative * ('-' ^ '0'));
+      words[column] = (word << ((64 - 8 * size) & 63)) | (size - 1 < 8 && size > 2 * negative ? 0 : ~uint64_t{0});
       signs[column] = negative << 63;
       filled += cell.empty() ? 0 : 1;
       cells[column++] = cell;
@@ -49,8 +51,10 @@ bool PlainRow::split(std::string_view line, char separator, int decimal_mark, st
   }
   if (column == 0 || column != cells.size()) return false;
   readDecimals(words, signs, column, decimal_mark, numbers_.data());
+  // In bits, which the compiler turns into vector code.
   size_t read = 0;
-  for (const double number : numbers()) read += std::isnan(number) ? 0 : 1;
+  for (const double number : numbers())
+    read += ((std::bit_cast<uint64_t>(number) << 1 >> 1) - std::bit_cast<uint64_t>(HUGE_VAL)) >> 63;
   end_of_unread_ = 0;
   for (size_t i = 0; read < filled; ++i) {
     std::string_view& cell = cells[i];

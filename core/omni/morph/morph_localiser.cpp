@@ -13,6 +13,8 @@ namespace {
 
 constexpr double kSteepestRad = radians(75);
 constexpr size_t kMostCellsTried = 8;
+/// A fit that leaves less than this unexplained gains nothing from weighing the pixels again.
+constexpr double kSettledCost = 0.02;
 /// Where the ends of a link mismatch by this much, a view from between them may resemble neither.
 constexpr double kUnlikeEnds = 0.2;
 /// With more than this share of the belief at other places, the place is unknown.
@@ -198,6 +200,7 @@ MorphLocaliser::Solution MorphLocaliser::solveFrom(const Ring& appearance, const
     best.pose = {best_cell.positionAt(best.fit.shares), wrapped(best.pose.heading_rad + best.fit.turn_rad)};
     seen = turnedBack(appearance, best.pose.heading_rad);
     open = {best.cell};
+    if (best.fit.cost < kSettledCost) break;
   }
   const Difference difference(seen, best.fit.expected);
   best.mismatch = difference.mismatch();

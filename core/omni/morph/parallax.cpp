@@ -42,6 +42,13 @@ double productAt(const Ring& from, Columns columns, const Ring& to, int left) {
               : 0);
 }
 
+/// How far to the left something at distance one in `direction` seems to move when the camera does. It is rounded to
+/// columns, so a rough arctangent will do, and whole turns do not matter.
+double shiftRad(Point direction, Point move) {
+  return radians(
+      cv::fastAtan2(static_cast<float>(cross(move, direction)), static_cast<float>(1 - dot(move, direction))));
+}
+
 struct Summit {
   double index = 0;
   double height = 0;
@@ -76,8 +83,7 @@ Nearness nearnessOf(const Ring& view, std::span<const Neighbour> neighbours, int
   std::vector<double> products(static_cast<size_t>(widest_shift_rad / step_rad + 3.5));
   for (int sector = 0; sector < sectors; ++sector) {
     const Columns columns = columnsOf(sector, sectors, view.width());
-    const double bearing_rad = bearingOfColumn(sector, sectors);
-    const Point direction = unitVector(bearing_rad);
+    const Point direction = unitVector(bearingOfColumn(sector, sectors));
     double lever_m = 0;
     for (const Neighbour& neighbour : neighbours) {
       const double across_m = std::abs(cross(direction, neighbour.pose.position));
@@ -89,7 +95,7 @@ Nearness nearnessOf(const Ring& view, std::span<const Neighbour> neighbours, int
       const double tried_per_m = (static_cast<double>(i) - 1) * step_per_m;
       products[i] = 0;
       for (const auto& [other, pose] : neighbours) {
-        const double left_rad = directionOf(direction - tried_per_m * pose.position) - pose.heading_rad - bearing_rad;
+        const double left_rad = shiftRad(direction, tried_per_m * pose.position) - pose.heading_rad;
         products[i] += productAt(view, columns, *other, cvRound(left_rad / column_rad));
       }
     }

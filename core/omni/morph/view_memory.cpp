@@ -1,6 +1,8 @@
 #include "core/omni/morph/view_memory.h"
 
+#include <complex>
 #include <numeric>
+#include <utility>
 
 #include "core/common/geometry.h"
 #include "core/omni/morph/appearance.h"
@@ -21,15 +23,18 @@ struct Wave {
 Spectrum<float> spectrumOf(const Ring& appearance) {
   Spectrum<float> spectrum;
   const auto height = static_cast<size_t>(appearance.height());
+  // Sines come from their recurrence, which is exact enough over so few columns and harmonics.
+  const std::complex<double> step = std::polar(1.0, -2 * kPi / appearance.width());
+  double cosine = 1;
+  double sine = 0;
   for (int x = 0; x < appearance.width(); ++x) {
     const float* column = appearance.columns(x).data();
     std::array<float, kBands> sums{};
     for (size_t band = 0; band < kBands; ++band) {
       sums[band] = std::accumulate(column + band * height / kBands, column + (band + 1) * height / kBands, 0.0F);
     }
-    // Sines come from their recurrence, which is exact enough over so few harmonics.
-    const auto angle_rad = static_cast<float>(-2 * kPi * x / appearance.width());
-    const Wave first{std::cos(angle_rad), std::sin(angle_rad)};
+    const Wave first{static_cast<float>(cosine), static_cast<float>(sine)};
+    sine = sine * step.real() + std::exchange(cosine, cosine * step.real() - sine * step.imag()) * step.imag();
     Wave wave = first;
     for (size_t k = 0; k < kHarmonics; ++k) {
       for (size_t band = 0; band < kBands; ++band) {

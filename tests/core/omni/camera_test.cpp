@@ -168,7 +168,7 @@ class CameraTest : public QObject {
     // Doorways within doorways, as down a corridor.
     cv::Mat corridor(240, 320, CV_8U, cv::Scalar(40));
     for (int inset = 6; inset < 110; inset += 6)
-      corridor({40 + inset, inset, 240 - 2 * inset, 240 - 2 * inset}) = 40 + 30 * (inset % 36) / 6;
+      corridor({40 + inset, inset, 240 - 2 * inset, 240 - 2 * inset}) = 40 + 5 * (inset % 36);
     CAIRN_CONTAINS(test::failureOf(findMirror({&corridor, 1})), "no mirror");
     const auto is_panorama = [](int width, double waves) {
       cv::Mat image(100, width, CV_8U);
