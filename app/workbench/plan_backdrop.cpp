@@ -3,10 +3,31 @@
 #include <QPainter>
 #include <QSvgRenderer>
 
+#include "app/workbench/pdf/draw_pdf.h"
+#include "core/formats/plugin.h"
 #include "core/formats/text/qt_text.h"
 #include "widgets/plot_chart.h"
 
 namespace cairn {
+namespace {
+
+/// False if the plan is no drawing, or can no longer be read.
+bool drawVectors(const Item& plan, QPainter& painter, const QRectF& target) {
+  constexpr size_t kLargestPdfBytes = size_t{1} << 28;
+  if (endingOf(plan.file()) == "svg") {
+    QSvgRenderer drawing(toQt(plan.file()));
+    if (drawing.isValid()) drawing.render(&painter, target);
+    return drawing.isValid();
+  }
+  const auto draw_pdf = [&] {
+    const auto draw = reinterpret_cast<decltype(&cairnDrawPdf)>(pluginEntry("pdf", "cairnDrawPdf"));
+    return draw(QByteArray::fromStdString(orThrow(readFile(plan.file(), kLargestPdfBytes))), pageOf(plan), painter,
+                target);
+  };
+  return endingOf(plan.file()) == "pdf" && guarded(draw_pdf).value_or(false);
+}
+
+}  // namespace
 
 PlanBackdrop::PlanBackdrop(const PlanStore& store, QPainter& painter, const Viewport& viewport)
     : store_(store), painter_(painter), viewport_(viewport), frame_(store.frame().value()) {}
@@ -18,12 +39,8 @@ void PlanBackdrop::fit(Canvas& canvas, const PlanStore& store) {
 }
 
 void PlanBackdrop::drawPicture() const {
-  if (viewport_.is_figure && endingOf(store_.item()->file()) == "svg") {
-    QSvgRenderer drawing(toQt(store_.item()->file()));
-    if (drawing.isValid())
-      return drawing.render(&painter_,
-                            viewport_.scene_to_view.mapRect(QRectF(0, 0, frame_.width_px, frame_.height_px)));
-  }
+  const QRectF whole = viewport_.scene_to_view.mapRect(QRectF(0, 0, frame_.width_px, frame_.height_px));
+  if (viewport_.is_figure && drawVectors(*store_.item(), painter_, whole)) return;
   const std::vector<QImage>& levels = store_.loaded()->levels;
   // A figure may be enlarged later, so it gets finer pixels than it needs.
   const double device_zoom =

@@ -174,7 +174,8 @@ Steering Trip::steer(const Situation& situation, const Pose& pose) {
   blocked_since_s_ = is_blocked ? std::optional(blocked_since_s_.value_or(now_s)) : std::nullopt;
   if (is_blocked || (way_.empty() && std::isfinite(freeM(near, margins.stand_m))))
     lookForDetour(pose, now_s, is_blocked);
-  if (now_s - blocked_since_s_.value_or(now_s) > kWaitToGiveUpS) {
+  // Behind someone who walks ahead, the way is always blocked, and yet the robot gets on.
+  if (now_s - std::max(blocked_since_s_.value_or(now_s), advanced_.value().time_s) > kWaitToGiveUpS) {
     const bool is_at_goal = nearestM(near, follower_->end()) < margins.pass_m;
     return giveUp(is_at_goal ? "something stands at " + goal_.name
                              : fmt::format("the way to {} is blocked, and there is no other", goal_.name));

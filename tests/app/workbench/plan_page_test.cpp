@@ -1,4 +1,6 @@
 #include <QAbstractSpinBox>
+#include <QPainter>
+#include <QPdfWriter>
 #include <QTreeWidget>
 #include <QXmlStreamReader>
 
@@ -194,6 +196,25 @@ class PlanPageTest : public QObject {
     const QImage figure = orThrow(loadImage(scratch.path("plan.png")));
     CAIRN_NEAR(1.0 * figure.width() / figure.dotsPerMeterX(), 0.178, 0.001);
     QVERIFY(figure.dotsPerMeterX() * 0.0254 > 300);
+  }
+
+  void aPdfPlanStaysVectorInAFigure() {
+    const test::Scratch scratch;
+    {
+      QPdfWriter pdf(toQt(scratch.path("floor.pdf")));
+      pdf.setPageMargins({});
+      QPainter(&pdf).fillRect(0, 0, pdf.width() / 2, pdf.height() / 4, Qt::black);
+    }
+    PlanWindow window;
+    window.openByDialog(scratch.path("floor.pdf"));
+    orThrow(exportView(window.canvas(), scratch.path("figure.svg"), QSize(400, 500)));
+    QVERIFY(scratch.read("figure.svg").find("<image") == std::string::npos);
+    orThrow(exportView(window.canvas(), scratch.path("figure.png"), QSize(400, 500)));
+    const QImage figure = orThrow(loadImage(scratch.path("figure.png")));
+    const auto is_dark = [&](double x, double y) {
+      return qGray(figure.pixel(qRound(x * figure.width()), qRound(y * figure.height()))) < 60;
+    };
+    QVERIFY(is_dark(0.44, 0.2) && !is_dark(0.56, 0.2) && !is_dark(0.44, 0.36));
   }
 
   void marksAreSelectedMovedAndDeletedTogether() {
