@@ -25,7 +25,7 @@ Priors priorsOf(const Map& map, const Observer& observer, const Rig& rig) {
   // On a long drive, some stretch will sound like the route by chance, and the more so the more each metre counts. So
   // sonars need more evidence for a place that they come upon than for the one that they start at.
   const double more = observer.gainOf(kRanges) - 1;
-  return {.at_start = Priors().at_start + 2 * more, .on_arrival = -5.5 - 1.5 * more, .to_stay = 2 + more};
+  return {.at_start = Priors().at_start + 2 * more, .on_arrival = -5.5 - 4 * more, .to_stay = 2 + more};
 }
 
 /// One axis of a Gaussian, as narrower ones that a reading can pull into place.

@@ -21,8 +21,8 @@ constexpr double kSectorOfLaserRad = radians(22.5);
 
 constexpr double kScorePerEchoOnArc = 1.5;
 
-// What fits in a varied building says more, and the best twin of a place may lie beyond a route. Chosen on the same
-// buildings as the weights.
+// What fits in a varied building says more, and in a uniform one the best twin may lie beyond a route. Chosen on the
+// same buildings as the weights.
 constexpr double kGainOfVariety = 2.15;
 constexpr double kMarginOfElsewherePerM = 0.38;
 
@@ -73,7 +73,8 @@ class SonarEvidence final : public Evidence {
   }
 
   [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
-    return weights().lookalike_discount * lookalike_rate_per_m + (isRoute(map_->source()) ? kMarginOfElsewherePerM : 0);
+    return weights().lookalike_discount * lookalike_rate_per_m +
+           (isRoute(map_->source()) ? kMarginOfElsewherePerM * (1 - map_->variety()) : 0);
   }
 
   [[nodiscard]] std::vector<Difference> differences(size_t node, const Pose& pose) const override {
@@ -182,9 +183,10 @@ class SonarEvidence final : public Evidence {
       const double far = std::min(ping.ray.range_m / kFarPingM, 1.0);
       const double tolerance_m = toleranceOf(grid, ping);
       const double past = std::clamp(-inner.gapAfter(moved) / tolerance_m / 2 - 1, 0.0, 1.0);
-      // A smooth wall that slants sends the pulse away, so on a plan silence and late echoes there say nothing. On a
-      // route, the teacher's pulses tell what to expect.
-      if (!isRoute(map_->source()) && (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes)) {
+      // A smooth wall that slants sends the pulse away, so silence and late echoes there say nothing, unless a
+      // teacher's pulses tell what to expect.
+      if (map_->source() != MapSource::kSonarRoute &&
+          (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes)) {
         --count;
         continue;
       }

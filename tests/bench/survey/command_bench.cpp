@@ -29,6 +29,7 @@ double runCommand(const QString& words, const Path& inputs) {
 bool addCommands() {
   const QString teach_views = "cairn-cli omni train views/poses.csv --out places.model";
   const QString teach_route = "cairn-cli route teach 1.csv --out taught.route";
+  const QString draw_plan = "cairn-cli plan draw short.csv --out drawn.yaml";
   const std::vector<Command> commands = {
       {"info", "cairn-cli info 1.csv"},
       {"convert", "cairn-cli convert 1.csv"},
@@ -37,7 +38,10 @@ bool addCommands() {
       {"range.compare", "cairn-cli range compare 1.csv 2.csv 3.csv"},
       {"range.sweep", "cairn-cli range sweep 1.csv 2.csv 3.csv"},
       {"range.novelty", "cairn-cli range novelty 1.csv 2.csv 3.csv"},
-      {"plan.draw", "cairn-cli plan draw short.csv --out drawn.yaml"},
+      {"range.tune", "cairn-cli range tune 1.csv 2.csv 3.csv --out tuned.json"},
+      {"plan.draw", draw_plan},
+      {"plan.follow", "cairn-cli plan follow short.csv drawn.yaml", draw_plan},
+      {"plan.export", "cairn-cli plan export drawn.yaml --out nav2.yaml", draw_plan},
       {"omni.train", teach_views},
       {"omni.locate", "cairn-cli omni locate places.model views/7.jpg", teach_views},
       {"omni.evaluate", "cairn-cli omni evaluate places.model views/poses.csv", teach_views},
