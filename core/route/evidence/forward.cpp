@@ -15,7 +15,7 @@ struct ForwardWeights {
   double least_deviation = 0.015;
   double most_deviation = 0.035;
   /// The best of the wrong views scores about this.
-  double lookalike_score = 3.6;
+  double lookalike_score = 3.35;
   double log_ratio_per_m_and_score = 2;
   double most_log_ratio_per_m = 5;
   double log_likelihood_per_score = 0.7;
