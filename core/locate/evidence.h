@@ -14,8 +14,15 @@ namespace cairn::locate {
 enum Channel : uint8_t { kRanges, kPanorama, kStereo, kAhead };
 inline constexpr size_t kChannelCount = 4;
 
-/// Measures of how a reading agrees with the map, which fitted weights turn into a likelihood ratio.
-using Features = std::array<float, 19>;
+/// Measures of how one beam agrees with the map, each from -1 to 1.
+using Features = std::array<float, 18>;
+
+/// A reading of ranges held against the map at one pose. Fitted weights turn it into a likelihood ratio.
+struct Comparison {
+  std::vector<Features> beams;
+  /// What each beam counts for. In a reading that shows little, they add up to less than 1.
+  float beam_share = 0;
+};
 
 struct Likelihood {
   /// The logarithm of how much likelier the reading is here than somewhere else that looks like this, for each metre
@@ -26,7 +33,7 @@ struct Likelihood {
   /// The ratio counts for -12 at worst, as a crowd may stand round the robot. This is added for what no crowd explains.
   double veto_per_m = 0;
   /// Only of sensors whose weights are fitted.
-  Features features{};
+  std::shared_ptr<const Comparison> comparison;
 };
 
 /// Something that is there now and is not on the map, or the reverse.
@@ -108,6 +115,14 @@ using SensorModels = std::array<std::unique_ptr<SensorModel>, kChannelCount>;
 /// 1 for a perfect fit and 0.5 at `tolerance`. It levels off, so that an outlier costs only so much.
 inline double closeness(double error, double tolerance) {
   return tolerance * tolerance / (tolerance * tolerance + error * error);
+}
+
+/// From -1 to 1, and half that at `scale`.
+inline double squashed(double value, double scale) { return value / (std::abs(value) + scale); }
+
+template <class... Values>
+Features featuresOf(Values... values) {
+  return {static_cast<float>(values)...};
 }
 
 }  // namespace cairn::locate

@@ -68,6 +68,7 @@ cv::Mat facesOf(const cv::Mat& walls) {
 std::optional<WallGrid> sharpened(const WallGrid& grid) {
   constexpr double kThinnestSmearM = 0.2;
   constexpr double kWidestSmearM = 0.6;
+  constexpr double kErrorOfSmear = 0.15;
   const double cell_m = grid.faces.lattice().cell_m;
   const cv::Mat walls = grid.cells == WallGrid::kSolid;
   cv::Mat1f depths;
@@ -78,8 +79,11 @@ std::optional<WallGrid> sharpened(const WallGrid& grid) {
   const double thickness_m = (2 * cv::mean(depths, ridges)[0] - 0.5) * cell_m;
   if (thickness_m < kThinnestSmearM || thickness_m > kWidestSmearM) return std::nullopt;
   const cv::Mat inner = ridges | (depths > std::max(thickness_m / 3 / cell_m, 1.45));
-  return WallGrid{
-      grid.frame, {facesOf(inner), {}, cell_m, WallGrid::kReachM}, grid.cells, std::max(grid.error_m, thickness_m / 4)};
+  return WallGrid{grid.frame,
+                  {facesOf(inner), {}, cell_m, WallGrid::kReachM},
+                  grid.cells,
+                  std::max(grid.error_m, kErrorOfSmear * thickness_m),
+                  true};
 }
 
 WallGrid wallGridOf(const plan::Grid& plan, MapSource source) {
@@ -150,9 +154,11 @@ std::vector<Candidate> PlanMap::propose(const Outline& outline) const {
   std::vector<Candidate> candidates;
   search_.propose(outline, 0, 0.55, candidates);
   keepBest(candidates, kCandidates);
-  for (size_t i = 0, count = candidates.size(); i < count && layers_.size() > 1; ++i)
-    candidates.push_back({1, candidates[i].pose, candidates[i].merit});
-  return candidates;
+  std::vector<Candidate> on_layers;
+  for (const Candidate& candidate : candidates) {
+    for (size_t layer = layers_.size(); layer-- > 0;) on_layers.push_back({layer, candidate.pose, candidate.merit});
+  }
+  return on_layers;
 }
 
 }  // namespace cairn::locate

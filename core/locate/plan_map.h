@@ -17,6 +17,8 @@ class PlanMap final : public Map, public RangeMap {
   explicit PlanMap(const plan::Grid& grid);
 
   [[nodiscard]] const plan::Frame& frame() const { return frame_; }
+  /// Its walls are too blurred to show the jambs that tell one door from the next.
+  [[nodiscard]] bool isSmeared() const { return layers_.back().is_sharpened; }
 
   [[nodiscard]] Prior priorOf(size_t node, const Pose& pose) const override;
   [[nodiscard]] Spread driftBetween(size_t one, size_t other) const override { return {one == other ? 0 : 0.25}; }
@@ -25,7 +27,6 @@ class PlanMap final : public Map, public RangeMap {
   [[nodiscard]] double searchCost() const override { return search_.cost(); }
 
   [[nodiscard]] MapSource source() const override { return source_; }
-  [[nodiscard]] bool isSmeared() const override { return layers_.size() > 1; }
   [[nodiscard]] const WallGrid& gridAt(size_t node) const override { return layers_[node]; }
   [[nodiscard]] std::vector<Candidate> propose(const Outline& outline) const override;
 

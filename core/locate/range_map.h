@@ -23,11 +23,12 @@ constexpr bool isRoute(MapSource source) {
 /// route would grow too large.
 constexpr double farthestScanM(MapSource source) { return isRoute(source) ? 15 : 30; }
 
-/// Among the pulses that were taught along nearly the same line as a ping: how like it the likest is, and how sure
-/// their number makes that. Both run from 0 to 1.
+/// Among the pulses that were taught along nearly the same line as a ping: how like it the likest is, how sure
+/// their number makes that, and how like it they are on average. All run from 0 to 1.
 struct Precedent {
   double likeness = 0;
   double sureness = 0;
+  double mean_likeness = 0;
 };
 
 /// What range sensors are held against.
@@ -39,8 +40,6 @@ class RangeMap {
   virtual ~RangeMap() = default;
 
   [[nodiscard]] virtual MapSource source() const = 0;
-  /// Its walls are too blurred to show the jambs that tell one door from the next.
-  [[nodiscard]] virtual bool isSmeared() const { return false; }
   /// From 0 for corridors of one width, or if that is not known, to 1 where hardly two places are alike.
   [[nodiscard]] virtual double variety() const { return 0; }
   [[nodiscard]] virtual const WallGrid& gridAt(size_t node) const = 0;

@@ -21,6 +21,8 @@ struct WallGrid {
   cv::Mat1b cells;
   /// How far the faces may lie from the true walls.
   double error_m = 0.03;
+  /// The faces are the middles of walls that a survey smeared wide.
+  bool is_sharpened = false;
 
   [[nodiscard]] Cell cellAt(Point place) const {
     const int index = faces.lattice().indexOf(place);

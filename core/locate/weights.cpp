@@ -1,45 +1,60 @@
 #include "core/locate/weights.h"
 
-#include <numeric>
+#include <Eigen/Core>
 
 namespace cairn::locate {
 namespace {
 
-// Fitted by `cairn-cli experiment weights` on the Intel lab, Freiburg 079, ACES and Wean Hall, and on a drawing of the
-// Intel lab. They are in the order of the features, which overlap, so other stretches give other weights.
-constexpr Weights kLaserOnSurvey{{-3.65F, 0.00F, 0.00F, 0.00F, -15.70F, -2.28F, -6.04F, -0.80F, -5.49F, -7.52F, -3.24F,
-                                  2.27F, -0.68F, 5.97F, -0.96F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                 0.67};
-constexpr Weights kLaserOnDrawing{{-2.41F, 1.88F, 1.76F, 0.00F, 0.00F, 0.00F, -11.60F, -9.68F, 0.00F, 0.00F, -1.84F,
-                                   4.67F, 0.00F, 4.54F, -2.41F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                  0.29};
-constexpr Weights kLaserOnRoute{{0.67F, 0.00F, 0.00F, -6.05F, -11.14F, 0.00F, -5.58F, 0.00F, 0.00F, -6.62F, -5.01F,
-                                 4.00F, 0.00F, 0.00F, 0.01F, 0.00F, 0.00F, 0.00F, 0.00F},
-                                0.62};
-constexpr Weights kSonarOnSurvey{{-5.98F, 0.00F, 3.02F, 11.56F, 0.00F, 0.00F, -15.78F, -2.55F, -9.89F, 0.52F, 0.00F,
-                                  0.00F, -4.20F, 0.00F, 0.00F, -2.53F, 0.00F, 0.00F, -1.83F},
-                                 0.72};
-constexpr Weights kSonarOnDrawing{{-8.16F, 0.00F, 0.00F, 9.35F, -2.01F, 0.00F, -11.65F, -9.80F, -24.95F, 0.30F, 0.00F,
-                                   0.00F, -3.35F, 0.00F, 0.00F, 0.56F, 0.00F, 0.00F, -0.72F},
-                                  0.66};
-constexpr Weights kSonarOnRoute{{-3.55F, 0.00F, 0.00F, 4.95F, -2.88F, 0.00F, -8.66F, 0.00F, 0.00F, 2.45F, -3.16F, 3.51F,
-                                 -1.66F, -5.39F, 1.46F, -1.00F, -3.33F, 3.79F, -1.08F},
-                                0.92};
+using Layer = Eigen::Array<float, Weights::kUnits, 1>;
+
+// So that weights of about 0.1 give the ratios that are needed.
+constexpr float kOutputGain = 10;
+
+Eigen::Map<const Layer> layerOf(const Weights::Units& units) { return Eigen::Map<const Layer>(units.data()); }
+Eigen::Map<Layer> layerOf(Weights::Units& units) { return Eigen::Map<Layer>(units.data()); }
+
+/// Rectified linear units. The row after the inputs' is the bias.
+template <size_t kRows>
+Layer activation(const std::array<Weights::Units, kRows>& rows, const float* inputs) {
+  Layer sum = layerOf(rows.back());
+  for (size_t i = 0; i + 1 < kRows; ++i) sum += inputs[i] * layerOf(rows[i]);
+  return sum.max(0);
+}
+
+template <size_t kRows>
+void addLayerSlope(const Layer& slope_of_sum, const float* inputs, std::array<Weights::Units, kRows>& rows) {
+  for (size_t i = 0; i + 1 < kRows; ++i) layerOf(rows[i]) += inputs[i] * slope_of_sum;
+  layerOf(rows.back()) += slope_of_sum;
+}
+
+Layer meanOverBeams(const Weights& weights, const Comparison& comparison) {
+  Layer sum = Layer::Zero();
+  for (const Features& features : comparison.beams) sum += activation(weights.beam, features.data());
+  return comparison.beam_share * sum;
+}
 
 }  // namespace
 
-double Weights::logRatioPerM(const Features& features) const {
-  return std::inner_product(of.begin(), of.end(), features.begin(), 0.0F);
+double Weights::logRatioPerM(const Comparison& comparison) const {
+  const Layer first = meanOverBeams(*this, comparison);
+  const Layer second = activation(reading, first.data());
+  return kOutputGain * ((layerOf(of_beam) * first + layerOf(of_reading) * second).sum() + constant);
 }
 
-const Weights& laserWeights(MapSource source) {
-  if (source == MapSource::kDrawing) return kLaserOnDrawing;
-  return source == MapSource::kSurvey ? kLaserOnSurvey : kLaserOnRoute;
-}
-
-const Weights& sonarWeights(MapSource source) {
-  if (source == MapSource::kDrawing) return kSonarOnDrawing;
-  return source == MapSource::kSonarRoute ? kSonarOnRoute : kSonarOnSurvey;
+void Weights::addSlope(const Comparison& comparison, float factor, Weights& slope) const {
+  const float gain = kOutputGain * factor;
+  const Layer first = meanOverBeams(*this, comparison);
+  const Layer second = activation(reading, first.data());
+  slope.constant += gain;
+  layerOf(slope.of_beam) += gain * first;
+  layerOf(slope.of_reading) += gain * second;
+  const Layer by_second = gain * layerOf(of_reading) * second.sign();
+  addLayerSlope(by_second, first.data(), slope.reading);
+  Layer by_first = gain * layerOf(of_beam);
+  for (size_t i = 0; i < kUnits; ++i) by_first[static_cast<Eigen::Index>(i)] += (by_second * layerOf(reading[i])).sum();
+  by_first *= comparison.beam_share;
+  for (const Features& features : comparison.beams)
+    addLayerSlope(by_first * activation(beam, features.data()).sign(), features.data(), slope.beam);
 }
 
 }  // namespace cairn::locate

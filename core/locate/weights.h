@@ -4,71 +4,41 @@
 
 namespace cairn::locate {
 
-/// What each feature adds to the logarithm of the likelihood ratio, for each metre.
+/// A small perceptron that turns the features of a reading's beams into the logarithm of a likelihood ratio. One layer
+/// reads each beam alone, and a second reads the mean of that over the reading.
 struct Weights {
-  Features of{};
+  static constexpr size_t kUnits = 16;
+  using Units = std::array<float, kUnits>;
+
+  /// All of them in the order below, for std::bit_cast.
+  using Flat = std::array<float, (Features().size() + kUnits + 4) * kUnits + 2>;
+
+  /// One for each feature, and then the bias.
+  std::array<Units, Features().size() + 1> beam{};
+  /// One for each unit of the first layer, and then the bias.
+  std::array<Units, kUnits + 1> reading{};
+  /// The ratio is a weighted sum of both layers and of 1.
+  Units of_beam{};
+  Units of_reading{};
+  float constant = 0;
   /// The share of its look-alikes' ratio that is taken off a place's, from 0 to 1.
-  double lookalike_discount = 0;
+  float lookalike_discount = 0;
 
-  [[nodiscard]] double logRatioPerM(const Features& features) const;
+  [[nodiscard]] double logRatioPerM(const Comparison& comparison) const;
+  /// Adds to `slope` how that changes with each weight, times `factor`.
+  void addSlope(const Comparison& comparison, float factor, Weights& slope) const;
 };
 
-/// Shares of a scan's beams, unless said otherwise.
-enum LaserFeature : uint8_t {
-  /// Echoes on a wall: those in line with their neighbours, those on jambs, corners and furniture, and the far ones.
-  kPlainHit,
-  kDetailHit,
-  kFarHit,
-  /// Within a few tolerances of a wall.
-  kNearMiss,
-  /// Echoes on open floor: from something flat, and from clutter.
-  kPlainOnFloor,
-  kDetailOnFloor,
-  /// Beams through a wall: alone, as when it is a chair's leg, and beside another.
-  kThroughAlone,
-  kThroughTogether,
-  kOnUnseen,
-  kClearWay,
-  /// The roots of the shares that contradict the map and that match its detail: the first few say the most.
-  kRootOfConflict,
-  kRootOfDetail,
-  /// How far the scan pulled the pose from where odometry put it.
-  kLaserPull,
-  kTightHit,
-  kLaserConstant,
-};
+extern const Weights kLaserOnPlan;
+extern const Weights kSonarOnPlan;
+extern const Weights kLaserOnRoute;
+extern const Weights kSonarOnRoute;
 
-/// Shares of a sweep's pings, unless said otherwise. A ping is surprising if the sensor's last ones did not foretell
-/// it.
-enum SonarFeature : uint8_t {
-  kForetoldEcho,
-  kSurprisingEcho,
-  /// Where the range leaps, as at a door or a corner.
-  kLeapingEcho,
-  kTightEcho,
-  kEchoNearWall,
-  kEchoOnFloor,
-  kEchoOnUnseen,
-  /// Pings that passed a wall which faces them, and one that slants and may have sent them away.
-  kPastFacingWall,
-  kPastSlantingWall,
-  kSilentWay,
-  kSurprisingMisfit,
-  /// Leaps that a taught ping repeats.
-  kLeapLikeTaught,
-  kSonarPull,
-  /// Pings unlike all taught ones along the same line, and surprising ones that a taught ping repeats.
-  kUnlikeTaught,
-  kLikeTaught,
-  kSonarConstant,
-  kLeapingMisfit,
-  /// Far echoes that a taught ping repeats closely.
-  kFarLikeTaught,
-  /// The root of the share that does not fit: the first few say the most.
-  kRootOfMisfit,
-};
+inline const Weights& laserWeights(MapSource source) { return isRoute(source) ? kLaserOnRoute : kLaserOnPlan; }
 
-const Weights& laserWeights(MapSource source);
-const Weights& sonarWeights(MapSource source);
+/// A route that a laser taught holds no pulses, so to sonars it is a plan.
+inline const Weights& sonarWeights(MapSource source) {
+  return source == MapSource::kSonarRoute ? kSonarOnRoute : kSonarOnPlan;
+}
 
 }  // namespace cairn::locate

@@ -152,6 +152,8 @@ locate::Precedent TaughtWalls::precedentOf(size_t node, const matching::Ray& pin
   const double route_m = chain_->routeM(node);
   const double same_line_cosine = std::cos(kSameLineRad);
   double count = 0;
+  double weights = 0.05;
+  double weighted_likeness = 0;
   double least_error_m = std::numeric_limits<double>::infinity();
   for (auto pulse = std::ranges::lower_bound(pulses, route_m - kPulsesAlongRouteM, {}, &Pulse::route_m);
        pulse != pulses.end() && pulse->route_m < route_m + kPulsesAlongRouteM; ++pulse) {
@@ -165,8 +167,12 @@ locate::Precedent TaughtWalls::precedentOf(size_t node, const matching::Ray& pin
     ++count;
     const double error_m = ping.echoes || taught.echoes ? length(taught.end() - ping.origin) - ping.range_m : 0;
     least_error_m = std::min(least_error_m, std::abs(error_m));
+    const double weight = locate::closeness(aside_m, 0.4 * kSameLineAsideM);
+    weights += weight;
+    weighted_likeness += weight * locate::closeness(error_m, kSameRangeM);
   }
-  return {locate::closeness(least_error_m, kSameRangeM), count / (count + kPulsesToBeHalfSure)};
+  return {locate::closeness(least_error_m, kSameRangeM), count / (count + kPulsesToBeHalfSure),
+          weighted_likeness / weights};
 }
 
 }  // namespace cairn::route

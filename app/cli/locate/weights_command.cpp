@@ -45,16 +45,18 @@ locate::Reference referenceOf(const Call& call, const std::string& argument) {
 }
 
 void fitWeights(const Call& call) {
-  const auto count = static_cast<size_t>(call.integer("contests", 6, 10'000).value_or(120));
+  const auto count = static_cast<size_t>(call.integer("contests", 6, 10'000).value_or(300));
   const auto seed = static_cast<uint64_t>(call.integer("seed", 0, 1'000'000).value_or(1));
   std::vector<locate::Reference> references;
   for (const std::string& argument : call.arguments()) references.push_back(referenceOf(call, argument));
   const auto buildings = parallelMap(references.size(), terminalProgress(), [&](size_t i, const Progress& progress) {
     return orThrow(guarded([&] { return contestsIn(references[i], count, seed, progress); }), call.arguments()[i]);
   });
-  const locate::WeightReport report = locate::reportWeights(buildings);
-  call.deliver(report.scores);
-  note("The weights, fitted on every building:\n" + report.source);
+  if (call.has("source")) {
+    orThrow(writeFile(call.text("source"), locate::fittedSource(buildings, seed, terminalProgress())));
+  } else {
+    call.deliver(locate::scoresLeftOut(buildings, seed, terminalProgress()));
+  }
 }
 
 std::vector<Command> weightsCommands() {
@@ -65,7 +67,8 @@ std::vector<Command> weightsCommands() {
            .summary =
                "Fit the weights of range evidence on laser logs with true poses, and score them on each building "
                "when it is left out.",
-           .options = {{"contests", "COUNT", "Stretches for each sensor on each map; by default 120."},
+           .options = {{"contests", "COUNT", "Stretches for each sensor on each map; by default 300."},
+                       {"source", "FILE", "Write the weights that all the buildings give, as C++, and score nothing."},
                        {"seed", "NUMBER", "By default 1."}},
            .parameters = {&LogOptions::schema()},
            .run = fitWeights}};

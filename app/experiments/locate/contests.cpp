@@ -1,6 +1,7 @@
 #include "app/experiments/locate/contests.h"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 #include "core/locate/belief.h"
 #include "core/route/atlas.h"
@@ -11,8 +12,11 @@
 namespace cairn::locate {
 namespace {
 
-constexpr std::array kContestLengthsM = {1.2, 2.5, 5.0};
+constexpr std::array kContestLengthsM = {1.5, 3.0, 5.0, 2.0, 10.0};
 constexpr size_t kLookalikesPerContest = 16;
+// Readings that follow each other are much alike, so only some are kept.
+constexpr size_t kSweepsPerKept = 2;
+constexpr size_t kScansPerKept = 5;
 constexpr size_t kContestsPerRoute = 12;
 constexpr double kContestRouteM = 60;
 constexpr double kRightWithinM = 0.5;
@@ -48,11 +52,35 @@ RangeLog asSimulatedSonars(const Reference& reference, Random& random) {
   return log;
 }
 
+/// As a survey with poor poses would have drawn it: the walls wide, and wandering.
+plan::Grid smeared(plan::Grid grid, Random& random) {
+  constexpr double kWidenedM = 0.15;
+  constexpr double kWanderM = 0.05;
+  constexpr double kWavelengthM = 1.5;
+  const double m_per_px = grid.frame.m_per_px;
+  const cv::Size size = grid.cells.size();
+  cv::Mat2f coarse(cvCeil(size.height * m_per_px / kWavelengthM), cvCeil(size.width * m_per_px / kWavelengthM));
+  for (cv::Vec2f& shift : coarse) shift = cv::Vec2d(random.normal(kWanderM), random.normal(kWanderM)) / m_per_px;
+  cv::Mat2f sources;
+  cv::resize(coarse, sources, size, 0, 0, cv::INTER_CUBIC);
+  sources.forEach([](cv::Vec2f& source, const int* at) { source += cv::Vec2f(cv::Vec2i(at[1], at[0])); });
+  cv::Mat1b cells;
+  cv::remap(grid.cells, cells, sources, {}, cv::INTER_NEAREST, cv::BORDER_REPLICATE);
+  const int side = 2 * cvRound(kWidenedM / m_per_px) + 1;
+  cv::Mat walls;
+  cv::dilate(cells == plan::kOccupied, walls, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
+  grid.cells = cells.setTo(plan::kOccupied, walls);
+  return grid;
+}
+
+/// Simulated sonars hear the walls as they are drawn. To real sensors, the walls of a smeared plan are thinner.
+enum class Simulated : uint8_t { kNothing, kSonars, kSmear };
+
 /// Holds stretches of one sensor's log against maps.
 class Referee {
  public:
-  Referee(const RangeLog& log, const std::vector<Pose>& truth, bool is_simulated, Random& random)
-      : log_(log), truth_(truth), is_simulated_(is_simulated), random_(random) {}
+  Referee(const RangeLog& log, const std::vector<Pose>& truth, Simulated simulated, Random& random)
+      : log_(log), truth_(truth), simulated_(simulated), random_(random) {}
 
   void holdOnPlan(const PlanMap& plan, size_t count, std::vector<Contest>& contests) {
     for (size_t i = 0; i < count; ++i) {
@@ -127,60 +155,85 @@ class Referee {
       if (auto observation = observer.observe(log_, record, nullptr, {})) seen.push_back(std::move(observation));
     }
     if (seen.size() < 3) return;
+    const double gain = observer.gainOf(kRanges);
     const auto error_m = [&](const Hypothesis& hypothesis, const Observation& at) {
       return length(frame_at(hypothesis.node()).toOuter(hypothesis.pose().position) - truth_[at.record].position);
     };
-    /// The features, and the errors at the end of the drive and at its start.
-    struct Trace {
-      Features sums{};
+    const size_t stride = log_.rig().isLaser() ? kScansPerKept : kSweepsPerKept;
+    /// With the errors at the end of the drive and at its start.
+    struct Traced {
+      Trace trace;
       double end_error_m = 0;
       double start_error_m = 0;
       std::optional<Hypothesis> at_end;
     };
     const auto trace = [&](size_t node, const Pose& pose) {
       Hypothesis hypothesis(map, {node, pose}, {}, 1);
-      Trace traced;
+      Traced traced;
+      double worth_m = 0;
       for (size_t i = seen.size(); i-- > 0;) {
         hypothesis.follow(*seen[std::min(i + 1, seen.size() - 1)], *seen[i]);
         if (!traced.at_end) traced.end_error_m = error_m(traced.at_end.emplace(hypothesis), *seen[i]);
-        const Features& features = hypothesis.likelihoods()[kRanges].features;
-        for (size_t k = 0; k < features.size(); ++k)
-          traced.sums[k] += static_cast<float>(seen[i]->worth_m[kRanges]) * features[k];
+        worth_m += seen[i]->worth_m[kRanges] / gain;
+        if (i % stride == 0) traced.trace.add(*hypothesis.likelihoods()[kRanges].comparison, std::exchange(worth_m, 0));
       }
       traced.start_error_m = error_m(hypothesis, *seen.front());
       return traced;
     };
 
-    Contest contest{log_.rig().isLaser(), source, is_simulated_};
-    for (const ObservationPointer& observation : seen) contest.length_m += observation->worth_m[kRanges];
+    Contest contest{log_.rig().isLaser(), source, simulated_ != Simulated::kNothing};
+    for (const ObservationPointer& observation : seen) contest.length_m += observation->worth_m[kRanges] / gain;
+    const size_t layer = simulated_ == Simulated::kSonars ? 0 : map.layerCount() - 1;
     if (true_node) {
-      const size_t layer = map.layerCount() - 1;
-      const size_t node = *true_node + (is_simulated_ ? 0 : layer);
-      const Trace traced = trace(node, frame_at(node).toInner(truth_[seen.back()->record]));
-      if (std::max(traced.end_error_m, traced.start_error_m) < kRightWithinM) contest.truth = traced.sums;
+      const size_t node = *true_node + layer;
+      const Traced traced = trace(node, frame_at(node).toInner(truth_[seen.back()->record]));
+      if (std::max(traced.end_error_m, traced.start_error_m) < kRightWithinM) contest.truth = traced.trace;
     }
     std::vector<Hypothesis> places;
     for (const Candidate& candidate : seen.back()->evidence[kRanges]->propose()) {
       if (contest.lookalikes.size() == kLookalikesPerContest) break;
+      // Three look-alikes in four are on the layer of the truth.
+      if (map.layerCount() > 1 && candidate.node != layer && contest.lookalikes.size() % 4 != 3) continue;
       if (!map.holds(candidate.node, candidate.pose) || map.priorOf(candidate.node, candidate.pose).at_once > 1)
         continue;
-      const Trace traced = trace(candidate.node, candidate.pose);
+      const Traced traced = trace(candidate.node, candidate.pose);
       const auto is_same = [&](const Hypothesis& other) { return isSamePlace(map, other, traced.at_end.value()); };
       if (std::min(traced.end_error_m, traced.start_error_m) < kWrongBeyondM || std::ranges::any_of(places, is_same))
         continue;
       places.push_back(traced.at_end.value());
-      contest.lookalikes.push_back(traced.sums);
+      contest.lookalikes.push_back(traced.trace);
     }
     contests.push_back(std::move(contest));
   }
 
   const RangeLog& log_;
   const std::vector<Pose>& truth_;
-  bool is_simulated_;
+  Simulated simulated_;
   Random& random_;
 };
 
 }  // namespace
+
+void Trace::add(const Comparison& comparison, double worth_m) {
+  readings_.push_back({comparison.beams.size(), comparison.beam_share, static_cast<float>(worth_m)});
+  for (const Features& features : comparison.beams) {
+    std::ranges::transform(features, beams_.emplace_back().begin(),
+                           [](float feature) { return cv::saturate_cast<int8_t>(INT8_MAX * feature); });
+  }
+}
+
+void Trace::forEach(const std::function<void(const Comparison&, float)>& visit) const {
+  Comparison comparison;
+  auto bytes = beams_.begin();
+  for (const Reading& reading : readings_) {
+    comparison.beams.resize(reading.beams);
+    comparison.beam_share = reading.beam_share;
+    for (Features& features : comparison.beams)
+      std::ranges::transform(*bytes++, features.begin(),
+                             [](int8_t byte) { return static_cast<float>(byte) * (1.0F / INT8_MAX); });
+    visit(comparison, reading.worth_m);
+  }
+}
 
 std::vector<Pose> filledIn(const RangeLog& log, const std::vector<std::optional<Pose>>& poses) {
   std::vector<size_t> known;
@@ -204,8 +257,15 @@ std::vector<Contest> contestsIn(const Reference& reference, size_t count, uint64
   for (size_t sensor = 0; sensor < logs.size(); ++sensor) {
     const bool is_simulated = sensor == 2;
     const size_t share = is_simulated ? count / 2 : count;
-    Referee referee(logs[sensor], reference.poses, is_simulated, random);
-    for (const plan::Grid& grid : reference.plans) referee.holdOnPlan(PlanMap(grid), share, contests);
+    Referee referee(logs[sensor], reference.poses, is_simulated ? Simulated::kSonars : Simulated::kNothing, random);
+    for (const plan::Grid& grid : reference.plans) {
+      const PlanMap plan(grid);
+      referee.holdOnPlan(plan, plan.isSmeared() ? 2 * share : share, contests);
+    }
+    if (!is_simulated && !PlanMap(reference.plans.front()).isSmeared()) {
+      Referee(logs[sensor], reference.poses, Simulated::kSmear, random)
+          .holdOnPlan(PlanMap(smeared(reference.plans.front(), random)), count / 2, contests);
+    }
     for (size_t held = 0; held < 2 * share; held += kContestsPerRoute) {
       referee.holdOnRoute(contests);
       progress.step(sensor, logs.size()).report(static_cast<double>(held) / static_cast<double>(2 * share));

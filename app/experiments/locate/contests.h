@@ -19,17 +19,34 @@ struct Reference {
 /// Records without a pose get the nearest one, moved on by odometry. At least one must have a pose.
 std::vector<Pose> filledIn(const RangeLog& log, const std::vector<std::optional<Pose>>& poses);
 
-/// A few metres of driving, held against the true place and against the look-alikes that the search turned up. Each
-/// has the sum of its features, by the metres that they stand for.
+/// The readings of a few metres, as they compare with one place. There are millions, so a feature takes one byte.
+class Trace {
+ public:
+  void add(const Comparison& comparison, double worth_m);
+  /// Calls `visit` with each comparison, and the metres that it stands for.
+  void forEach(const std::function<void(const Comparison&, float)>& visit) const;
+
+ private:
+  struct Reading {
+    size_t beams = 0;
+    float beam_share = 0;
+    float worth_m = 0;
+  };
+
+  std::vector<Reading> readings_;
+  std::vector<std::array<int8_t, Features().size()>> beams_;
+};
+
+/// A few metres of driving, held against the true place and against the look-alikes that the search turned up.
 struct Contest {
   bool is_laser = false;
   MapSource source = MapSource::kSurvey;
-  /// The readings are those of simulated sonars, whose pulses slanting walls send away.
+  /// The readings are those of simulated sonars, whose pulses slanting walls send away, or the plan was smeared here.
   bool is_simulated = false;
   double length_m = 0;
   /// None if the drive was off the route.
-  std::optional<Features> truth;
-  std::vector<Features> lookalikes;
+  std::optional<Trace> truth;
+  std::vector<Trace> lookalikes;
 };
 
 /// `count` for each sensor on each plan, and twice as many on routes that are taught from other parts of the drive. The

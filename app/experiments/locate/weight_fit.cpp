@@ -3,154 +3,129 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <opencv2/core.hpp>
+#include <bit>
+#include <numeric>
 
+#include "core/common/parallel.h"
+#include "core/common/random.h"
 #include "core/locate/belief.h"
 
 namespace cairn::locate {
 namespace {
 
-/// The features, and then the look-alikes' log ratio with its sign turned, whose weight is the discount.
-constexpr int kTerms = static_cast<int>(Features().size()) + 1;
-using Terms = cv::Vec<double, kTerms>;
-using Curvature = cv::Matx<double, kTerms, kTerms>;
+constexpr size_t kEpochs = 18;
+constexpr size_t kContestsPerBatch = 16;
+constexpr double kFirstLearningRate = 0.01;
+constexpr double kWeightDecay = 0.05;
+// Most look-alikes are hopeless, and are not worth a backward pass.
+constexpr double kLeastPull = 0.01;
 
-constexpr double kRidge = 0.02;
-constexpr int kFittingRounds = 4;
-constexpr int kMostNewtonSteps = 40;
-// In the order of the features: + and - keep a sign, and a dot leaves it free.
-constexpr std::string_view kLaserSigns = ".++------.-+-+.....";
-constexpr std::string_view kSonarSigns = ".+++-----.-+--+.-+-";
+double scoreOf(const Trace& trace, const Weights& weights) {
+  double score = 0;
+  trace.forEach(
+      [&](const Comparison& comparison, float worth_m) { score += worth_m * weights.logRatioPerM(comparison); });
+  return score;
+}
 
-/// A contest under some weights.
+/// A contest under some weights. The odds are against being somewhere off the map.
 struct Standing {
-  std::optional<Terms> truth;
-  std::vector<Terms> lookalikes;
+  Standing(const Contest& contest, const Weights& weights) {
+    for (const Trace& trace : contest.lookalikes) rates_per_m.push_back(scoreOf(trace, weights) / contest.length_m);
+    common_rate_per_m = lookalikeRate(rates_per_m);
+    const auto odds_of = [&](double rate_per_m) {
+      const double lead = (rate_per_m - weights.lookalike_discount * common_rate_per_m) * contest.length_m;
+      return std::exp(std::clamp(lead + Priors().at_start, -200.0, 200.0));
+    };
+    std::ranges::transform(rates_per_m, std::back_inserter(lookalikes), odds_of);
+    others = std::accumulate(lookalikes.begin(), lookalikes.end(), 1.0);
+    if (contest.truth) truth = odds_of(scoreOf(*contest.truth, weights) / contest.length_m);
+  }
+
+  /// How the common rate changes with that of one look-alike.
+  [[nodiscard]] double shareInCommon(size_t lookalike) const {
+    constexpr double kNudge = 1e-6;
+    std::vector<double> nudged = rates_per_m;
+    nudged[lookalike] += kNudge;
+    return (lookalikeRate(std::move(nudged)) - common_rate_per_m) / kNudge;
+  }
+
+  std::vector<double> rates_per_m;
+  double common_rate_per_m = 0;
+  std::vector<double> lookalikes;
+  /// Of being at a look-alike or off the map.
+  double others = 1;
+  std::optional<double> truth;
 };
 
-Standing standingOf(const Contest& contest, const Terms& weights) {
-  const auto terms_of = [](const Features& features) {
-    Terms terms;
-    std::ranges::copy(features, terms.val);
-    return terms;
+/// The loss is log(others) + log(1 + others / truth): the answer without the true place on the map, and with it.
+void addSlopeOfLoss(const Contest& contest, const Weights& weights, Weights& slope) {
+  const auto pull = [&](const Trace& trace, double factor) {
+    if (std::abs(factor) < kLeastPull) return;
+    trace.forEach([&](const Comparison& comparison, float worth_m) {
+      weights.addSlope(comparison, static_cast<float>(factor) * worth_m, slope);
+    });
   };
-  Standing standing;
-  std::vector<double> rates_per_m;
-  for (const Features& features : contest.lookalikes)
-    rates_per_m.push_back(standing.lookalikes.emplace_back(terms_of(features)).dot(weights) / contest.length_m);
-  const double common = lookalikeRate(std::move(rates_per_m)) * contest.length_m;
-  for (Terms& terms : standing.lookalikes) terms[kTerms - 1] = -common;
-  if (contest.truth) standing.truth.emplace(terms_of(*contest.truth))[kTerms - 1] = -common;
-  return standing;
-}
-
-double oddsOf(const Terms& terms, const Terms& weights) {
-  return std::exp(std::clamp(terms.dot(weights) + Priors().at_start, -200.0, 200.0));
-}
-
-/// Of being at a look-alike or elsewhere.
-double oddsOfOthers(const Standing& standing, const Terms& weights) {
-  double others = 1;
-  for (const Terms& terms : standing.lookalikes) others += oddsOf(terms, weights);
-  return others;
-}
-
-/// Minus the log probability of the right answers: without the true place on the map, and with it.
-double lossOf(const std::vector<Standing>& standings, const Terms& weights) {
-  double loss = kRidge * weights.dot(weights) / 2;
-  for (const Standing& standing : standings) {
-    const double others = oddsOfOthers(standing, weights);
-    loss += std::log(others) + (standing.truth ? std::log1p(others / oddsOf(*standing.truth, weights)) : 0);
+  const Standing standing(contest, weights);
+  const double miss = standing.truth ? standing.others / (standing.others + *standing.truth) : 0;
+  const double by_odds = (1 + miss) / standing.others;
+  const double by_all = by_odds * (standing.others - 1) - miss;
+  if (contest.truth) pull(*contest.truth, -miss);
+  for (size_t i = 0; i < contest.lookalikes.size(); ++i) {
+    pull(contest.lookalikes[i],
+         by_odds * standing.lookalikes[i] - by_all * weights.lookalike_discount * standing.shareInCommon(i));
   }
-  return loss;
+  slope.lookalike_discount -= static_cast<float>(by_all * standing.common_rate_per_m * contest.length_m);
 }
 
-void addDerivatives(const Standing& standing, const Terms& weights, Terms& gradient, Curvature& curvature) {
-  const double others = oddsOfOthers(standing, weights);
-  Terms mean;
-  Curvature spread;
-  for (const Terms& terms : standing.lookalikes) {
-    const double probability = oddsOf(terms, weights) / others;
-    if (probability < 1e-6) continue;
-    const Terms share = probability * terms;
-    mean += share;
-    spread += share * terms.t();
+class Adam {
+ public:
+  void step(Weights& weights, const Weights& slope, double rate) {
+    constexpr double kMeanKept = 0.9;
+    constexpr double kSquareKept = 0.99;
+    ++steps_;
+    const double unbias = std::sqrt(1 - std::pow(kSquareKept, steps_)) / (1 - std::pow(kMeanKept, steps_));
+    auto values = std::bit_cast<Weights::Flat>(weights);
+    const auto slopes = std::bit_cast<Weights::Flat>(slope);
+    for (size_t i = 0; i < values.size(); ++i) {
+      means_[i] = std::lerp(slopes[i], means_[i], kMeanKept);
+      squares_[i] = std::lerp(slopes[i] * slopes[i], squares_[i], kSquareKept);
+      // The last is the discount, which is no more likely to be small than large.
+      const double decay = i + 1 < values.size() ? kWeightDecay * values[i] : 0;
+      values[i] -= static_cast<float>(rate * (unbias * means_[i] / (std::sqrt(squares_[i]) + 1e-6) + decay));
+    }
+    weights = std::bit_cast<Weights>(values);
+    weights.lookalike_discount = std::clamp(weights.lookalike_discount, 0.0F, 1.0F);
   }
-  spread -= mean * mean.t();
-  gradient += mean;
-  curvature += spread;
-  if (!standing.truth) return;
-  const double miss = others / (others + oddsOf(*standing.truth, weights));
-  const Terms lead = mean - *standing.truth;
-  gradient += miss * lead;
-  curvature += miss * spread + (miss * (1 - miss) * lead) * lead.t();
-}
 
-/// One step of Newton's method within the bounds. Returns whether that gained anything.
-bool descend(const std::vector<Standing>& standings, std::string_view signs, Terms& weights) {
-  const auto bounded = [&](int i, double weight) {
-    if (i == kTerms - 1) return std::clamp(weight, 0.0, 1.0);
-    const char sign = signs[static_cast<size_t>(i)];
-    return (sign == '+' && weight < 0) || (sign == '-' && weight > 0) ? 0 : weight;
-  };
-  Terms gradient = kRidge * weights;
-  Curvature curvature = kRidge * Curvature::eye();
-  for (const Standing& standing : standings) addDerivatives(standing, weights, gradient, curvature);
-  for (int i = 0; i < kTerms; ++i) {
-    const double nudged = weights[i] - std::copysign(1e-3, gradient[i]);
-    if (bounded(i, nudged) != nudged) curvature(i, i) = 1e12;
-  }
-  const Terms change = curvature.solve(gradient, cv::DECOMP_LU);
-  const double loss = lossOf(standings, weights);
-  for (int halvings = 0; halvings < 20; ++halvings) {
-    Terms tried;
-    for (int i = 0; i < kTerms; ++i) tried[i] = bounded(i, weights[i] - std::ldexp(change[i], -halvings));
-    const double gain = loss - lossOf(standings, tried);
-    if (!(gain > 0)) continue;
-    weights = tried;
-    return gain > 1e-4 || halvings > 0;
-  }
-  return false;
-}
+ private:
+  std::array<double, Weights::Flat().size()> means_{};
+  std::array<double, Weights::Flat().size()> squares_{};
+  int steps_ = 0;
+};
 
-// The look-alikes' own ratio moves with the weights, so the fit is repeated.
-Terms fittedTerms(const std::vector<const Contest*>& contests) {
-  Terms weights;
-  for (int round = 0; round < kFittingRounds && !contests.empty(); ++round) {
-    std::vector<Standing> standings;
-    standings.reserve(contests.size());
-    for (const Contest* contest : contests) standings.push_back(standingOf(*contest, weights));
-    const std::string_view signs = contests.front()->is_laser ? kLaserSigns : kSonarSigns;
-    int steps = 0;
-    while (steps < kMostNewtonSteps && descend(standings, signs, weights)) ++steps;
-  }
-  return weights;
-}
-
-/// One set of weights. A plan that was drawn from the very drive flatters it, and there are few drawings, so some sets
-/// also learn from a second kind of map.
+/// One set of weights. A plan that was drawn from the very drive flatters it, so a laser's weights for plans also learn
+/// from some routes.
 struct WeightSet {
   std::string_view name;
   bool is_laser = false;
-  MapSource source;
-  MapSource also;
+  bool is_for_routes = false;
+
+  [[nodiscard]] bool isFor(const Contest& contest) const {
+    return contest.is_laser == is_laser && isRoute(contest.source) == is_for_routes;
+  }
 };
 
-constexpr std::array kWeightSets = {WeightSet{"LaserOnSurvey", true, MapSource::kSurvey, MapSource::kLaserRoute},
-                                    WeightSet{"LaserOnDrawing", true, MapSource::kDrawing, MapSource::kDrawing},
-                                    WeightSet{"LaserOnRoute", true, MapSource::kLaserRoute, MapSource::kLaserRoute},
-                                    WeightSet{"SonarOnSurvey", false, MapSource::kSurvey, MapSource::kSurvey},
-                                    WeightSet{"SonarOnDrawing", false, MapSource::kDrawing, MapSource::kSurvey},
-                                    WeightSet{"SonarOnRoute", false, MapSource::kSonarRoute, MapSource::kSonarRoute}};
+constexpr std::array kWeightSets = {WeightSet{"LaserOnPlan", true, false}, WeightSet{"SonarOnPlan", false, false},
+                                    WeightSet{"LaserOnRoute", true, true}, WeightSet{"SonarOnRoute", false, true}};
 
-std::vector<const Contest*> lessonsFor(const WeightSet& set, const std::vector<std::vector<Contest>>& buildings,
+std::vector<const Contest*> lessonsFor(const WeightSet& set, const Buildings& buildings,
                                        std::optional<size_t> left_out) {
   std::vector<const Contest*> lessons;
   for (size_t building = 0; building < buildings.size(); ++building) {
-    for (const Contest& contest : buildings[building]) {
-      const bool suits =
-          contest.is_laser == set.is_laser && (contest.source == set.source || contest.source == set.also);
-      if (suits && building != left_out) lessons.push_back(&contest);
+    for (size_t i = 0; i < buildings[building].size() && building != left_out; ++i) {
+      const Contest& contest = buildings[building][i];
+      const bool is_borrowed = set.is_laser && contest.source == MapSource::kLaserRoute && i % 3 == 0;
+      if (set.isFor(contest) || is_borrowed) lessons.push_back(&contest);
     }
   }
   return lessons;
@@ -158,46 +133,73 @@ std::vector<const Contest*> lessonsFor(const WeightSet& set, const std::vector<s
 
 }  // namespace
 
-Weights fitWeights(const std::vector<const Contest*>& contests) {
-  const Terms terms = fittedTerms(contests);
-  Weights weights{.lookalike_discount = terms[kTerms - 1]};
-  std::transform(terms.val, terms.val + kTerms - 1, weights.of.begin(),
-                 [](double term) { return static_cast<float>(term); });
+Weights randomWeights(Random& random) {
+  Weights weights{.lookalike_discount = 0.8F};
+  const auto draw = [&](Weights::Units& units, double deviation) {
+    std::ranges::generate(units, [&] { return static_cast<float>(random.normal(deviation)); });
+  };
+  for (Weights::Units& units : weights.beam) draw(units, 0.3);
+  for (Weights::Units& units : weights.reading) draw(units, 0.25);
+  draw(weights.of_reading, 0.05);
+  weights.beam.back().fill(0.1F);
+  weights.reading.back().fill(0.1F);
   return weights;
 }
 
-WeightReport reportWeights(const std::vector<std::vector<Contest>>& buildings) {
-  const double fix_odds = std::exp(Priors().to_locate);
-  std::string source;
-  std::vector<Table::Row> rows;
-  for (const WeightSet& set : kWeightSets) {
-    const Weights all = fitWeights(lessonsFor(set, buildings, std::nullopt));
-    source += fmt::format("constexpr Weights k{}{{{{{:.2f}F}}, {:.2f}}};\n", set.name, fmt::join(all.of, "F, "),
-                          all.lookalike_discount);
-    for (size_t building = 0; building < buildings.size(); ++building) {
-      const std::vector<const Contest*> lessons = lessonsFor(set, buildings, building);
-      const Terms weights = fittedTerms(lessons);
-      double count = 0;
-      double on_map = 0;
-      double right = 0;
-      double misled = 0;
-      for (const Contest& contest : buildings[building]) {
-        if (contest.is_laser != set.is_laser || contest.source != set.source || contest.is_simulated) continue;
-        const Standing standing = standingOf(contest, weights);
-        const double others = oddsOfOthers(standing, weights);
-        double best = 0;
-        for (const Terms& terms : standing.lookalikes) best = std::max(best, oddsOf(terms, weights));
-        ++count;
-        misled += best > fix_odds * std::max(others - best, 1.0) ? 1 : 0;
-        on_map += standing.truth ? 1 : 0;
-        right += standing.truth && oddsOf(*standing.truth, weights) > fix_odds * others ? 1 : 0;
-      }
-      if (count > 0 && !lessons.empty())
-        rows.push_back(
-            {std::string(set.name), building, count, rounded(right / on_map, 3), rounded(misled / count, 3)});
-    }
+Weights fitWeights(std::vector<const Contest*> contests, uint64_t seed, const Progress& progress) {
+  Random random(seed);
+  Weights weights = randomWeights(random);
+  Weights slope;
+  Adam adam;
+  const size_t visits = kEpochs * contests.size();
+  for (size_t visit = 0; visit < visits; ++visit) {
+    // Fisher and Yates's shuffle, one draw at a time.
+    const size_t next = visit % contests.size();
+    std::swap(contests[next], contests[next + random.below(contests.size() - next)]);
+    addSlopeOfLoss(*contests[next], weights, slope);
+    if ((visit + 1) % kContestsPerBatch != 0) continue;
+    const double done = static_cast<double>(visit) / static_cast<double>(visits);
+    adam.step(weights, std::exchange(slope, {}), kFirstLearningRate * (1 - done));
+    progress.report(done);
   }
-  return {source, Table::of({"weights", "left_out", "contests", "found", "misled"}, std::move(rows))};
+  return weights;
+}
+
+std::string fittedSource(const Buildings& buildings, uint64_t seed, const Progress& progress) {
+  const auto definitions = parallelMap(kWeightSets.size(), progress, [&](size_t i, const Progress& own) {
+    const Weights weights = fitWeights(lessonsFor(kWeightSets[i], buildings, std::nullopt), seed, own);
+    return fmt::format("const Weights k{} = std::bit_cast<Weights>(Weights::Flat{{{:.3f}F}});\n", kWeightSets[i].name,
+                       fmt::join(std::bit_cast<Weights::Flat>(weights), "F, "));
+  });
+  return fmt::format(
+      "// Written by `cairn-cli experiment weights --source`.\n#include <bit>\n\n#include \"core/locate/weights.h\"\n\n"
+      "namespace cairn::locate {{\n\n{}\n}}  // namespace cairn::locate\n",
+      fmt::join(definitions, "\n"));
+}
+
+Table scoresLeftOut(const Buildings& buildings, uint64_t seed, const Progress& progress) {
+  const double fix_odds = std::exp(Priors().to_locate);
+  const auto score = [&](size_t task, const Progress& own) -> Table::Row {
+    const WeightSet& set = kWeightSets[task / buildings.size()];
+    const size_t building = task % buildings.size();
+    const Weights weights = fitWeights(lessonsFor(set, buildings, building), seed, own);
+    double count = 0;
+    double on_map = 0;
+    double found = 0;
+    double misled = 0;
+    for (const Contest& contest : buildings[building]) {
+      if (!set.isFor(contest) || contest.is_simulated) continue;
+      const Standing standing(contest, weights);
+      const double best = standing.lookalikes.empty() ? 0 : std::ranges::max(standing.lookalikes);
+      ++count;
+      misled += best > fix_odds * std::max(standing.others - best, 1.0) ? 1 : 0;
+      on_map += standing.truth ? 1 : 0;
+      found += standing.truth > fix_odds * standing.others ? 1 : 0;
+    }
+    return {std::string(set.name), building, count, rounded(found / on_map, 3), rounded(misled / count, 3)};
+  };
+  return Table::of({"weights", "left_out", "contests", "found", "misled"},
+                   parallelMap(kWeightSets.size() * buildings.size(), progress, score));
 }
 
 }  // namespace cairn::locate

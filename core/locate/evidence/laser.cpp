@@ -65,13 +65,7 @@ class LaserEvidence final : public Evidence {
       if (solver.step() && round > 0) break;
     }
     pose = solver.posterior();
-    Likelihood likelihood = judge(grid, pose.mean);
-    likelihood.features[kLaserPull] = static_cast<float>(std::log1p(solver.surprise()));
-    likelihood.log_ratio_per_m = laserWeights(map_->source()).logRatioPerM(likelihood.features);
-    likelihood.veto_per_m =
-        kLogRatioOfImpossiblePerM *
-        std::max(likelihood.features[kThroughAlone] + likelihood.features[kThroughTogether] - kMostThroughWalls, 0.0);
-    return likelihood;
+    return judge(grid, pose, solver.surprise());
   }
 
   [[nodiscard]] std::vector<Candidate> propose() const override {
@@ -148,43 +142,38 @@ class LaserEvidence final : public Evidence {
     return fit;
   }
 
-  [[nodiscard]] Likelihood judge(const WallGrid& grid, const Pose& pose) const {
-    const matching::Transform robot(grid.frame.toInner(pose));
-    std::array<double, Features().size()> sums{};
-    auto count = static_cast<double>(beams_.size());
+  /// `pull` is how far the scan took the pose from where odometry put it.
+  [[nodiscard]] Likelihood judge(const WallGrid& grid, const PoseGaussian& pose, double pull) const {
+    const matching::Transform robot(grid.frame.toInner(pose.mean));
+    const auto comparison = std::make_shared<Comparison>();
+    comparison->beams.reserve(beams_.size());
+    double fitting = 0;
+    double piercing = 0;
+    double last_closeness = 0.5;
     std::optional<Point> last_wall;
     for (const Beam& beam : beams_) {
       const BeamFit fit = fitOf(grid, robot, beam);
       const auto wall = fit.pierces_at_m ? std::optional(beam.ray.at(*fit.pierces_at_m)) : std::nullopt;
-      if (const auto before = std::exchange(last_wall, wall); wall && before) {
-        // An open door counts by its width, and not by how much is seen through it.
-        const double share = std::min(length(*wall - *before) / kEchoSpacingM, 1.0);
-        sums[kThroughTogether] += share;
-        count -= 1 - share;
-      } else if (wall) {
-        ++sums[kThroughAlone];
-      } else if (!beam.ray.echoes) {
-        ++sums[kClearWay];
-      } else {
-        const double hit = std::clamp(2 - fit.gap, 0.0, 1.0);
-        const double near = std::clamp((5 - fit.gap) / 2, 0.0, 1.0);
-        const LaserFeature on_floor = beam.isPlain() ? kPlainOnFloor : kDetailOnFloor;
-        sums[beam.isPlain() ? kPlainHit : kDetailHit] += hit;
-        sums[kFarHit] += hit * std::min(beam.ray.range_m / 8, 1.0);
-        sums[kTightHit] += std::max(1 - fit.gap, 0.0);
-        sums[kNearMiss] += near - hit;
-        sums[fit.cell == WallGrid::kFloor ? on_floor : kOnUnseen] += 1 - near;
-      }
+      // An open door counts by its width, and not by how much is seen through it.
+      if (wall && last_wall && length(*wall - *last_wall) < kEchoSpacingM) continue;
+      const bool is_second = std::exchange(last_wall, wall) && wall;
+      const double gap = beam.ray.echoes ? fit.gap : 100;
+      const double near = closeness(gap, 2);
+      comparison->beams.push_back(featuresOf(
+          squashed(beam.ray.range_m, 4), beam.ray.echoes, beam.isPlain(),
+          std::abs(dot(beam.normal, beam.ray.direction)), closeness(gap, 0.7), near, closeness(gap, 6),
+          std::exchange(last_closeness, near), fit.cell == WallGrid::kFloor, fit.cell == WallGrid::kSolid,
+          wall.has_value(), is_second, squashed(beam.ray.range_m - fit.pierces_at_m.value_or(beam.ray.range_m), 1.5),
+          squashed(fit.pierces_at_m.value_or(0), 4), squashed(pull, 2), squashed(pose.covariance(0, 0), 0.005),
+          map_->source() == MapSource::kDrawing, grid.is_sharpened));
+      piercing += wall ? 1 : 0;
+      fitting += wall ? 0 : beam.ray.echoes ? std::clamp(2 - gap, 0.0, 1.0) : 1;
     }
-    const double view = std::min(count / kBeamsOfFullView, 1.0);
-    for (double& sum : sums) sum /= count;
-    sums[kRootOfConflict] = std::sqrt(sums[kNearMiss] + sums[kPlainOnFloor] + sums[kThroughTogether]);
-    sums[kRootOfDetail] = std::sqrt(sums[kDetailHit]);
-    sums[kLaserConstant] = 1;
-    Likelihood likelihood{.agreement = sums[kPlainHit] + sums[kDetailHit] + sums[kClearWay]};
-    std::ranges::transform(sums, likelihood.features.begin(),
-                           [&](double sum) { return static_cast<float>(view * sum); });
-    return likelihood;
+    const auto count = static_cast<double>(comparison->beams.size());
+    const double share = 1 / std::max(count, kBeamsOfFullView);
+    comparison->beam_share = static_cast<float>(share);
+    return {laserWeights(map_->source()).logRatioPerM(*comparison), fitting / count,
+            kLogRatioOfImpossiblePerM * std::max(share * piercing - kMostThroughWalls, 0.0), comparison};
   }
 
   const RangeMap* map_;

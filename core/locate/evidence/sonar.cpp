@@ -16,7 +16,6 @@ constexpr double kShareOfIndependentPing = 0.6;
 // Beyond this angle of incidence a smooth wall may send a pulse away.
 constexpr double kFacingCosine = 0.9;
 constexpr double kNormalOfGridRad = radians(11);
-constexpr double kFarPingM = 3;
 constexpr double kSectorOfLaserRad = radians(22.5);
 
 constexpr double kScorePerEchoOnArc = 1.5;
@@ -57,20 +56,11 @@ class SonarEvidence final : public Evidence {
       walls = wallsFrom(grid, pose.mean);
       moved = {};
     }
-    Likelihood likelihood = judge(node, pose.mean, walls, moved);
-    likelihood.features[kSonarPull] = static_cast<float>(std::log1p(pull));
-    likelihood.log_ratio_per_m = weights().logRatioPerM(likelihood.features);
-    return likelihood;
+    return judge(node, pose, walls, moved, pull);
   }
 
   // One sweep is too little to search with, so odometry joins the last few into one outline.
-  [[nodiscard]] std::vector<Candidate> propose() const override {
-    std::vector<Candidate> candidates = map_->propose(Outline(recent_));
-    // Where walls are truly smeared, what sonars hear of a door is mostly the plan's own error, and a look-alike fits
-    // as well as the true place. They can keep a hinted fix on that layer, but do not find one.
-    if (map_->isSmeared()) std::erase_if(candidates, [](const Candidate& candidate) { return candidate.node > 0; });
-    return candidates;
-  }
+  [[nodiscard]] std::vector<Candidate> propose() const override { return map_->propose(Outline(recent_)); }
 
   [[nodiscard]] double elsewhereRatePerM(double lookalike_rate_per_m) const override {
     return weights().lookalike_discount * lookalike_rate_per_m +
@@ -83,8 +73,8 @@ class SonarEvidence final : public Evidence {
     std::vector<Difference> found;
     for (const Ping& ping : pings_) {
       // Nothing has changed if the teacher heard the same, as from a slanting wall that answers only now and then.
-      const auto [likeness, sureness] = map_->precedentOf(node, matching::Transform(pose).toOuter(ping.ray));
-      if (map_->source() == MapSource::kSonarRoute && (1 - likeness) * sureness < 0.25) continue;
+      const Precedent taught = map_->precedentOf(node, matching::Transform(pose).toOuter(ping.ray));
+      if (map_->source() == MapSource::kSonarRoute && (1 - taught.likeness) * taught.sureness < 0.25) continue;
       const auto [first, inner] = cone_->wallsIn(grid, robot, ping.ray);
       const double clear_m = 4 * toleranceOf(grid, ping);
       if (inner.gap_m < -clear_m && inner.squareness > kFacingCosine) {
@@ -124,10 +114,13 @@ class SonarEvidence final : public Evidence {
         solver.add(wall.place, wall.normal, gap_m, trust * inlier * inlier / variance);
         return inlier;
       };
-      const double inlier = add(walls[i].first, walls[i].first.gapAfter(solver.offset()), kShareOfIndependentPing);
+      // The first wall in a cone may be the plan's own error where that is smeared.
+      const double inlier =
+          grid.is_sharpened ? 0
+                            : add(walls[i].first, walls[i].first.gapAfter(solver.offset()), kShareOfIndependentPing);
       if (inlier > 0.5) continue;
       const Reflector other = nearestTo(pings_[i].arc, grid, robot);
-      add(other, other.gap_m, kShareOfIndependentPing * (0.5 - inlier));
+      add(other, other.gap_m, kShareOfIndependentPing * (grid.is_sharpened ? 1 : 0.5 - inlier));
     }
   }
 
@@ -169,59 +162,65 @@ class SonarEvidence final : public Evidence {
     pose = {pose.at(mean * stride), covariance + ((shrink - 1) * stride) * stride.t()};
   }
 
-  /// The robot has `moved` since the walls were sought.
-  [[nodiscard]] Likelihood judge(size_t node, const Pose& pose, const std::vector<Cone::Walls>& walls,
-                                 const cv::Vec3d& moved) const {
+  /// The robot has `moved` since the walls were sought. `pull` is how far the sweep took it from where odometry put it.
+  [[nodiscard]] Likelihood judge(size_t node, const PoseGaussian& pose, const std::vector<Cone::Walls>& walls,
+                                 const cv::Vec3d& moved, double pull) const {
     const WallGrid& grid = map_->gridAt(node);
-    const matching::Transform robot(grid.frame.toInner(pose));
-    const matching::Transform on_map(pose);
-    std::array<double, Features().size()> sums{};
-    auto count = static_cast<double>(pings_.size());
+    const matching::Transform robot(grid.frame.toInner(pose.mean));
+    const matching::Transform on_map(pose.mean);
+    const auto comparison = std::make_shared<Comparison>();
+    comparison->beams.reserve(pings_.size());
+    double fitting = 0;
+    double telling = 0;
     for (size_t i = 0; i < pings_.size(); ++i) {
       const Ping& ping = pings_[i];
       const auto& [first, inner] = walls[i];
-      const double far = std::min(ping.ray.range_m / kFarPingM, 1.0);
+      // Gaps are in tolerances.
       const double tolerance_m = toleranceOf(grid, ping);
+      const double gap = first.gapAfter(moved) / tolerance_m;
+      const double arc_gap =
+          (ping.ray.echoes ? nearestTo(ping.arc, grid, robot).gap_m : WallGrid::kReachM) / tolerance_m;
       const double past = std::clamp(-inner.gapAfter(moved) / tolerance_m / 2 - 1, 0.0, 1.0);
+      const Precedent taught = map_->precedentOf(node, on_map.toOuter(ping.ray));
+      comparison->beams.push_back(featuresOf(
+          squashed(ping.ray.range_m, 1.5), ping.ray.echoes, ping.surprise, ping.leap, closeness(gap, 0.7),
+          squashed(gap, 3), closeness(arc_gap, 0.7), closeness(arc_gap, 2.5), past, inner.squareness * inner.squareness,
+          grid.cellAt(robot.toOuter(ping.ray.end())) == WallGrid::kFloor, taught.likeness, taught.sureness,
+          taught.mean_likeness, squashed(pull, 2), squashed(pose.covariance(0, 0), 0.01),
+          map_->source() == MapSource::kDrawing, grid.is_sharpened));
       // A smooth wall that slants sends the pulse away, so silence and late echoes there say nothing, unless a
       // teacher's pulses tell what to expect.
       if (map_->source() != MapSource::kSonarRoute &&
-          (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes)) {
-        --count;
+          (past > 0.5 ? inner.squareness <= kFacingCosine : !ping.ray.echoes))
         continue;
-      }
-      sums[inner.squareness > kFacingCosine ? kPastFacingWall : kPastSlantingWall] += past;
-      double fits = 1 - past;
-      if (ping.ray.echoes) {
-        double gap = std::abs(first.gapAfter(moved)) / tolerance_m;
-        if (gap > 0.5) gap = std::min(gap, nearestTo(ping.arc, grid, robot).gap_m / tolerance_m + 0.3);
-        const double hit = std::clamp(2 - gap, 0.0, 1.0);
-        const double near = std::clamp((5 - gap) / 2, 0.0, 1.0);
-        sums[kTightEcho] += fits * std::max(1 - gap, 0.0);
-        fits *= hit;
-        sums[kForetoldEcho] += fits * (1 - ping.surprise);
-        sums[kSurprisingEcho] += fits * ping.surprise;
-        sums[kLeapingEcho] += fits * ping.leap;
-        sums[kEchoNearWall] += near - hit;
-        sums[grid.cellAt(robot.toOuter(ping.ray.end())) == WallGrid::kFloor ? kEchoOnFloor : kEchoOnUnseen] += 1 - near;
-        sums[kSurprisingMisfit] += (1 - hit) * ping.surprise;
-      } else {
-        sums[kSilentWay] += fits;
-      }
-      sums[kLeapingMisfit] += (1 - fits) * ping.leap;
-      const auto [likeness, sureness] = map_->precedentOf(node, on_map.toOuter(ping.ray));
-      sums[kUnlikeTaught] += (1 - likeness) * sureness * far;
-      sums[kLeapLikeTaught] += likeness * ping.leap;
-      sums[kLikeTaught] += likeness * ping.surprise;
-      sums[kFarLikeTaught] += ping.ray.echoes ? likeness * likeness * far : 0;
+      ++telling;
+      fitting += (1 - past) * (ping.ray.echoes ? std::clamp(2 - std::min(std::abs(gap), arc_gap + 0.3), 0.0, 1.0) : 1);
     }
-    sums[kSonarConstant] = count;
-    sums[kRootOfMisfit] = std::sqrt(count * (sums[kEchoNearWall] + sums[kEchoOnFloor] + sums[kPastFacingWall]));
-    Likelihood likelihood{.agreement =
-                              (sums[kForetoldEcho] + sums[kSurprisingEcho] + sums[kSilentWay]) / std::max(count, 1.0)};
-    std::ranges::transform(sums, likelihood.features.begin(),
-                           [&](double sum) { return static_cast<float>(sum / std::max(count, kPingsOfFullSweep)); });
-    return likelihood;
+    comparison->beam_share = static_cast<float>(1 / std::max(static_cast<double>(pings_.size()), kPingsOfFullSweep));
+    return {
+        .log_ratio_per_m = grid.is_sharpened ? fieldRatioPerM(grid, robot, pull) : weights().logRatioPerM(*comparison),
+        .agreement = fitting / std::max(telling, 1.0),
+        .comparison = comparison};
+  }
+
+  /// The plain likelihood field, which asks only that each echo lie near a wall. On a smeared plan, fitted weights
+  /// would trust the jambs that it has wrong, and prefer a look-alike.
+  [[nodiscard]] double fieldRatioPerM(const WallGrid& grid, const matching::Transform& robot, double pull) const {
+    constexpr double kRoughM = 0.03;
+    constexpr double kDeviationM = 0.08;
+    constexpr double kStrayOnFloor = 0.25;
+    constexpr double kStrayOffFloor = 0.1;
+    constexpr double kCostOfPull = 2;
+    constexpr double kSweepsPerM = 0.8;
+    constexpr double kCreditPerM = 1;
+    double sum = -kCostOfPull * std::log1p(pull);
+    for (const Ping& ping : pings_) {
+      if (!ping.ray.echoes) continue;
+      const Reflector echo = nearestTo(ping.arc, grid, robot);
+      const double stray = grid.cellAt(robot.toOuter(echo.place)) == WallGrid::kFloor ? kStrayOnFloor : kStrayOffFloor;
+      sum += std::log(std::exp(-std::pow(std::max(echo.gap_m - kRoughM, 0.0) / kDeviationM, 2) / 2) + stray);
+    }
+    return kSweepsPerM * sum + kCreditPerM;
   }
 
   const RangeMap* map_;

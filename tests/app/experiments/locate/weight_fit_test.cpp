@@ -1,6 +1,7 @@
 #include "app/experiments/locate/weight_fit.h"
 
-#include "core/common/random.h"
+#include <bit>
+
 #include "tests/support/testing.h"
 
 namespace cairn::locate {
@@ -9,26 +10,50 @@ class WeightFitTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  // With features drawn from two unit Gaussians, the true log ratio is linear, and its slope is their distance.
+  void slopeAgreesWithFiniteDifferences() {
+    Random random(3);
+    Comparison comparison{std::vector<Features>(4), 0.25F};
+    for (Features& features : comparison.beams)
+      std::ranges::generate(features, [&] { return static_cast<float>(random.uniform(-1, 1)); });
+    const Weights weights = randomWeights(random);
+    Weights slope;
+    weights.addSlope(comparison, 1, slope);
+
+    constexpr float kStep = 1e-4F;
+    for (size_t i = 0; i < Weights::Flat().size(); ++i) {
+      const auto ratio_after = [&](float step) {
+        auto values = std::bit_cast<Weights::Flat>(weights);
+        values[i] += step;
+        return std::bit_cast<Weights>(values).logRatioPerM(comparison);
+      };
+      CAIRN_NEAR(std::bit_cast<Weights::Flat>(slope)[i], (ratio_after(kStep) - ratio_after(-kStep)) / (2 * kStep),
+                 0.01);
+    }
+  }
+
+  // A feature is drawn from two Gaussians that lie two deviations apart, so the true log ratio rises by 2 for each.
   void fittedWeightsRecoverAKnownRatio() {
+    constexpr double kDeviation = 0.2;
     Random random(1);
-    std::vector<Contest> contests(1500, {.is_laser = true, .length_m = 1});
+    const auto reading = [](double telling, double idle) { return Comparison{{featuresOf(telling, idle)}, 1}; };
+    const auto drawn = [&](double mean) {
+      Trace trace;
+      trace.add(reading(mean + random.normal(kDeviation), random.normal(kDeviation)), 1);
+      return trace;
+    };
+    std::vector<Contest> contests(3000, {.is_laser = true, .length_m = 1});
     std::vector<const Contest*> lessons;
     for (Contest& contest : contests) {
-      const auto drawn = [&](double mean) {
-        Features features{};
-        features[kPlainHit] = static_cast<float>(mean + random.normal(1));
-        features[kClearWay] = static_cast<float>(random.normal(1));
-        features[kLaserConstant] = 1;
-        return features;
-      };
-      contest.truth = drawn(2);
-      contest.lookalikes = {drawn(0)};
+      contest.truth = drawn(kDeviation);
+      contest.lookalikes = {drawn(-kDeviation)};
       lessons.push_back(&contest);
     }
-    const Weights weights = fitWeights(lessons);
-    CAIRN_NEAR(weights.of[kPlainHit], 2, 0.25);
-    CAIRN_NEAR(weights.of[kClearWay], 0, 0.15);
+    const Weights weights = fitWeights(lessons, 1, {});
+    const auto rise = [&](double telling, double idle) {
+      return (weights.logRatioPerM(reading(telling, idle)) - weights.logRatioPerM(reading(-telling, -idle))) / 2;
+    };
+    CAIRN_NEAR(rise(kDeviation, 0), 2, 0.3);
+    CAIRN_NEAR(rise(0, kDeviation), 0, 0.2);
   }
 };
 const test::Registration<WeightFitTest> kWeightFitTest;
