@@ -4,7 +4,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/locate/belief.h"
+#include "core/plan/simulated_plan.h"
 #include "core/route/atlas.h"
+#include "core/route/rover.h"
 #include "core/route/teach.h"
 #include "core/sim/plan_world.h"
 #include "core/sim/sonar.h"
@@ -73,8 +75,8 @@ plan::Grid smeared(plan::Grid grid, Random& random) {
   return grid;
 }
 
-/// Simulated sonars hear the walls as they are drawn. To real sensors, the walls of a smeared plan are thinner.
-enum class Simulated : uint8_t { kNothing, kSonars, kSmear };
+/// Simulated sensors find the walls as they are drawn. To real sensors, the walls of a smeared plan are thinner.
+enum class Simulated : uint8_t { kNothing, kReadings, kSmear };
 
 /// Holds stretches of one sensor's log against maps.
 class Referee {
@@ -183,7 +185,7 @@ class Referee {
 
     Contest contest{log_.rig().isLaser(), source, simulated_ != Simulated::kNothing};
     for (const ObservationPointer& observation : seen) contest.length_m += observation->worth_m[kRanges] / gain;
-    const size_t layer = simulated_ == Simulated::kSonars ? 0 : map.layerCount() - 1;
+    const size_t layer = simulated_ == Simulated::kReadings ? 0 : map.layerCount() - 1;
     if (true_node) {
       const size_t node = *true_node + layer;
       const Traced traced = trace(node, frame_at(node).toInner(truth_[seen.back()->record]));
@@ -211,6 +213,22 @@ class Referee {
   Simulated simulated_;
   Random& random_;
 };
+
+/// Real logs come from cluttered buildings, and few have a drawing. These show what a clean fit is worth.
+void holdInSimulatedWing(size_t count, Random& random, std::vector<Contest>& contests) {
+  constexpr double kWingM = 2 * kContestRouteM;
+  const sim::Site site = sim::Site::wing(kWingM, random.below(1'000'000));
+  const PlanMap plan(plan::gridOf(site.world));
+  for (const bool laser : {true, false}) {
+    route::Rover rover(site, {.laser = laser}, site.poseAt(1), random.below(1'000'000));
+    rover.driveByHand(1, kWingM - 1);
+    rover.place(site.poseAt(1));
+    rover.driveByHand(1, kWingM - 1);
+    Referee referee(rover.drive().log, rover.truths(), Simulated::kReadings, random);
+    referee.holdOnPlan(plan, count, contests);
+    for (size_t held = 0; held < 2 * count; held += kContestsPerRoute) referee.holdOnRoute(contests);
+  }
+}
 
 }  // namespace
 
@@ -257,7 +275,7 @@ std::vector<Contest> contestsIn(const Reference& reference, size_t count, uint64
   for (size_t sensor = 0; sensor < logs.size(); ++sensor) {
     const bool is_simulated = sensor == 2;
     const size_t share = is_simulated ? count / 2 : count;
-    Referee referee(logs[sensor], reference.poses, is_simulated ? Simulated::kSonars : Simulated::kNothing, random);
+    Referee referee(logs[sensor], reference.poses, is_simulated ? Simulated::kReadings : Simulated::kNothing, random);
     for (const plan::Grid& grid : reference.plans) {
       const PlanMap plan(grid);
       referee.holdOnPlan(plan, plan.isSmeared() ? 2 * share : share, contests);
@@ -271,6 +289,7 @@ std::vector<Contest> contestsIn(const Reference& reference, size_t count, uint64
       progress.step(sensor, logs.size()).report(static_cast<double>(held) / static_cast<double>(2 * share));
     }
   }
+  holdInSimulatedWing(count / 5, random, contests);
   return contests;
 }
 

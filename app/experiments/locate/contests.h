@@ -41,7 +41,7 @@ class Trace {
 struct Contest {
   bool is_laser = false;
   MapSource source = MapSource::kSurvey;
-  /// The readings are those of simulated sonars, whose pulses slanting walls send away, or the plan was smeared here.
+  /// The readings are simulated, or the plan was smeared here.
   bool is_simulated = false;
   double length_m = 0;
   /// None if the drive was off the route.
@@ -50,7 +50,8 @@ struct Contest {
 };
 
 /// `count` for each sensor on each plan, and twice as many on routes that are taught from other parts of the drive. The
-/// sensors are the laser, the laser read as nine sonars, and sixteen simulated sonars.
+/// sensors are the laser, the laser read as nine sonars, and sixteen simulated sonars. A few more are in a simulated
+/// wing.
 std::vector<Contest> contestsIn(const Reference& reference, size_t count, uint64_t seed, const Progress& progress);
 
 }  // namespace cairn::locate

@@ -11,7 +11,7 @@ namespace {
 /// A drive through a simulated wing, and the wing's plan.
 struct WingRun {
   WingRun(bool laser, double from_m, double to_m, uint64_t wing = 3)
-      : site(sim::Site::wing(30, wing)),
+      : site(sim::Site::wing(std::max(30.0, to_m + 1), wing)),
         grid(plan::gridOf(site.world)),
         rover(site, {.laser = laser}, site.poseAt(from_m), 2) {
     rover.driveByHand(from_m, to_m);
@@ -157,14 +157,14 @@ class PlanLocatingTest : public QObject {
   }
 
   void aFitLeavesOutWhatThePlanLacksAndGoesOn() {
-    WingRun run(true, 1, 29);
+    WingRun run(true, 1, 44);
     const auto record_at = [&](double travel_m) { return nearestIndex(run.log().travelM(), travel_m); };
-    const plan::Pixel middle = run.grid.frame.toPixel(run.rover.truths()[record_at(14)].position);
+    const plan::Pixel middle = run.grid.frame.toPixel(run.rover.truths()[record_at(21)].position);
     cv::circle(run.grid.cells, cv::Point2d(middle.x, middle.y), cvRound(5 / run.grid.frame.m_per_px), +plan::kFree,
                cv::FILLED);
     const std::vector<Estimate> estimates = fitToPlan(run.log(), PlanMap::of(run.grid));
     QVERIFY(estimates.front().isLocated() && estimates.back().isLocated());
-    QVERIFY(!estimates[record_at(14)].isLocated());
+    QVERIFY(!estimates[record_at(21)].isLocated());
     CAIRN_NEAR(run.worstErrorM(estimates), 0, 0.3);
   }
 
