@@ -160,7 +160,7 @@ class PlanLocatingTest : public QObject {
     WingRun run(true, 1, 44);
     const auto record_at = [&](double travel_m) { return nearestIndex(run.log().travelM(), travel_m); };
     const plan::Pixel middle = run.grid.frame.toPixel(run.rover.truths()[record_at(21)].position);
-    cv::circle(run.grid.cells, cv::Point2d(middle.x, middle.y), cvRound(5 / run.grid.frame.m_per_px), +plan::kFree,
+    cv::circle(run.grid.cells, cv::Point2d(middle.x, middle.y), cvRound(7 / run.grid.frame.m_per_px), +plan::kFree,
                cv::FILLED);
     const std::vector<Estimate> estimates = fitToPlan(run.log(), PlanMap::of(run.grid));
     QVERIFY(estimates.front().isLocated() && estimates.back().isLocated());
