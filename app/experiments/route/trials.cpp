@@ -141,24 +141,23 @@ Table::Row summaryRow(const std::string& sensors, std::vector<Trial> trials) {
 Repeat repeatWith(Rover& rover, const AtlasPointer& atlas, const Settings& settings,
                   const std::optional<std::string>& mark, std::optional<double> from_m, const Progress& progress) {
   const Drive& drive = rover.drive();
-  Repeat repeat;
   const auto eyes = [&](const Pose&) {
     const auto views = drive.views.find(drive.log.size() - 1);
     return views == drive.views.end() ? std::nullopt : std::optional(views->second);
   };
   const auto tracking = std::make_shared<RouteTracking>(atlas, settings, eyes);
   if (from_m) tracking->hint(*from_m);
-  const auto keep = [&](const Fix& fix) { repeat.fixes.push_back(fix); };
-  devices::DryRun loop(std::make_unique<Repeater>(tracking, settings, mark, keep), tracking, kTrialLimit, kTrialRollS);
+  double share = 0;
+  const auto note = [&](const Fix& fix) { share = fix.place.route_m / atlas->route().lengthM(); };
+  devices::DryRun loop(std::make_unique<Repeater>(tracking, settings, mark, note), tracking, kTrialLimit, kTrialRollS);
   while (!loop.ending()) {
     rover.step(loop.step(drive.log, rover.vehicle()));
-    progress.report(repeat.fixes.empty() ? 0 : repeat.fixes.back().place.route_m / atlas->route().lengthM());
+    progress.report(share);
   }
   // It rolls on while it brakes.
   for (int step = 0; step < 5; ++step) rover.step({});
-  repeat.ending = loop.ending()->text;
-  repeat.arrived = loop.ending()->kind == devices::Ending::Kind::kFinished;
-  return repeat;
+  return {loop.ending()->text, loop.ending()->kind == devices::Ending::Kind::kFinished,
+          tracking->answer().journey.fixes};
 }
 
 Result<Table> runTrials(const TrialPlan& plan, const Path& folder, const Progress& progress) {

@@ -9,8 +9,8 @@ struct Repeat {
   /// Why the robot stopped.
   std::string ending;
   bool arrived = false;
-  /// One for each record from the start of the repeat.
-  std::vector<Fix> fixes;
+  /// One for each record of the rover's log, until the repeat ended.
+  Column<Fix> fixes;
 };
 
 /// Lets a Repeater drive the rover, behind the safety guard that stands before every real robot. The robot is
