@@ -19,7 +19,7 @@ Priors priorsOf(const Map& map, const Observer& observer, const Rig& rig) {
     // A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
     if (!rig.isLaser()) return {.to_locate = 6, .to_stay = 1.7};
     // The errors of a smeared plan come again in each scan, and can favour a look-alike for many metres.
-    return plan->isSmeared() ? Priors{.to_locate = 4.8, .to_stay = 2} : Priors();
+    return plan->isSmeared() ? Priors{.to_locate = 4.2, .to_stay = 1.5} : Priors();
   }
   if (rig.isLaser()) return {};
   // On a long drive, some stretch will sound like the route by chance, and the more so the more each metre counts. So
