@@ -17,6 +17,7 @@ constexpr double kSamePlaceM = 0.6;
 constexpr double kWidestSigmaToLocateM = 0.3;
 constexpr double kWidestSigmaM = 0.6;
 constexpr int kRechecksToLose = 3;
+constexpr double kAgreementToSpare = 0.8;
 
 // How much work is spent.
 constexpr double kMemoryM = 10;
@@ -111,6 +112,7 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
       memory.log_entry = log_elsewhere_ + priors_.on_arrival;
       recent_worth_m_ *= fading(last, *observation);
       for (Mode& mode : modes_) carry(mode, last, memory);
+      if (status_ == Status::kLocated) spareFix(*observation);
     }
     recent_worth_m_ += worthOf(*observation);
     log_elsewhere_ += elsewhere_rate_per_m_ * worthOf(*observation);
@@ -144,6 +146,15 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
   if (modes_.empty() || modes_.front().log_weight < log_elsewhere_ + Priors().at_start) return;
   const Calibration& learned = modes_.front().hypothesis.calibration();
   calibration_ = {status_ == Status::kLocated ? learned.stretch : calibration_.stretch, learned.veer_rad_per_m};
+}
+
+// In an open hall, sonars hear little. That is no reason to make a fix, but neither is it one to give a fix up.
+void Belief::spareFix(const Observation& observation) {
+  Mode& leader = modes_.front();
+  if (leader.hypothesis.likelihoods()[kRanges].agreement < kAgreementToSpare) return;
+  const double worth_m = worthOf(observation);
+  leader.log_weight +=
+      std::clamp(elsewhere_rate_per_m_ * worth_m - leader.log_ratio, 0.0, priors_.spared_per_m * worth_m);
 }
 
 bool Belief::deservesFix() const {

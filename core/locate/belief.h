@@ -27,6 +27,8 @@ struct Priors {
   /// A fix is made above the first, and lost below the second.
   double to_locate = 3.5;
   double to_stay = 1;
+  /// The most that a fix is spared, a metre, of what it would lose by readings that agree with it but say little.
+  double spared_per_m = 0;
 };
 
 /// Where the robot may be: a mixture of Gaussians, and a weight for its being at none of them. A hidden Markov model
@@ -85,6 +87,7 @@ class Belief {
   void carry(Mode& mode, const Observation& from, const Memory& to) const;
   void rateLookalikes(const std::vector<Origin>& origins);
   void prune();
+  void spareFix(const Observation& observation);
 
   const Map* map_;
   Settings settings_;

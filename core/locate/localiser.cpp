@@ -17,7 +17,7 @@ Priors priorsOf(const Map& map, const Observer& observer, const Rig& rig) {
   if (!observer.has(kRanges) || map.isStraight()) return {};
   if (const auto* plan = dynamic_cast<const PlanMap*>(&map)) {
     // A plan has many places that sonars cannot tell apart, and the search does not turn up all of them.
-    if (!rig.isLaser()) return {.to_locate = 6, .to_stay = 1.7};
+    if (!rig.isLaser()) return {.to_locate = 6, .to_stay = 1.7, .spared_per_m = 1};
     // The errors of a smeared plan come again in each scan, and can favour a look-alike for many metres.
     return plan->isSmeared() ? Priors{.to_locate = 4.2, .to_stay = 1.5} : Priors();
   }

@@ -17,8 +17,7 @@ class PlanMap final : public Map, public RangeMap {
   explicit PlanMap(const plan::Grid& grid);
 
   [[nodiscard]] const plan::Frame& frame() const { return frame_; }
-  /// Its walls are too blurred to show the jambs that tell one door from the next.
-  [[nodiscard]] bool isSmeared() const { return layers_.back().is_sharpened; }
+  [[nodiscard]] bool isSmeared() const override { return layers_.back().is_sharpened; }
 
   [[nodiscard]] Prior priorOf(size_t node, const Pose& pose) const override;
   [[nodiscard]] Spread driftBetween(size_t one, size_t other) const override { return {one == other ? 0 : 0.25}; }

@@ -42,6 +42,8 @@ class RangeMap {
   [[nodiscard]] virtual MapSource source() const = 0;
   /// From 0 for corridors of one width, or if that is not known, to 1 where hardly two places are alike.
   [[nodiscard]] virtual double variety() const { return 0; }
+  /// Its walls are too blurred to show the jambs that tell one door from the next.
+  [[nodiscard]] virtual bool isSmeared() const { return false; }
   [[nodiscard]] virtual const WallGrid& gridAt(size_t node) const = 0;
   /// The likeliest poses on the whole map.
   [[nodiscard]] virtual std::vector<Candidate> propose(const Outline& outline) const = 0;

@@ -198,7 +198,7 @@ class SonarEvidence final : public Evidence {
     }
     comparison->beam_share = static_cast<float>(1 / std::max(static_cast<double>(pings_.size()), kPingsOfFullSweep));
     return {
-        .log_ratio_per_m = grid.is_sharpened ? fieldRatioPerM(grid, robot, pull) : weights().logRatioPerM(*comparison),
+        .log_ratio_per_m = map_->isSmeared() ? fieldRatioPerM(grid, robot, pull) : weights().logRatioPerM(*comparison),
         .agreement = fitting / std::max(telling, 1.0),
         .comparison = comparison};
   }
@@ -212,7 +212,8 @@ class SonarEvidence final : public Evidence {
     constexpr double kStrayOffFloor = 0.1;
     constexpr double kCostOfPull = 2;
     constexpr double kSweepsPerM = 0.8;
-    constexpr double kCreditPerM = 1;
+    // Real walls are seldom as thick as a smeared plan draws them.
+    const double credit_per_m = grid.is_sharpened ? 1 : 0.5;
     double sum = -kCostOfPull * std::log1p(pull);
     for (const Ping& ping : pings_) {
       if (!ping.ray.echoes) continue;
@@ -220,7 +221,7 @@ class SonarEvidence final : public Evidence {
       const double stray = grid.cellAt(robot.toOuter(echo.place)) == WallGrid::kFloor ? kStrayOnFloor : kStrayOffFloor;
       sum += std::log(std::exp(-std::pow(std::max(echo.gap_m - kRoughM, 0.0) / kDeviationM, 2) / 2) + stray);
     }
-    return kSweepsPerM * sum + kCreditPerM;
+    return kSweepsPerM * sum + credit_per_m;
   }
 
   const RangeMap* map_;

@@ -3,6 +3,7 @@
 #include "core/locate/plan_fit.h"
 #include "core/plan/simulated_plan.h"
 #include "core/route/rover.h"
+#include "core/sim/plan_world.h"
 #include "tests/support/testing.h"
 
 namespace cairn::locate {
@@ -91,6 +92,26 @@ class PlanLocatingTest : public QObject {
     const std::vector<Estimate> misled = followOnPlan(run.log(), map, std::array{Clue{0, run.site.poseAt(22)}});
     QVERIFY(misled.back().isLocated());
     CAIRN_NEAR(run.errorM(misled, misled.size() - 1), 0, 0.15);
+  }
+
+  void sonarsKeepTheirFixWhereWallsReallyAreThick() {
+    sim::Site site = sim::Site::wing(30, 3);
+    plan::Grid grid = plan::gridOf(site.world);
+    const int side_px = cvRound(0.3 / grid.frame.m_per_px) | 1;
+    cv::Mat walls;
+    cv::dilate(grid.cells == plan::kOccupied, walls, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side_px, side_px}));
+    grid.cells.setTo(plan::kOccupied, walls);
+    // A survey leaves the outside unknown.
+    cv::floodFill(grid.cells, {0, 0}, plan::kUnknown);
+    site.world = sim::worldOf(grid);
+    route::Rover rover(site, {}, site.poseAt(2), 2);
+    rover.driveByHand(2, 28);
+    const PlanMapPointer map = PlanMap::of(grid);
+    QVERIFY(map->isSmeared());
+    const std::vector<Estimate> estimates =
+        followOnPlan(rover.drive().log, map, std::array{Clue{0, rover.truths().front(), 0.1}});
+    QVERIFY(std::ranges::all_of(estimates, &Estimate::isLocated));
+    CAIRN_NEAR(length(estimates.back().pose.position - rover.truths().back().position), 0, 0.15);
   }
 
   void isLostWhenCarriedAndThenFoundAgain_data() { addLaserAndSonars(); }
