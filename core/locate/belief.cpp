@@ -7,6 +7,7 @@ namespace cairn::locate {
 namespace {
 
 constexpr double kLogOddsOfHint = 9;
+constexpr double kLogOddsWithinHint = 2.5;
 
 constexpr double kRecentM = 2;
 constexpr size_t kLookalikesRated = 4;
@@ -130,8 +131,12 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
   }
   failed_rechecks_ = 0;
   prune();
-  if (!hinted.empty() && deservesFix()) searched_at_m_ = observation->progress_m;
-  if (isSearchDue()) search();
+  const bool is_where_told = !hinted.empty() && bearsOutHint();
+  if (is_where_told) {
+    searched_at_m_ = observation->progress_m;
+  } else if (isSearchDue()) {
+    search();
+  }
 
   if (trusted) {
     // Never straight from one place to another: whoever acted on the first must hear that it was wrong.
@@ -139,7 +144,7 @@ void Belief::advance(const ObservationPointer& observation, std::span<const Cand
                        logOdds() >= settings_.caution * priors_.to_stay &&
                        modes_.front().hypothesis.gaussian().sigmaM() < kWidestSigmaM;
     if (!holds) status_ = Status::kLost;
-  } else if (deservesFix()) {
+  } else if (is_where_told || deservesFix()) {
     status_ = Status::kLocated;
   }
   // Even a wrong corridor tells how the wheels veer.
@@ -159,6 +164,13 @@ void Belief::spareFix(const Observation& observation) {
 
 bool Belief::deservesFix() const {
   return !modes_.empty() && logOdds() >= settings_.caution * priors_.to_locate &&
+         modes_.front().hypothesis.gaussian().sigmaM() < kWidestSigmaToLocateM;
+}
+
+// The only rivals are the fringes of the hint itself, which one sweep of a standing robot cannot rule out.
+bool Belief::bearsOutHint() const {
+  return !modes_.empty() && modes_.front().log_weight - log_elsewhere_ >= settings_.caution * priors_.to_locate &&
+         logOdds() >= settings_.caution * std::max(kLogOddsWithinHint, priors_.to_stay) &&
          modes_.front().hypothesis.gaussian().sigmaM() < kWidestSigmaToLocateM;
 }
 

@@ -81,6 +81,7 @@ class Belief {
   [[nodiscard]] double logTotal() const;
   [[nodiscard]] bool isSearchDue() const;
   [[nodiscard]] bool deservesFix() const;
+  [[nodiscard]] bool bearsOutHint() const;
   void search();
   [[nodiscard]] std::optional<Origin> traceBack(const Candidate& candidate, std::vector<Hypothesis>& tried) const;
   [[nodiscard]] Mode traceForward(Origin origin) const;
