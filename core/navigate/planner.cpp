@@ -9,8 +9,8 @@
 namespace cairn::navigate {
 namespace {
 
-// A metre at the least clearance costs this much more than one in the open.
-constexpr double kNarrowPenalty = 3;
+// A metre at the least clearance costs this much more than one in the open. More would send the robot far round.
+constexpr double kNarrowPenalty = 1;
 
 // Costs are whole numbers, so that the queue can be a ring of buckets.
 constexpr int kOpenWeight = 16;

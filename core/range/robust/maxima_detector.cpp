@@ -78,7 +78,10 @@ class MaximaDetector {
 
   // Both neighbours must be known: where the curve breaks off, its end is no maximum.
   [[nodiscard]] bool isTop(const Column<float>& errors, size_t at) const {
-    return at > delay_ && at + 1 < errors.size() && ((errors[at - 1] < errors[at]) & (errors[at + 1] <= errors[at]));
+    if (at <= delay_ || at + 1 >= errors.size()) return false;
+    const bool rises = errors[at - 1] < errors[at];
+    const bool falls = errors[at + 1] <= errors[at];
+    return rises && falls;
   }
 
   [[nodiscard]] bool standsOut(const Column<float>& errors, size_t at, float bound) const {
