@@ -81,7 +81,7 @@ class MaximaDetector {
     if (at <= delay_ || at + 1 >= errors.size()) return false;
     const bool rises = errors[at - 1] < errors[at];
     const bool falls = errors[at + 1] <= errors[at];
-    return rises && falls;
+    return rises & falls;
   }
 
   [[nodiscard]] bool standsOut(const Column<float>& errors, size_t at, float bound) const {
